@@ -6,7 +6,10 @@ import ts from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "**/*.spec.ts", "**/testing/**", "**/testing.ts"];
 const MODELS = ["engine/model/**/*.ts", "engine/bench/models/**/*.ts"];
-const ENGINE_ON_NODE = ["engine/{cli,replay,bench}/**"];
+const ENGINE_ON_NODE = [
+  "engine/{cli,replay,bench,conformance}/**",
+  "engine/service/{replay-entry,handlers/replay}.ts",
+];
 
 const NODE = {
   regex: `^(node:.*|${builtinModules.join("|")})$`,
@@ -23,7 +26,7 @@ const HOSTS = {
   message: "The engine knows nothing of its hosts.",
 };
 const ENGINE_INTERNALS = {
-  regex: "^(\\.\\./)+engine/(?!(index|client|node|view|replay|cli/serve-policy)$)",
+  regex: "^(\\.\\./)+engine/(?!(index|client|node|view|service/replay-entry|cli/serve-policy)$)",
   message: "Use a public entry of the engine.",
 };
 const MAIN_PROCESS = {
@@ -89,7 +92,9 @@ export default defineConfig(
   },
   {
     // Where a dropped promise would lose a file or leave a process behind.
-    files: ["{build,electron,renderer/host,engine/cli,engine/replay,engine/service}/**/*.ts"],
+    files: [
+      "{build,electron,renderer/host,engine/cli,engine/replay,engine/conformance,engine/service}/**/*.ts",
+    ],
     ignores: TESTS,
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -1,9 +1,9 @@
 import { bundledAssets, serveEngine } from "../engine/node";
-import type { replayHandler } from "../engine/replay";
+import type { replayHandler } from "../engine/service/replay-entry";
 
 /** Replay runs the programs in a directory that the page names, so the user must have chosen it. */
 async function guardedReplay(stateFolder: string): Promise<typeof replayHandler> {
-  const { replayHandler } = await import("../engine/replay");
+  const { replayHandler } = await import("../engine/service/replay-entry");
   const { DiskStore } = await import("./disk-store");
   const { Grants } = await import("./grants");
   return {

@@ -1,11 +1,11 @@
 /** The light entry, for user interfaces: it pulls in neither the compiler nor the SQL parser. */
-export type * from "./assets";
-export * from "./builds/build";
-export * from "./diagnostics";
-export { defaultLimits } from "./explore/budget";
-export type * from "./run/result";
-export type * from "./run/trace";
+export type * from "./core/assets";
+export * from "./core/build";
+export * from "./core/diagnostics";
+export { defaultLimits } from "./checker/explore/budget";
+export type * from "./core/result";
+export type * from "./core/trace";
 export * from "./service/client";
 export * from "./service/protocol";
-export { decodeText } from "./scenario/decode-text";
+export { decodeText } from "./core/decode-text";
 export type * from "./bridge/bridge-report";

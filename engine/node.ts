@@ -1,6 +1,6 @@
 /** The entry for hosts that have Node, and of the npm package. */
 import { join } from "node:path";
-import type { Assets } from "./assets";
+import type { Assets } from "./core/assets";
 import { loadAssets } from "./cli/assets";
 
 export * from "./index";

@@ -1,9 +1,9 @@
 // The tables of the manual that come from the definitions which the engine itself reads by.
 import { format, resolveConfig } from "prettier";
 import { PATCH_LIMITS } from "../../engine/builds/patch-file";
-import { groupBy } from "../../engine/collections";
+import { groupBy } from "../../engine/core/collections";
 import { TRACE_LIMITS } from "../../engine/export/trace-file";
-import { OPERATIONS } from "../../engine/hunt/operations";
+import { OPERATIONS } from "../../engine/analysis/hunt/operations";
 import { LIMIT_SUBJECTS, LIMITS, type Limit } from "../../engine/scenario/limits";
 import { document } from "../../engine/scenario/schema/document";
 import {
@@ -24,7 +24,7 @@ import {
   VIEWS,
 } from "../../engine/scenario/sql/catalog";
 import { OTHER_FUNCTIONS } from "../../engine/scenario/sql/functions";
-import { capitalized, listed } from "../../engine/words";
+import { capitalized, listed } from "../../engine/core/words";
 
 const code = (text: string): string => `\`${text}\``;
 

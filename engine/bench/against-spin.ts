@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import { bestOf, lowest, measure } from "./measure";
 import { modelPath, reserveWal, type Size } from "./reserve-wal";
 import { spinToVerdict, spinUnreduced, type SpinRun } from "./spin";
@@ -44,7 +44,7 @@ function searchModel(bench: Bench, size: Size, mode: "raw" | "reduced", threads:
 }
 
 function raceCases(bench: Bench): Record<string, Figure> {
-  const folder = join(bench.root, "engine/cases");
+  const folder = join(bench.root, "engine/conformance/cases");
   const figures: Record<string, Figure> = {};
   for (const file of readdirSync(folder)) {
     const name = /^(race-.*)\.verdicts\.json$/.exec(file)?.[1];

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Build } from "../builds/build";
-import type { Call, Program } from "../run/program";
-import { standaloneBuild, standaloneRace } from "../run/standalone";
+import type { Build } from "../core/build";
+import type { Call, Program } from "../core/program";
+import { standaloneBuild, standaloneRace } from "../builds/standalone";
 
 export type Size = "small" | "large";
 

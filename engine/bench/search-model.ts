@@ -1,6 +1,6 @@
 // Usage: search-model.cjs ROOT small|large reduced|raw THREADS. One search in a process of its own.
 import { searchThreads } from "../cli/threads";
-import { exploreProgram } from "../explore/explore";
+import { exploreProgram } from "../checker/explore/explore";
 import { loadReserveWal, type Size } from "./reserve-wal";
 
 const [root, size, mode, threads] = process.argv.slice(2);

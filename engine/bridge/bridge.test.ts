@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { bridgePatch } from "./bridge";
 import { ModelIndex } from "./model-index";
 

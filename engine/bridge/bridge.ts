@@ -1,4 +1,4 @@
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import type { BridgedHunk, BridgeReport } from "./bridge-report";
 import { changedCode, splitIntoRegions, type Region } from "./c-regions";
 import { closestLine } from "./closest-line";

@@ -1,5 +1,5 @@
-import type { SourceFile } from "../assets";
-import type { ModelFunction } from "../compiler/model";
+import type { SourceFile } from "../core/assets";
+import type { ModelFunction } from "../checker/compiler/model";
 
 export type IndexedFunction = Pick<ModelFunction, "name" | "file" | "line" | "endLine" | "source">;
 

@@ -1,6 +1,6 @@
 import { parsePatch, type StructuredPatch } from "diff";
-import type { SourceFile } from "../assets";
-import { InputError, startOfFile } from "../diagnostics";
+import type { SourceFile } from "../core/assets";
+import { InputError, startOfFile } from "../core/diagnostics";
 import type { HunkLine } from "./bridge-report";
 
 const MAX_PATCH_CHARACTERS = 5_000_000;

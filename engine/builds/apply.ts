@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { type Diagnostic, InputError, nearestName, refuse } from "../diagnostics";
+import { type Diagnostic, InputError, nearestName, refuse } from "../core/diagnostics";
 import { isHeaderName } from "./declarations";
 import { foldExcerpt } from "./fold";
 import type { TracedLine } from "./line-editor";

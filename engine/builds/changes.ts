@@ -1,4 +1,4 @@
-import type { ChangeInfo } from "./build";
+import type { ChangeInfo } from "../core/build";
 
 /** The upstream commits that the model can switch with `change("name")` and `@change name`. */
 export const CHANGES: ChangeInfo[] = [

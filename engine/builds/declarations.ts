@@ -1,5 +1,5 @@
 import type { Statement } from "@babel/types";
-import { refuse } from "../diagnostics";
+import { refuse } from "../core/diagnostics";
 import { declaredNames, parseExcerpt, rangeOf, type Excerpt } from "./syntax";
 
 /** The unit that patches work in: a top-level declaration, with the comments above it. */

@@ -1,6 +1,13 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { FileDiff } from "../service/protocol";
-import type { Build } from "./build";
+import type { Build } from "../core/build";
+
+/** Only files that differ are listed. */
+export interface FileDiff {
+  file: string;
+  before: string;
+  after: string;
+  unified: string;
+}
 
 export function diffBuilds(from: Build, to: Build): FileDiff[] {
   const [old, next] = [from, to].map(({ files }) => new Map(files.map((f) => [f.name, f.text])));

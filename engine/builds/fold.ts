@@ -1,6 +1,6 @@
 import type { BlockStatement, Comment, IfStatement, Node, Statement } from "@babel/types";
-import type { SourceFile } from "../assets";
-import { InputError, refuse, unknownName } from "../diagnostics";
+import type { SourceFile } from "../core/assets";
+import { InputError, refuse, unknownName } from "../core/diagnostics";
 import { CHANGES } from "./changes";
 import { LineEditor, traceLines, type TracedLine } from "./line-editor";
 import {

@@ -1,6 +1,6 @@
-import type { SourceFile } from "../assets";
-import { refuse, startOfFile } from "../diagnostics";
-import { UNCHECKED, type Build } from "./build";
+import type { SourceFile } from "../core/assets";
+import { refuse, startOfFile } from "../core/diagnostics";
+import { UNCHECKED, type Build } from "../core/build";
 import { isHeaderName } from "./declarations";
 import { buildOption, parseBuildName } from "./name";
 import { checkModelFileName, printPatch, type Section } from "./patch-file";

@@ -1,4 +1,4 @@
-import { refuse, type SourceRange } from "../diagnostics";
+import { refuse, type SourceRange } from "../core/diagnostics";
 import type { Word } from "./patch-header";
 
 export const PATCH_EXTENSION = ".slotpatch";

@@ -1,5 +1,5 @@
-import type { SourceFile } from "../assets";
-import { refuse, type SourceRange, startOfFile } from "../diagnostics";
+import type { SourceFile } from "../core/assets";
+import { refuse, type SourceRange, startOfFile } from "../core/diagnostics";
 import { parseHeader, printHeader, type ParsedHeader, type PatchHeader } from "./patch-header";
 import { lineRange, normalize, type Excerpt } from "./syntax";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { assets, engine } from "../service/testing";
-import { fuzzSettings } from "../testing";
+import { fuzzSettings } from "../core/testing";
 
 const { options, timeout } = fuzzSettings(60);
 

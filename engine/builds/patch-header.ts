@@ -7,8 +7,8 @@ import {
   stringify,
   type ParsedNode,
 } from "yaml";
-import { InputError, refuse, type SourceRange, unknownName } from "../diagnostics";
-import { EVIDENCE, UNCHECKED, type Evidence } from "./build";
+import { InputError, refuse, type SourceRange, unknownName } from "../core/diagnostics";
+import { EVIDENCE, UNCHECKED, type Evidence } from "../core/build";
 import { lineRange } from "./syntax";
 
 export interface PatchHeader {

@@ -1,6 +1,12 @@
-import type { Assets, SourceFile } from "../assets";
-import { type Diagnostic, InputError, refuse, type SourceRange, unknownName } from "../diagnostics";
-import type { ChangeInfo, Provenance } from "./build";
+import type { Assets, SourceFile } from "../core/assets";
+import {
+  type Diagnostic,
+  InputError,
+  refuse,
+  type SourceRange,
+  unknownName,
+} from "../core/diagnostics";
+import type { ChangeInfo, Provenance } from "../core/build";
 import { CHANGES } from "./changes";
 import { isPath, parseBuildName, stemOf } from "./name";
 import { parsePatch, PATCH_LIMITS, type Patch } from "./patch-file";

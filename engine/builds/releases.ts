@@ -1,4 +1,4 @@
-import type { ChangeInfo } from "./build";
+import type { ChangeInfo } from "../core/build";
 import { CHANGES } from "./changes";
 
 /** The commit that `master` stands for. Keep it in step with the changes that only master has. */

@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import type { Assets, SourceFile } from "../assets";
-import type { SourceRange } from "../diagnostics";
+import type { Assets, SourceFile } from "../core/assets";
+import type { SourceRange } from "../core/diagnostics";
 import { applyPatch } from "./apply";
-import type { Build, BuildInfo, PatchedLine } from "./build";
+import type { Build, BuildInfo, PatchedLine } from "../core/build";
 import { foldFile } from "./fold";
 import { buildOption } from "./name";
 import { readRecipe, type Recipe } from "./recipe";

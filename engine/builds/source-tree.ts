@@ -1,4 +1,4 @@
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import { headerName, isHeaderName, splitDeclarations } from "./declarations";
 
 export interface Line {

@@ -1,6 +1,6 @@
 import { parse } from "@babel/parser";
 import type { Node, Program } from "@babel/types";
-import { refuse, type SourceRange } from "../diagnostics";
+import { refuse, type SourceRange } from "../core/diagnostics";
 
 /** A stretch of a file. */
 export interface Excerpt {

@@ -1,4 +1,4 @@
-import type { Assets, SourceFile } from "../assets";
+import type { Assets, SourceFile } from "../core/assets";
 import { makePatch } from "./make-patch";
 import { resolveBuild } from "./resolve";
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Assets, SourceFile } from "../assets";
+import type { Assets, SourceFile } from "../core/assets";
 import { searchThreads } from "./threads";
 
 /** Relative names with "/", in order. Hidden files and folders are left out. */

@@ -1,4 +1,4 @@
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import type { ScenarioInput, SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";
 import { forJson, judge, summaryOf } from "./judge";
@@ -16,7 +16,7 @@ export async function judgeBuilds(
   named: string[],
   limits: SearchLimits,
 ): Promise<RunResult[]> {
-  const { prepare } = await import("../service/prepare");
+  const { prepare } = await import("../scenario/prepare");
   const builds = named.length > 0 ? named : (await summaryOf(input)).compare;
   for (const build of builds) await prepare({ ...input, build }, cli.assets);
   const results: RunResult[] = [];

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Assets, SourceFile } from "../assets";
+import type { Assets, SourceFile } from "../core/assets";
 import type { Engine } from "../service/client";
 import type { ScenarioInput } from "../service/protocol";
 import { loadAssets } from "./assets";

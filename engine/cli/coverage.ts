@@ -1,10 +1,10 @@
-import type { Build } from "../builds/build";
-import { groupBy } from "../collections";
-import { parseModel } from "../compiler/model";
-import { InputError, startOfFile, unknownName } from "../diagnostics";
+import type { Build } from "../core/build";
+import { groupBy } from "../core/collections";
+import { parseModel } from "../checker/compiler/model";
+import { InputError, startOfFile, unknownName } from "../core/diagnostics";
 import { wrap } from "../export/text/layout";
-import type { FunctionCoverage } from "../run/result";
-import { counted } from "../words";
+import type { FunctionCoverage } from "../core/result";
+import { counted } from "../core/words";
 import { section, terminalWidth } from "./terminal";
 
 export interface CoverageOptions {

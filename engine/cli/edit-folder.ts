@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { SourceFile } from "../assets";
-import type { Build, Evidence } from "../builds/build";
+import type { SourceFile } from "../core/assets";
+import type { Build, Evidence } from "../core/build";
 import { makePatch } from "../builds/make-patch";
 import { buildOption, parseBuildName, printBuildName } from "../builds/name";
 import { describePatch } from "../builds/patch-info";
 import { PRELUDE, resolveBuild } from "../builds/resolve";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { sourceFile } from "../service/handler";
 import { filesBelow } from "./assets";
 import type { Cli } from "./context";

@@ -1,4 +1,4 @@
-import { formatDiagnostic, InputError, type Diagnostic } from "../diagnostics";
+import { formatDiagnostic, InputError, type Diagnostic } from "../core/diagnostics";
 import type { Cli } from "./context";
 import { complain } from "./terminal";
 

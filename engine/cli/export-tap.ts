@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import type { ScenarioInput, SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";
 import { namesFolder, writeText } from "./files";

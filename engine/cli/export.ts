@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { buildOption } from "../builds/name";
-import { InputError, unknownName } from "../diagnostics";
+import { InputError, unknownName } from "../core/diagnostics";
 import { looksLikeTraceFile, TRACE_LIMITS } from "../export/trace-file";
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import type { ExportFormat, ScenarioInput, SearchLimits, SvgView } from "../service/protocol";
 import { judgeBuilds } from "./compare";
 import type { Cli } from "./context";

@@ -12,8 +12,8 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { InputError, startOfFile } from "../diagnostics";
-import { decodeText } from "../scenario/decode-text";
+import { InputError, startOfFile } from "../core/diagnostics";
+import { decodeText } from "../core/decode-text";
 
 /** Above what any reader accepts, so that each can still refuse in its own words. */
 const MAX_BYTES = 4 * 1024 * 1024;

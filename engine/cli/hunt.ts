@@ -3,7 +3,7 @@ import { resolveBuild } from "../builds/resolve";
 import { describeBuild, describeUnexercised } from "../export/text/findings";
 import { indent, sentence, wrap } from "../export/text/layout";
 import type { HuntFinding, HuntLimits, HuntProgress, HuntResult } from "../service/protocol";
-import { counted } from "../words";
+import { counted } from "../core/words";
 import type { Cli } from "./context";
 import { checkFunctions, showCoverage, type CoverageOptions } from "./coverage";
 import { EXIT } from "./errors";

@@ -1,11 +1,11 @@
-import type { Progress, RunResult } from "../run/result";
+import type { Progress, RunResult } from "../core/result";
 import type {
   ExploreParams,
   ScenarioInput,
   ScenarioSummary,
   SearchLimits,
 } from "../service/protocol";
-import { readScenario, summarize } from "../service/read-scenario";
+import { readScenario, summarize } from "../scenario/read-scenario";
 import type { Cli } from "./context";
 import { showStatus } from "./terminal";
 

@@ -1,6 +1,6 @@
 import { CHANGES } from "../builds/changes";
 import { infoOf, resolveBuild } from "../builds/resolve";
-import { groupBy } from "../collections";
+import { groupBy } from "../core/collections";
 import { describeBuild } from "../export/text/findings";
 import { columns, indent, wrap } from "../export/text/layout";
 import type { Cli } from "./context";

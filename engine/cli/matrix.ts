@@ -1,7 +1,7 @@
 import { CHANGES } from "../builds/changes";
 import { columns, oneLine } from "../export/text/layout";
 import type { Matrix, MatrixCell, MatrixTurn, SearchLimits } from "../service/protocol";
-import { counted, listed } from "../words";
+import { counted, listed } from "../core/words";
 import type { Cli } from "./context";
 import { summaryOf } from "./judge";
 import { say, sayJson, showStatus, bullets, section } from "./terminal";

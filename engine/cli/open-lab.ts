@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import { decodeText } from "../client";
 import type { Cli } from "./context";
 import { findElectron, hasDisplay, runElectron } from "./open-electron";

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { EVIDENCE } from "../builds/build";
+import { EVIDENCE } from "../core/build";
 import type { Cli } from "./context";
 import type { MakePatchOptions } from "./edit-folder";
 import { say } from "./terminal";

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import { buildOption, PATCH_EXTENSION } from "../builds/name";
 import { MissingPatch, readRecipe } from "../builds/recipe";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import type { Cli } from "./context";
 import { readText, statOf } from "./files";
 

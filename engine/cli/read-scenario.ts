@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import { isPath, stemOf } from "../builds/name";
-import { nearestName } from "../diagnostics";
+import { nearestName } from "../core/diagnostics";
 import type { ScenarioInput } from "../service/protocol";
-import { namedBuilds, readScenario } from "../service/read-scenario";
+import { namedBuilds, readScenario } from "../scenario/read-scenario";
 import type { Cli } from "./context";
 import { fileError, readText, statOf } from "./files";
 import { readPatchFiles } from "./read-patches";

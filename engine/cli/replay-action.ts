@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { describeFindings, outcomeOf } from "../export/text/findings";
 import { indent, oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
-import { replay, ReplayError, type ReplayResult } from "../replay";
+import { replay, ReplayError, type ReplayResult } from "../service/replay-entry";
 import { isSlotEvent } from "../replay/facts";
 import type { SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";

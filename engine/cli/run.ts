@@ -1,6 +1,6 @@
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import type { SearchLimits } from "../service/protocol";
-import { prepare } from "../service/prepare";
+import { prepare } from "../scenario/prepare";
 import type { Cli } from "./context";
 import { checkFunctions } from "./coverage";
 import { EXIT } from "./errors";
@@ -39,7 +39,7 @@ export async function runScenario(
   if (options.json || options.trace)
     sayJson(forJson(result, { ...options, coverage: options.coverage ?? !!options.coverageOf }));
   else {
-    const { runCounterexample } = await import("../service/run-counterexample");
+    const { runCounterexample } = await import("../analysis/counterexample/run-counterexample");
     const run = await runCounterexample(result.counterexample, result, input, cli.assets);
     (await import("./show-result")).showResult(prepared, result, run, options);
   }

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { OPERATIONS } from "../hunt/operations";
+import { OPERATIONS } from "../analysis/hunt/operations";
 import { EXPORT_FORMATS, HUNT_DEFAULTS, SVG_VIEWS } from "../service/protocol";
 import type { CompareOptions } from "./compare";
 import type { Cli } from "./context";

@@ -1,6 +1,6 @@
 import { wrap } from "../export/text/layout";
-import type { RunResult } from "../run/result";
-import { causeTitle, explainCause } from "../view/cause/cause";
+import type { RunResult } from "../core/result";
+import { causeTitle, explainCause } from "../analysis/cause/cause";
 import { bullets, section, terminalWidth } from "./terminal";
 
 /** Why a run fails, and how narrowly. `cite` rewrites the citations of the trace's steps. */

@@ -12,9 +12,9 @@ import { differingOutcomes } from "../export/text/differences";
 import { columns, indent, oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
 import { withoutStepNumbers } from "../export/text/steps";
-import type { RunResult } from "../run/result";
-import { causeTitle, explainCause } from "../view/cause/cause";
-import { findDifferences } from "../view/compare/divergence";
+import type { RunResult } from "../core/result";
+import { causeTitle, explainCause } from "../analysis/cause/cause";
+import { findDifferences } from "../analysis/compare/divergence";
 import { say, terminalWidth, bullets, section, VERDICT_STYLES } from "./terminal";
 
 function sameScheduleLines(runs: RunResult[]): string[] {

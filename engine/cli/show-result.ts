@@ -8,9 +8,9 @@ import {
 import { indent, oneLine, psqlTable, wrap, wrapSql } from "../export/text/layout";
 import { logLines, slotTable, statementOutput } from "../export/text/server-output";
 import { tellSteps, withoutStepNumbers } from "../export/text/steps";
-import type { RunResult } from "../run/result";
-import type { Prepared } from "../service/prepare";
-import { processName } from "../view/words";
+import type { RunResult } from "../core/result";
+import type { Prepared } from "../scenario/prepare";
+import { processName } from "../analysis/trace/words";
 import { showCoverage, type CoverageOptions } from "./coverage";
 import { showCause } from "./show-cause";
 import { failureLines, lockOrderLines } from "./show-search";

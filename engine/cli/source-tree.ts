@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import { fileError, readText, statOf } from "./files";
 import type { SourceTree } from "../export/tap/source-tree";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { outcomeOf } from "../export/text/findings";
 import type { Expectation } from "../scenario/scenario";
-import { judgeExpectation } from "../service/expectation";
+import { judgeExpectation } from "../analysis/matrix/expectation";
 import type { SearchLimits } from "../service/protocol";
-import { readScenario } from "../service/read-scenario";
-import { counted } from "../words";
+import { readScenario } from "../scenario/read-scenario";
+import { counted } from "../core/words";
 import { filesBelow } from "./assets";
 import type { Cli } from "./context";
 import { EXIT, reportError } from "./errors";

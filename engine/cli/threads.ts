@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Threads } from "../explore/team";
+import type { Threads } from "../checker/explore/team";
 
 /** Beyond this, threads mostly repeat each other's work. */
 const mostThreads = 16;

@@ -1,4 +1,4 @@
-import type { ExportedFile, ExportFormat, ExportParams } from "../service/protocol";
+import type { ExportedFile, ExportFormat, ExportParams } from "./types";
 import { lockGraphSvg, openingStep, rulerSvg, timelineSvg } from "../view";
 import { writeHtml } from "./html/page";
 import { writeMail } from "./mail";

@@ -1,7 +1,7 @@
-import { groupBy } from "../collections";
-import type { LogLine, RunResult } from "../run/result";
+import { groupBy } from "../core/collections";
+import type { LogLine, RunResult } from "../core/result";
 import { buildLabels, causeTitle, explainCause, findDifferences } from "../view";
-import { counted, listed } from "../words";
+import { counted, listed } from "../core/words";
 import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "./report";
 import { asciiCopy, toAscii } from "./text/ascii";
 import { differingOutcomes } from "./text/differences";

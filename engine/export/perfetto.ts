@@ -1,8 +1,8 @@
-import { groupBy } from "../collections";
-import type { RunResult } from "../run/result";
+import { groupBy } from "../core/collections";
+import type { RunResult } from "../core/result";
 import { describeStep, explainCause, lockName, lockSpans, waitSpans } from "../view";
-import { nodeNames } from "../view/traced-run";
-import { parseLsn, SEGMENT_BYTES } from "../view/words";
+import { nodeNames } from "../analysis/trace/traced-run";
+import { parseLsn, SEGMENT_BYTES } from "../analysis/trace/words";
 import { DISCLAIMER, type Report } from "./report";
 import { describeBuild, outcomeOf } from "./text/findings";
 

@@ -1,7 +1,7 @@
-import type { SourceFile } from "../assets";
-import type { RunResult } from "../run/result";
+import type { SourceFile } from "../core/assets";
+import type { RunResult } from "../core/result";
 import type { Scenario } from "../scenario/scenario";
-import type { FileDiff } from "../service/protocol";
+import type { FileDiff } from "../builds/diff";
 
 /** All that an export is made from. */
 export interface Report {

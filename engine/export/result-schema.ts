@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { EVIDENCE } from "../builds/build";
-import type { RunResult } from "../run/result";
+import { EVIDENCE } from "../core/build";
+import type { RunResult } from "../core/result";
 
 const text = z.string();
 const index = z

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { createEngine } from "../service/server";
 import { assets, engine, evidenceOf, RACE, SCRIPT } from "../service/testing";
-import { fuzzSettings } from "../testing";
+import { fuzzSettings } from "../core/testing";
 import { writeExport } from "./formats";
 import { readTraceFile } from "./trace-file";
 

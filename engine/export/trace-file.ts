@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { SourceFile } from "../assets";
-import { InputError, startOfFile } from "../diagnostics";
-import type { RunResult } from "../run/result";
+import type { SourceFile } from "../core/assets";
+import { InputError, startOfFile } from "../core/diagnostics";
+import type { RunResult } from "../core/result";
 import { findBrokenIndex } from "./trace-indexes";
 import { resultSchema } from "./result-schema";
 import { DISCLAIMER, type Report } from "./report";

@@ -1,4 +1,4 @@
-import type { ProcessStatus, RunResult } from "../run/result";
+import type { ProcessStatus, RunResult } from "../core/result";
 
 /** Says which part of a result refers to something that the result lacks, if any does. */
 export function findBrokenIndex(result: RunResult): string | undefined {

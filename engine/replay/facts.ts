@@ -1,4 +1,4 @@
-import type { HoldOutcome, LogLine, SlotView, StatementResult } from "../run/result";
+import type { HoldOutcome, LogLine, SlotView, StatementResult } from "../core/result";
 import { segmentOf } from "./cluster/lsn";
 import type { Comparison, RealNode } from "./report";
 

@@ -1,5 +1,5 @@
-import { InputError, type Diagnostic } from "../diagnostics";
-import type { NodeView, ProcessStatus } from "../run/result";
+import { InputError, type Diagnostic } from "../core/diagnostics";
+import type { NodeView, ProcessStatus } from "../core/result";
 import { judge, type Assertions } from "../scenario/check/judge";
 import type { CheckStep, Scenario, Step } from "../scenario/scenario";
 import { Cluster } from "./cluster/cluster";

@@ -1,7 +1,7 @@
-import type { Assets } from "../assets";
-import { runProgram } from "../run/run";
-import { scriptOf } from "../script/script-of";
-import { prepare } from "../service/prepare";
+import type { Assets } from "../core/assets";
+import { runProgram } from "../checker/run/run";
+import { scriptOf } from "../analysis/counterexample/script-of";
+import { prepare } from "../scenario/prepare";
 import { canHoldIn } from "./debugger/points";
 import { Lab } from "./lab";
 import { runOnServers } from "./real-run";

@@ -6,8 +6,8 @@ import type {
   RunResult,
   SlotView,
   StatementResult,
-} from "../run/result";
-import type { RunParams, SearchLimits } from "../service/protocol";
+} from "../core/result";
+import type { RunParams, SearchLimits } from "../core/inputs";
 
 /** `build` defaults to the server's release, or `master` for a development tree. */
 export interface ReplayParams extends RunParams, SearchLimits {

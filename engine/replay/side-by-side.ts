@@ -1,4 +1,4 @@
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 import { differences, factsOf, sideBySide, type Facts } from "./facts";
 import type { RealResult, ReplayResult } from "./report";
 

@@ -1,4 +1,4 @@
-import { serverAtHand } from "./differential/releases";
+import { serverAtHand } from "../conformance/random/releases";
 import { findDebugger } from "./host/installation";
 
 export const pgBin = serverAtHand();

@@ -1,4 +1,4 @@
-import { refuse, reject, shorten, unknownName } from "../diagnostics";
+import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { plainName, slotName } from "./names";
 import type { Problems } from "./problems";
 import { BACKGROUND_PROCESSES, type Named, type Session } from "./scenario";

@@ -1,4 +1,4 @@
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { type ReleaseNeed, type Scenario, type Setting, allSteps } from "./scenario";
 import { SETTINGS } from "./settings";
 

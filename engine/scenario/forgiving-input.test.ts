@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { decodeText } from "./decode-text";
+import { decodeText } from "../core/decode-text";
 import { applyFix, errorsOf, meaning, parse } from "./testing";
 
 const CLEAN = `title: Créneau perdu

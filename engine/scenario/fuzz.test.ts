@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { InputError } from "../diagnostics";
-import { fuzzSettings } from "../testing";
+import { InputError } from "../core/diagnostics";
+import { fuzzSettings } from "../core/testing";
 import { complete, hover } from "./editor/services";
 import { TEMPLATES } from "./editor/templates";
 import { allSteps } from "./scenario";

@@ -1,4 +1,4 @@
-import { refuse, shorten } from "../diagnostics";
+import { refuse, shorten } from "../core/diagnostics";
 import type { Named } from "./scenario";
 
 /** NAMEDATALEN - 1. */

@@ -1,5 +1,5 @@
 import { loadModule } from "libpg-query";
-import { InputError, refuse, shorten } from "../diagnostics";
+import { InputError, refuse, shorten } from "../core/diagnostics";
 import { Cast } from "./cast";
 import { Problems } from "./problems";
 import { readNodes } from "./read-nodes";

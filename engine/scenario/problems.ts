@@ -4,7 +4,7 @@ import {
   type SourceRange,
   formatDiagnostic,
   refuse,
-} from "../diagnostics";
+} from "../core/diagnostics";
 import { LIMITS, type Limit, pastLimit } from "./limits";
 
 const MOST_REPORTED = 50;

@@ -1,6 +1,6 @@
-import { refuse, reject, shorten, unknownName } from "../diagnostics";
+import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import type { Cast } from "./cast";
-import { modelNumber, parseLsn } from "./lsn";
+import { modelNumber, parseLsn } from "../core/lsn";
 import type { Common } from "./read-steps";
 import type { AckStep, ConnectStep, DisconnectStep, PauseStep } from "./scenario";
 import type { Field } from "./yaml/field";

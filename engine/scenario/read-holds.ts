@@ -1,4 +1,4 @@
-import { refuse, shorten } from "../diagnostics";
+import { refuse, shorten } from "../core/diagnostics";
 import type { Cast } from "./cast";
 import type { Common } from "./read-steps";
 import type { HoldStep, Point, ScheduledMove } from "./scenario";

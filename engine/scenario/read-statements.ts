@@ -1,4 +1,4 @@
-import { reject } from "../diagnostics";
+import { reject } from "../core/diagnostics";
 import type { Reading } from "./read-steps";
 import type { Statement } from "./scenario";
 import { compileStatement, readSql } from "./sql/statements";

@@ -1,4 +1,4 @@
-import { refuse, reject, shorten } from "../diagnostics";
+import { refuse, reject, shorten } from "../core/diagnostics";
 import type { Cast } from "./cast";
 import { readCheck } from "./check/read-check";
 import { keysOf, stepSchema } from "./schema/json-schema";

@@ -1,5 +1,5 @@
-import type { SourceRange } from "../diagnostics";
-import type { Call, CheckOperation, Command, HoldPoint } from "../run/program";
+import type { SourceRange } from "../core/diagnostics";
+import type { Call, CheckOperation, Command, HoldPoint } from "../core/program";
 import type { Assertions, Subjects } from "./check/judge";
 
 /**

@@ -1,5 +1,5 @@
-import { refuse, reject, shorten, type SourceRange, unknownName } from "../diagnostics";
-import { listed } from "../words";
+import { refuse, reject, shorten, type SourceRange, unknownName } from "../core/diagnostics";
+import { listed } from "../core/words";
 import { plainName, slotName } from "./names";
 import { type Unit, parseBoolean, parseQuantity, unitsLike } from "./quantity";
 import type { Named, Setting } from "./scenario";

@@ -1,4 +1,4 @@
-import { InputError, type Diagnostic, type QuickFix, type SourceRange } from "../diagnostics";
+import { InputError, type Diagnostic, type QuickFix, type SourceRange } from "../core/diagnostics";
 import { parseScenario } from "./parse-scenario";
 import type { Scenario, SqlStep, Statement } from "./scenario";
 

@@ -1,10 +1,10 @@
-import type { SourceFile } from "../assets";
-import type { Build } from "../builds/build";
+import type { SourceFile } from "../core/assets";
+import type { Build } from "../core/build";
 import { foldExcerpt } from "../builds/fold";
 import { joinLines } from "../builds/source-tree";
 import { normalize } from "../builds/syntax";
-import { checkModel } from "../compiler/compile";
-import { InputError, type Diagnostic, type SourceRange } from "../diagnostics";
+import { checkModel } from "../checker/compiler/compile";
+import { InputError, type Diagnostic, type SourceRange } from "../core/diagnostics";
 
 /** What the compiler refuses in a build with some files edited, by position in those files. */
 export function checkEdits(

@@ -1,4 +1,4 @@
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import type {
   EnginePort,
   Method,

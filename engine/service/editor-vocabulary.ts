@@ -1,13 +1,18 @@
-import type { Assets, SourceFile } from "../assets";
+import type { Assets, SourceFile } from "../core/assets";
 import { CHANGES } from "../builds/changes";
 import { PATCH_EXTENSION, stemOf } from "../builds/name";
 import { describePatch } from "../builds/patch-info";
 import { BASES, describeBase } from "../builds/releases";
 import { PRELUDE } from "../builds/resolve";
-import { builtInInvariants } from "../compiler/vocabulary";
-import { InputError } from "../diagnostics";
+import { builtInInvariants } from "../checker/compiler/vocabulary";
+import { InputError } from "../core/diagnostics";
 import type { Term, Vocabulary } from "../scenario";
-import { holdableFunctionsIn, NAME_PATTERNS, namesIn, type FunctionText } from "./model-names";
+import {
+  holdableFunctionsIn,
+  NAME_PATTERNS,
+  namesIn,
+  type FunctionText,
+} from "../scenario/model-names";
 
 /** The names of all builds together: half-typed text does not say which build is meant. */
 export function editorVocabulary(assets: Assets, patchFiles: SourceFile[]): Vocabulary {

@@ -1,4 +1,4 @@
-import type { Assets } from "../assets";
+import type { Assets } from "../core/assets";
 import type { Method, ParamsOf, ProgressOf, ResultOf } from "./protocol";
 
 /** What a zod schema offers. Naming zod here would make the package's declarations depend on it. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { RunResult } from "../run/result";
+import type { RunResult } from "../core/result";
 
 export type { Context, Handler } from "./handler-types";
 

@@ -1,20 +1,27 @@
-import type { SourceFile } from "../assets";
+import type { SourceFile } from "../core/assets";
 import type { BridgeReport } from "../bridge/bridge-report";
-import type { BuildInfo, ChangeInfo, Evidence, PatchedLine } from "../builds/build";
-import type { Diagnostic } from "../diagnostics";
-import type { HuntLimits, HuntProgress, HuntResult } from "../hunt/types";
+import type { BuildInfo, ChangeInfo, Evidence, PatchedLine } from "../core/build";
+import type { Diagnostic } from "../core/diagnostics";
+import type { HuntLimits, HuntProgress, HuntResult } from "../analysis/hunt/types";
 import type { ReplayParams, ReplayProgress, ReplayResult } from "../replay/report";
-import type { Progress, RunResult } from "../run/result";
-import type { Move, Stepping } from "../run/stepping-types";
+import type { Progress, RunResult } from "../core/result";
+import type { Move, Stepping } from "../checker/run/stepping-types";
 import type { Completion, Hover } from "../scenario/editor/services";
 import type { Template } from "../scenario/editor/templates";
-import type { Matrix, MatrixParams, MatrixProgress } from "./matrix-types";
-import type { SourceTree } from "../export/tap/source-tree";
+import type { Matrix, MatrixParams, MatrixProgress } from "../analysis/matrix/types";
+import type { RaceOfScript } from "../analysis/counterexample/race-from-script";
+import type { FileDiff } from "../builds/diff";
+import type { PatchInfo } from "../builds/patch-info";
+import type { BuildInput, RunParams, ScenarioInput, SearchLimits } from "../core/inputs";
+import type { ExportedFile, ExportParams } from "../export/types";
+import type { ScenarioSummary } from "../scenario/read-scenario";
 
-export * from "../hunt/types";
-export type * from "../run/stepping-types";
-export type { Completion, Hover, Template };
-export type * from "./matrix-types";
+export * from "../analysis/hunt/types";
+export type * from "../checker/run/stepping-types";
+export type * from "../core/inputs";
+export * from "../export/types";
+export type { Completion, FileDiff, Hover, PatchInfo, RaceOfScript, ScenarioSummary, Template };
+export type * from "../analysis/matrix/types";
 
 /**
  * Everything that a host can ask of the engine. To add a request, list it here and give it a file
@@ -70,35 +77,6 @@ export type ResultOf<M extends Method> = Requests[M]["result"];
 export type ProgressOf<M extends Method> = Requests[M]["progress"];
 export type NoParams = Record<string, never>;
 
-export interface ScenarioInput {
-  /** `name` is the file name that diagnostics carry. */
-  scenario: SourceFile;
-  /**
-   * Patches outside the library, since a worker has no file system. `name` is the word after `+` in
-   * a build's name; a file here hides a library patch of the same name.
-   */
-  patchFiles?: SourceFile[];
-}
-
-export interface BuildInput {
-  build: string;
-  patchFiles?: SourceFile[];
-}
-
-export interface RunParams extends ScenarioInput {
-  /** Defaults to the first of the scenario's `compare`, else `master`. */
-  build?: string;
-}
-
-export interface SearchLimits {
-  maxStates?: number;
-  maxSeconds?: number;
-  /** For the table of visited states. */
-  maxMegabytes?: number;
-  /** For the random search that follows one that hit a limit. */
-  seed?: number;
-}
-
 export interface ExploreParams extends RunParams, SearchLimits {
   /** Lists each distinct way to fail, in the result's `failures`. */
   all?: boolean;
@@ -115,38 +93,12 @@ export interface Position {
   column: number;
 }
 
-export interface ScenarioSummary {
-  title: string;
-  about: string;
-  /** A link or a commit; may be empty. */
-  source: string;
-  /** The builds to show side by side; `["master"]` if the scenario names none. */
-  compare: string[];
-  /** Per build, the invariants that it should break: none where it should hold. */
-  expect: Record<string, string[]>;
-  races: boolean;
-}
-
 export interface LibraryEntry extends ScenarioSummary {
   /** As the command line takes it: the file's name without folder or extension. */
   name: string;
   /** The heading that it is listed under. Entries arrive in the order of their groups. */
   group: string;
   file: SourceFile;
-}
-
-export interface PatchInfo {
-  name: string;
-  title: string;
-  about: string;
-  evidence: Evidence;
-  /** The build that it was written against. */
-  base: string;
-  requires: string[];
-  reverts: string[];
-  /** The build beneath it: its base, with what it requires and without what it reverts. */
-  editBase: string;
-  text: string;
 }
 
 export interface Catalogue {
@@ -181,14 +133,6 @@ export interface OpenedPatch {
   files: SourceFile[];
 }
 
-/** Only files that differ are listed. */
-export interface FileDiff {
-  file: string;
-  before: string;
-  after: string;
-  unified: string;
-}
-
 export interface MakePatchParams extends BuildInput {
   /** Edited or new files of that build's source. Files left out are unchanged. */
   files: SourceFile[];
@@ -204,36 +148,6 @@ export interface MadePatch {
   declarations: string[];
   /** What the compiler refuses in the edited source, by position in `files`. */
   diagnostics: Diagnostic[];
-}
-
-export const EXPORT_FORMATS = ["mail", "html", "svg", "perfetto", "json", "tap"] as const;
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
-
-export const SVG_VIEWS = ["timeline", "locks", "wal"] as const;
-export type SvgView = (typeof SVG_VIEWS)[number];
-
-export interface ExportParams extends ScenarioInput {
-  format: ExportFormat;
-  /** What `run` or `explore` returned: one result, or one per build of a comparison. */
-  results: RunResult[];
-  /** For `svg`; the timeline by default. */
-  view?: SvgView;
-  /** Index of the trace step that `locks` and `wal` show; by default the violation, or the last. */
-  step?: number;
-  /** For `tap`: the tree to write a patch for, and the name that the test will have there. */
-  pgSource?: SourceTree;
-  fileName?: string;
-}
-
-export interface ExportedFile {
-  /** A file name to suggest. */
-  name: string;
-  mediaType: string;
-  text: string;
-  /** For `tap` with `pgSource`: adds the injection points that the test needs. */
-  patch?: string;
-  /** To be shown. */
-  notices?: string[];
 }
 
 export interface ImportedTrace {
@@ -261,11 +175,4 @@ export type ResponseMessage = { id: number } & (
 export interface EnginePort {
   post(message: unknown): void;
   listen(receive: (message: unknown) => void): void;
-}
-
-export interface RaceOfScript {
-  /** A scenario to explore. */
-  text: string;
-  /** To be shown: what became of the script's holds, checks and crashes. */
-  notices: string[];
 }

@@ -1,7 +1,7 @@
 // What reviewers ask of a patch beyond its verdict, answered from the explorer's by-products.
 import { describe, expect, test } from "vitest";
-import { exploreProgram } from "../explore/explore";
-import { prepare } from "./prepare";
+import { exploreProgram } from "../checker/explore/explore";
+import { prepare } from "../scenario/prepare";
 import { assets, RACE } from "./testing";
 
 async function searchAll(text, on) {

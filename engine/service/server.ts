@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Assets } from "../assets";
-import { InputError } from "../diagnostics";
+import type { Assets } from "../core/assets";
+import { InputError } from "../core/diagnostics";
 import type { Engine } from "./client";
 import { commonHandlers, type Handlers } from "./handlers";
 import type { EnginePort, Method, ResponseMessage } from "./protocol";

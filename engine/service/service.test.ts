@@ -1,6 +1,6 @@
 import { MessageChannel } from "node:worker_threads";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { InputError } from "../diagnostics";
+import { InputError } from "../core/diagnostics";
 import { connectEngine, EngineStopped } from "./client";
 import { serveEngine } from "./server";
 import { assets, engine, RACE, SCRIPT } from "./testing";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { loadAssets } from "../cli/assets";
-import { InputError } from "../diagnostics";
-import type { RunResult } from "../run/result";
+import { InputError } from "../core/diagnostics";
+import type { RunResult } from "../core/result";
 import type { ScenarioInput } from "./protocol";
 import { createEngine } from "./server";
 

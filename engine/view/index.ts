@@ -1,11 +1,11 @@
 /** Analysis and layout of traces. It is pure, so the app and the exports share it. */
-export { counted, listed } from "../words";
-export { causeTitle, explainCause } from "./cause/cause";
-export type * from "./cause/types";
-export { stepAtRow } from "./compare/align";
-export { costsOf } from "./compare/costs";
-export { findDifferences } from "./compare/divergence";
-export { describeStep, Detail, type EventKind, type StepEvent } from "./describe";
+export { counted, listed } from "../core/words";
+export { causeTitle, explainCause } from "../analysis/cause/cause";
+export type * from "../analysis/cause/types";
+export { stepAtRow } from "../analysis/compare/align";
+export { costsOf } from "../analysis/compare/costs";
+export { findDifferences } from "../analysis/compare/divergence";
+export { describeStep, Detail, type EventKind, type StepEvent } from "../analysis/trace/describe";
 export type { Drawing, Paint, Shape } from "./draw/drawing";
 export { lineRanges } from "./line-ranges";
 export { drawDeadlock, drawLockGraphs } from "./locks/graph";
@@ -14,14 +14,19 @@ export { describeLocks } from "./locks/state";
 export { lockGraphSvg, rulerSvg, timelineSvg } from "./pictures";
 export { nextWriterOf, writerOf } from "./provenance";
 export { drawRulers } from "./ruler";
-export { lockSpans, waitSpans } from "./spans";
+export { lockSpans, waitSpans } from "../analysis/trace/spans";
 export * from "./timeline/header";
 export { paintsOf } from "./timeline/lanes";
 export * from "./timeline/layout";
 export { drawOverview } from "./timeline/overview";
 export { drawRails, drawSelection } from "./timeline/rails";
 export * from "./timeline/rows";
-export { nodesAfter, openingStep, statusesAfter, type TracedRun } from "./traced-run";
+export {
+  nodesAfter,
+  openingStep,
+  statusesAfter,
+  type TracedRun,
+} from "../analysis/trace/traced-run";
 export {
   buildLabels,
   frameOf,
@@ -30,4 +35,4 @@ export {
   roleName,
   shownValue,
   variableName,
-} from "./words";
+} from "../analysis/trace/words";

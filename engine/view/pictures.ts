@@ -1,5 +1,5 @@
-import { causeTitle, explainCause } from "./cause/cause";
-import { Detail, type EventKind } from "./describe";
+import { causeTitle, explainCause } from "../analysis/cause/cause";
+import { Detail, type EventKind } from "../analysis/trace/describe";
 import {
   CHAR_WIDTH,
   label,
@@ -32,8 +32,8 @@ import {
 } from "./timeline/layout";
 import { drawRails } from "./timeline/rails";
 import { compareRuns, type Cell } from "./timeline/rows";
-import { openingStep, type TracedRun } from "./traced-run";
-import { clipped, stepName } from "./words";
+import { openingStep, type TracedRun } from "../analysis/trace/traced-run";
+import { clipped, stepName } from "../analysis/trace/words";
 
 const EVENT_PAINT: Partial<Record<EventKind, Paint>> = {
   violation: PAINT.violated,

@@ -1,5 +1,5 @@
-import { memoize } from "../collections";
-import type { Trace } from "../run/trace";
+import { memoize } from "../core/collections";
+import type { Trace } from "../core/trace";
 
 const changesByAddress = memoize((trace: Trace): Map<number, number[]> => {
   const changes = new Map<number, number[]>();

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drawRulers } from "./ruler";
 import { TraceBuilder } from "./testing";
-import { parseLsn, SEGMENT_BYTES } from "./words";
+import { parseLsn, SEGMENT_BYTES } from "../analysis/trace/words";
 
 const lsn = (bytes) => `0/${bytes.toString(16).toUpperCase()}`;
 const slot = (name, memory, disk = memory) => ({

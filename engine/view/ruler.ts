@@ -1,7 +1,7 @@
-import { memoize } from "../collections";
-import type { NodeView, SlotView } from "../run/result";
-import type { Trace } from "../run/trace";
-import { counted } from "../words";
+import { memoize } from "../core/collections";
+import type { NodeView, SlotView } from "../core/result";
+import type { Trace } from "../core/trace";
+import { counted } from "../core/words";
 import {
   CHAR_WIDTH,
   circle,
@@ -17,8 +17,8 @@ import {
   type Paint,
   type Shape,
 } from "./draw/drawing";
-import { nodesAfter } from "./traced-run";
-import { clipped, parseLsn, SEGMENT_BYTES, segmentName } from "./words";
+import { nodesAfter } from "../analysis/trace/traced-run";
+import { clipped, parseLsn, SEGMENT_BYTES, segmentName } from "../analysis/trace/words";
 
 const ROW = 17;
 const BAR = 18;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import type { LockUse, NodeView, ProcessStatus, RunResult } from "../run/result";
-import type { Trace, TraceStep } from "../run/trace";
+import type { LockUse, NodeView, ProcessStatus, RunResult } from "../core/result";
+import type { Trace, TraceStep } from "../core/trace";
 
 interface StepOptions extends Partial<Pick<TraceStep, "marks" | "messages" | "scenarioStep">> {
   reads?: string[];

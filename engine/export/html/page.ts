@@ -1,5 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2";
-import type { RunResult } from "../../run/result";
+import type { RunResult } from "../../core/result";
 import { causeTitle, explainCause, findDifferences, timelineSvg } from "../../view";
 import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "../report";
 import { differingOutcomes } from "../text/differences";

@@ -1,4 +1,4 @@
-import type { RunResult } from "../../run/result";
+import type { RunResult } from "../../core/result";
 import {
   describeLocks,
   describeStep,

@@ -1,5 +1,5 @@
-import { survey, valuesOf } from "../../bind/survey";
-import type { RunResult } from "../../run/result";
+import { survey, valuesOf } from "../../scenario/bind/survey";
+import type { RunResult } from "../../core/result";
 import type { Scenario } from "../../scenario/scenario";
 import { call, comment, nodeVariable, perlString, sqlString } from "./perl";
 

@@ -1,5 +1,5 @@
-import { refuse } from "../../diagnostics";
-import type { RunResult } from "../../run/result";
+import { refuse } from "../../core/diagnostics";
+import type { RunResult } from "../../core/result";
 import { decodedValues } from "../../scenario/check/judge";
 import {
   BACKGROUND_PROCESSES,
@@ -12,7 +12,7 @@ import {
   type Statement,
   type Step,
 } from "../../scenario/scenario";
-import { samePlace } from "../../script/actions";
+import { samePlace } from "../../analysis/counterexample/actions";
 import { assertDecoded, finalAssertions, INVALID_SLOTS } from "./assertions";
 import { checkLines } from "./checks";
 import { call, comment, nodeVariable, perlString, sqlString } from "./perl";

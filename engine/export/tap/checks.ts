@@ -1,4 +1,4 @@
-import type { Value } from "../../run/result";
+import type { Value } from "../../core/result";
 import type { Assertions, LogPattern, Subjects } from "../../scenario/check/judge";
 import { assertDecoded, is } from "./assertions";
 import { call, comment, nodeVariable, perlString, sqlString } from "./perl";

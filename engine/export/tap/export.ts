@@ -1,10 +1,10 @@
-import type { Assets } from "../../assets";
-import { InputError } from "../../diagnostics";
-import type { RunResult } from "../../run/result";
-import { runProgram } from "../../run/run";
-import { hasRace, requireHolds } from "../../script/script-of";
-import { prepare } from "../../service/prepare";
-import type { ExportedFile, ExportParams } from "../../service/protocol";
+import type { Assets } from "../../core/assets";
+import { InputError } from "../../core/diagnostics";
+import type { RunResult } from "../../core/result";
+import { runProgram } from "../../checker/run/run";
+import { hasRace, requireHolds } from "../../analysis/counterexample/script-of";
+import { prepare } from "../../scenario/prepare";
+import type { ExportedFile, ExportParams } from "../types";
 import { exportName } from "../formats";
 import { leadIndex } from "../report";
 import { fileDefining } from "./source-patch";

@@ -1,4 +1,4 @@
-import type { HoldPoint } from "../../run/program";
+import type { HoldPoint } from "../../core/program";
 import type { HoldStep } from "../../scenario/scenario";
 
 /** An injection point that the test needs and PostgreSQL does not have. */

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from "diff";
-import type { SourceFile } from "../../assets";
-import { groupBy } from "../../collections";
+import type { SourceFile } from "../../core/assets";
+import { groupBy } from "../../core/collections";
 import { definesFunction, findFunction, type CFunction, type CReturn } from "./c-function";
 import type { AddedPoint } from "./points";
 import type { SourceTree } from "./source-tree";

@@ -1,4 +1,4 @@
-import type { SourceFile } from "../../assets";
+import type { SourceFile } from "../../core/assets";
 
 /** The parts of a PostgreSQL source tree that the patch needs, named from the tree's top. */
 export interface SourceTree {

@@ -1,5 +1,5 @@
-import { InputError } from "../../diagnostics";
-import type { RunResult } from "../../run/result";
+import { InputError } from "../../core/diagnostics";
+import type { RunResult } from "../../core/result";
 import type { Scenario } from "../../scenario/scenario";
 import { unseenInvariants } from "./assertions";
 import { Body } from "./body";

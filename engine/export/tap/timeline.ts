@@ -1,6 +1,6 @@
-import type { SourceRange } from "../../diagnostics";
-import type { LogLine, NodeView, ProcessStatus, RunResult } from "../../run/result";
-import { samePlace } from "../../script/actions";
+import type { SourceRange } from "../../core/diagnostics";
+import type { LogLine, NodeView, ProcessStatus, RunResult } from "../../core/result";
+import { samePlace } from "../../analysis/counterexample/actions";
 
 /** How things stand in the model once a step or a statement has settled. */
 export interface Moment {

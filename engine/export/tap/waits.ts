@@ -1,4 +1,4 @@
-import type { NodeView, RunResult, SlotView } from "../../run/result";
+import type { NodeView, RunResult, SlotView } from "../../core/result";
 import { call, nodeVariable, perlString, sqlString } from "./perl";
 import { loggedBetween, type Moment } from "./timeline";
 

@@ -1,7 +1,7 @@
-import { groupBy } from "../../collections";
-import type { RunResult, StatementResult } from "../../run/result";
-import { withoutLsnPadding } from "../../view/words";
-import { counted } from "../../words";
+import { groupBy } from "../../core/collections";
+import type { RunResult, StatementResult } from "../../core/result";
+import { withoutLsnPadding } from "../../analysis/trace/words";
+import { counted } from "../../core/words";
 import { isCluster } from "./findings";
 import { cell } from "./server-output";
 

@@ -1,9 +1,9 @@
-import type { RunResult } from "../../run/result";
+import type { RunResult } from "../../core/result";
 import { describeStep, explainCause } from "../../view";
-import { isDisruptive } from "../../view/describe";
-import { isCleanStop } from "../../view/node-changes";
-import { roleName } from "../../view/words";
-import { capitalized } from "../../words";
+import { isDisruptive } from "../../analysis/trace/describe";
+import { isCleanStop } from "../../analysis/trace/node-changes";
+import { roleName } from "../../analysis/trace/words";
+import { capitalized } from "../../core/words";
 
 /** Something that a recipe says of a process. */
 export interface Fact {

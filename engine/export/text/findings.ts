@@ -1,10 +1,10 @@
-import type { BuildInfo } from "../../builds/build";
-import { groupBy } from "../../collections";
-import type { HoldOutcome, RunResult } from "../../run/result";
-import { costsOf } from "../../view/compare/costs";
+import type { BuildInfo } from "../../core/build";
+import { groupBy } from "../../core/collections";
+import type { HoldOutcome, RunResult } from "../../core/result";
+import { costsOf } from "../../analysis/compare/costs";
 import { lineRanges } from "../../view/line-ranges";
-import { processName } from "../../view/words";
-import { counted, listed } from "../../words";
+import { processName } from "../../analysis/trace/words";
+import { counted, listed } from "../../core/words";
 
 function brokenInvariants({ violations }: RunResult): string[] {
   return [...new Set(violations.map(({ invariant }) => invariant))];

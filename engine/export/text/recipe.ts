@@ -1,9 +1,9 @@
-import type { RunResult } from "../../run/result";
-import type { Message } from "../../run/trace";
-import { pausePoint } from "../../view/describe";
+import type { RunResult } from "../../core/result";
+import type { Message } from "../../core/trace";
+import { pausePoint } from "../../analysis/trace/describe";
 import { explainCause, statusesAfter } from "../../view";
-import { describeWait } from "../../view/spans";
-import { nextOwnSteps } from "../../view/traced-run";
+import { describeWait } from "../../analysis/trace/spans";
+import { nextOwnSteps } from "../../analysis/trace/traced-run";
 import { factsAt, type Fact } from "./facts";
 
 export interface Crossing extends Pick<Message, "kind" | "text"> {

@@ -1,5 +1,5 @@
-import type { LogLine, RunResult, StatementResult, Value } from "../../run/result";
-import { counted } from "../../words";
+import type { LogLine, RunResult, StatementResult, Value } from "../../core/result";
+import { counted } from "../../core/words";
 import { psqlTable, wrap } from "./layout";
 
 const SHOWN_ROWS = 20;

@@ -1,7 +1,7 @@
-import { groupBy } from "../../collections";
-import type { RunResult } from "../../run/result";
-import { roleName } from "../../view/words";
-import { capitalized, counted, listed } from "../../words";
+import { groupBy } from "../../core/collections";
+import type { RunResult } from "../../core/result";
+import { roleName } from "../../analysis/trace/words";
+import { capitalized, counted, listed } from "../../core/words";
 import type { Fact } from "./facts";
 import { isCluster } from "./findings";
 import { sentence, wrap, wrapSql } from "./layout";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { LogLine, StatementResult } from "../../run/result";
+import type { LogLine, StatementResult } from "../../core/result";
 import type { Scenario } from "../../scenario/scenario";
 import { ReplayError } from "../errors";
 import { untilQuiet } from "../host/quiet";

@@ -1,5 +1,5 @@
 import { escapeLiteral } from "pg";
-import { pointName } from "../../run/holds";
+import { pointName } from "../../checker/run/holds";
 import type { HoldStep } from "../../scenario/scenario";
 import { isInjectionPoint, locatePoint } from "../debugger/points";
 import { Tracer, type Route } from "../debugger/tracer";

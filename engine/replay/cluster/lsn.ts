@@ -1,5 +1,5 @@
-import { formatLsn, parseLsn } from "../../scenario/lsn";
-import { SEGMENT_BYTES } from "../../view/words";
+import { formatLsn, parseLsn } from "../../core/lsn";
+import { SEGMENT_BYTES } from "../../analysis/trace/words";
 
 /** NULL is 0. No replay writes so much WAL that a number would lose bytes. */
 export function lsnBytes(text: string | null): number {

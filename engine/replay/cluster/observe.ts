@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ProcessStatus, SlotView } from "../../run/result";
+import type { ProcessStatus, SlotView } from "../../core/result";
 import { BACKGROUND_PROCESSES } from "../../scenario/scenario";
 import { isBlocked, readActivity } from "./activity";
 import type { Cluster } from "./cluster";

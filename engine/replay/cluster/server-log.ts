@@ -1,4 +1,4 @@
-import type { LogLine } from "../../run/result";
+import type { LogLine } from "../../core/result";
 
 /** The application name of the lab's own connections. No session can bear it. */
 export const MONITOR = "(monitor)";

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LogLine } from "../../run/result";
+import type { LogLine } from "../../core/result";
 import { childrenOf, isPending, sampleProcess, signalProcess, titleOf } from "../host/processes";
 import { SUPERUSER, type Lab } from "../lab";
 import { BASE_SETTINGS, configurationText } from "./configuration";

@@ -1,4 +1,4 @@
-import type { StatementResult } from "../../run/result";
+import type { StatementResult } from "../../core/result";
 import type { Statement } from "../../scenario/scenario";
 import { serverError, type Connection } from "./connection";
 import type { Server } from "./server";

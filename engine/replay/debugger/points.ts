@@ -1,5 +1,5 @@
-import { pointName } from "../../run/holds";
-import type { HoldPoint } from "../../run/program";
+import { pointName } from "../../checker/run/holds";
+import type { HoldPoint } from "../../core/program";
 import type { Statement } from "../../scenario/scenario";
 import type { Binary } from "./binary";
 

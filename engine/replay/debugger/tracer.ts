@@ -1,4 +1,4 @@
-import type { HoldPoint } from "../../run/program";
+import type { HoldPoint } from "../../core/program";
 import type { Binary } from "./binary";
 import { GdbError, type Gdb } from "./gdb";
 import { Inferior, type CallFrame } from "./inferior";

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { nearestName, shorten } from "../../diagnostics";
+import { nearestName, shorten } from "../../core/diagnostics";
 import type {
   LogLine,
   NodeView,
@@ -7,7 +7,7 @@ import type {
   ProcessStatus,
   StatementResult,
   Value,
-} from "../../run/result";
+} from "../../core/result";
 import type { Statement } from "../scenario";
 import type { assertions } from "../schema/assertions";
 import { containsPattern, fitsPattern, matchesValue, mismatch, show } from "./matching";

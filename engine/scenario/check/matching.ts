@@ -1,5 +1,5 @@
-import type { Value } from "../../run/result";
-import { parseLsn } from "../lsn";
+import type { Value } from "../../core/result";
+import { parseLsn } from "../../core/lsn";
 import { parseBoolean } from "../quantity";
 
 const ORDERS: Record<string, (a: bigint, b: bigint) => boolean> = {

@@ -1,5 +1,5 @@
-import { refuse, reject, shorten, unknownName } from "../../diagnostics";
-import type { StatementResult } from "../../run/result";
+import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
+import type { StatementResult } from "../../core/result";
 import type { Reading } from "../read-steps";
 import { type CheckPart, type CheckStep, type SqlStep, type Step, allSteps } from "../scenario";
 import type { Field } from "../yaml/field";

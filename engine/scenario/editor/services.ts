@@ -1,4 +1,4 @@
-import { InputError, type SourceRange } from "../../diagnostics";
+import { InputError, type SourceRange } from "../../core/diagnostics";
 import { SourceText } from "../yaml/source-text";
 import { findCursor } from "./cursor";
 import { suggestAt } from "./suggest-yaml";

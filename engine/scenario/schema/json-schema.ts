@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { listed } from "../../words";
+import { listed } from "../../core/words";
 import { LANE_STEPS, STEPS, type StepKind } from "./steps";
 import type { Subject } from "./values";
 import { document } from "./document";

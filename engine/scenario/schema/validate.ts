@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { type Diagnostic, InputError, shorten, unknownName } from "../../diagnostics";
+import { type Diagnostic, InputError, shorten, unknownName } from "../../core/diagnostics";
 import {
   type JsonSchema,
   alternatives,

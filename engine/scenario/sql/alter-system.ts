@@ -1,5 +1,5 @@
 import type { AlterSystemStmt, Node } from "libpg-query";
-import { refuse } from "../../diagnostics";
+import { refuse } from "../../core/diagnostics";
 import type { Statement } from "../scenario";
 import { parseSetting, settingSpec } from "../settings";
 import type { Compilation } from "./compilation";

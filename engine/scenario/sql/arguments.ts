@@ -1,7 +1,7 @@
 import type { Node } from "libpg-query";
-import { refuse, reject, shorten, unknownName } from "../../diagnostics";
-import type { Argument } from "../../run/program";
-import { listed } from "../../words";
+import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
+import type { Argument } from "../../core/program";
+import { listed } from "../../core/words";
 import { LONGEST_NAME } from "../names";
 import type { Named } from "../scenario";
 import {

@@ -1,6 +1,12 @@
 import type { Node, RangeVar } from "libpg-query";
-import { type Diagnostic, refuse, shorten, type SourceRange, unknownName } from "../../diagnostics";
-import type { Argument, Call } from "../../run/program";
+import {
+  type Diagnostic,
+  refuse,
+  shorten,
+  type SourceRange,
+  unknownName,
+} from "../../core/diagnostics";
+import type { Argument, Call } from "../../core/program";
 import type { Named, ReleaseNeed } from "../scenario";
 import type { StatementSource } from "./statement-source";
 

@@ -1,5 +1,5 @@
 import type { A_Const, A_Indirection, ColumnRef, Node, TypeCast, TypeName } from "libpg-query";
-import { refuse, reject, shorten, type SourceRange, unknownName } from "../../diagnostics";
+import { refuse, reject, shorten, type SourceRange, unknownName } from "../../core/diagnostics";
 import type { Column, SqlType } from "./catalog";
 import { type Compilation, words } from "./compilation";
 import {

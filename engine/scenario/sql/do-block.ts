@@ -1,5 +1,5 @@
 import type { DoStmt } from "libpg-query";
-import { refuse } from "../../diagnostics";
+import { refuse } from "../../core/diagnostics";
 import type { Compilation } from "./compilation";
 import { compileSelect } from "./select";
 import {

@@ -1,7 +1,7 @@
-import { refuse, shorten, type SourceRange } from "../../diagnostics";
-import type { Argument, CallOutput } from "../../run/program";
-import type { Row } from "../../run/result";
-import { modelNumber } from "../lsn";
+import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
+import type { Argument, CallOutput } from "../../core/program";
+import type { Row } from "../../core/result";
+import { modelNumber } from "../../core/lsn";
 import type { Column, SqlType } from "./catalog";
 import type { Compilation } from "./compilation";
 import { type Datum, readLiteral, toNumber } from "./values";

@@ -1,7 +1,7 @@
 import type { Node, RangeFunction, RangeVar } from "libpg-query";
 
-import { reject, shorten } from "../../diagnostics";
-import type { Row } from "../../run/result";
+import { reject, shorten } from "../../core/diagnostics";
+import type { Row } from "../../core/result";
 import { EXTRA_SLOT_COLUMNS, VIEWS } from "./catalog";
 import { type Compilation, listItems, notCovered } from "./compilation";
 import type { Relation, Scope } from "./expression";

@@ -1,7 +1,7 @@
 import type { FuncCall, Node } from "libpg-query";
-import { refuse, reject, shorten, type SourceRange } from "../../diagnostics";
-import type { CallOutput } from "../../run/program";
-import type { Row } from "../../run/result";
+import { refuse, reject, shorten, type SourceRange } from "../../core/diagnostics";
+import type { CallOutput } from "../../core/program";
+import type { Row } from "../../core/result";
 import type { Named } from "../scenario";
 import { bindArguments } from "./arguments";
 import { FUNCTIONS, type SqlFunction, type SqlType } from "./catalog";

@@ -1,6 +1,6 @@
 import type { A_Expr, BoolExpr, BooleanTest, NullTest } from "libpg-query";
-import { refuse, shorten, type SourceRange } from "../../diagnostics";
-import { formatLsn, modelNumber } from "../lsn";
+import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
+import { formatLsn, modelNumber } from "../../core/lsn";
 import { listItems, words } from "./compilation";
 import { compileExpression } from "./compile-expression";
 import {

@@ -1,5 +1,5 @@
 import type { Node, SelectStmt } from "libpg-query";
-import type { Argument } from "../../run/program";
+import type { Argument } from "../../core/program";
 import { words } from "./compilation";
 import type { Scope } from "./expression";
 import { functionName } from "./functions";

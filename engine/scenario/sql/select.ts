@@ -1,6 +1,6 @@
 import type { Node, ResTarget, SelectStmt, SortBy, SubLink } from "libpg-query";
-import { refuse } from "../../diagnostics";
-import type { CallOutput } from "../../run/program";
+import { refuse } from "../../core/diagnostics";
+import type { CallOutput } from "../../core/program";
 import { type Column, FUNCTIONS, type SqlType } from "./catalog";
 import { words } from "./compilation";
 import {

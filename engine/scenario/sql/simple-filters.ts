@@ -1,5 +1,5 @@
 import type { Node, ResTarget, SelectStmt } from "libpg-query";
-import type { Call } from "../../run/program";
+import type { Call } from "../../core/program";
 import { words } from "./compilation";
 
 // The model cannot evaluate a WHERE clause. Where a view's column feeds a function, the clause

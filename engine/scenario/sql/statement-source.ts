@@ -1,5 +1,5 @@
 import { type Node, type ScanToken, hasSqlDetails, parseSync, scanSync } from "libpg-query";
-import { refuse, shorten, type SourceRange } from "../../diagnostics";
+import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
 import { LIMITS, type Limit, pastLimit } from "../limits";
 
 /** The range in the scenario of a stretch of some SQL text. */

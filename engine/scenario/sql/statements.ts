@@ -1,5 +1,5 @@
 import type { Node, TransactionStmt } from "libpg-query";
-import { type Diagnostic, InputError, refuse, shorten } from "../../diagnostics";
+import { type Diagnostic, InputError, refuse, shorten } from "../../core/diagnostics";
 import { plainName } from "../names";
 import type { Statement } from "../scenario";
 import { compileAlterSystem } from "./alter-system";

@@ -1,5 +1,5 @@
 import type { CreateStmt, DropStmt, InsertStmt, Node, SelectStmt, VacuumStmt } from "libpg-query";
-import { refuse, shorten } from "../../diagnostics";
+import { refuse, shorten } from "../../core/diagnostics";
 import { LIMITS, pastLimit } from "../limits";
 import type { Named } from "../scenario";
 import { type Compilation, listItems, words } from "./compilation";

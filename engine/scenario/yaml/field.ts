@@ -1,5 +1,5 @@
 import type { Scalar } from "yaml";
-import type { SourceRange } from "../../diagnostics";
+import type { SourceRange } from "../../core/diagnostics";
 import { parseBoolean } from "../quantity";
 import type { Named } from "../scenario";
 import type { SourceText } from "./source-text";

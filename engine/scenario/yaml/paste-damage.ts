@@ -1,4 +1,4 @@
-import { type Diagnostic, InputError } from "../../diagnostics";
+import { type Diagnostic, InputError } from "../../core/diagnostics";
 import { LIMITS } from "../limits";
 import { SETTINGS } from "../settings";
 import { parseYaml } from "./read-yaml";

@@ -12,7 +12,7 @@ import {
   isMap,
   isScalar,
 } from "yaml";
-import { InputError, refuse, reject, shorten, unknownName } from "../../diagnostics";
+import { InputError, refuse, reject, shorten, unknownName } from "../../core/diagnostics";
 import { LIMITS, pastLimit } from "../limits";
 import { Field } from "./field";
 import type { SourceText } from "./source-text";

@@ -1,5 +1,5 @@
 import { LineCounter } from "yaml";
-import type { SourceRange } from "../../diagnostics";
+import type { SourceRange } from "../../core/diagnostics";
 
 /** A file's text, and the lines and columns of offsets in it. */
 export class SourceText {

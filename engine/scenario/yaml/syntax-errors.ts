@@ -1,5 +1,5 @@
 import type { YAMLError } from "yaml";
-import { type Diagnostic, shorten } from "../../diagnostics";
+import { type Diagnostic, shorten } from "../../core/diagnostics";
 import type { SourceText } from "./source-text";
 
 const ALIGNMENT =

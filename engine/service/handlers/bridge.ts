@@ -1,7 +1,7 @@
 import { bridgePatch } from "../../bridge/bridge";
 import { ModelIndex } from "../../bridge/model-index";
 import { PRELUDE, resolveBuild } from "../../builds/resolve";
-import { parseModel } from "../../compiler/model";
+import { parseModel } from "../../checker/compiler/model";
 import { buildInput, sourceFile, type Handler } from "../handler";
 
 export const bridge: Handler<"bridge"> = {

@@ -1,8 +1,8 @@
 import { MissingPatch } from "../../builds/recipe";
-import { formatDiagnostic, InputError, type Diagnostic } from "../../diagnostics";
+import { formatDiagnostic, InputError, type Diagnostic } from "../../core/diagnostics";
 import { runParams, type Handler } from "../handler";
-import { checkPatches, prepareScenario } from "../prepare";
-import { namedBuilds, readScenario, summarize } from "../read-scenario";
+import { checkPatches, prepareScenario } from "../../scenario/prepare";
+import { namedBuilds, readScenario, summarize } from "../../scenario/read-scenario";
 
 export const diagnose: Handler<"diagnose"> = {
   params: runParams,

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { exploreScenario } from "../explore-scenario";
+import { exploreScenario } from "../../analysis/counterexample/explore-scenario";
 import { runParams, searchLimits, type Handler } from "../handler";
-import { prepare } from "../prepare";
+import { prepare } from "../../scenario/prepare";
 
 export const explore: Handler<"explore"> = {
   params: runParams.extend({ ...searchLimits, all: z.boolean().optional() }),

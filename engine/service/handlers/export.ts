@@ -1,17 +1,17 @@
 import * as z from "zod";
-import type { Assets, SourceFile } from "../../assets";
+import type { Assets, SourceFile } from "../../core/assets";
 import { diffBuilds } from "../../builds/diff";
 import { findPatch } from "../../builds/recipe";
 import { resolveBuild } from "../../builds/resolve";
 import { writeExport } from "../../export/formats";
 import type { Report } from "../../export/report";
 import { readTraceFile } from "../../export/trace-file";
-import type { RunResult } from "../../run/result";
-import { listed } from "../../words";
+import type { RunResult } from "../../core/result";
+import { listed } from "../../core/words";
 import { resultsInput, sourceFile, type Handler } from "../handler";
 import { EXPORT_FORMATS, SVG_VIEWS } from "../protocol";
-import { readScenario } from "../read-scenario";
-import { recordedBuild } from "../recorded-build";
+import { readScenario } from "../../scenario/read-scenario";
+import { recordedBuild } from "../../scenario/recorded-build";
 import { runSameSchedule } from "./same-schedule";
 
 export const exportResults: Handler<"export"> = {

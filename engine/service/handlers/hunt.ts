@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { resolveBuild } from "../../builds/resolve";
-import { InputError, startOfFile, unknownName } from "../../diagnostics";
-import { hunt } from "../../hunt/hunt";
-import { OPERATIONS, type Operation } from "../../hunt/operations";
+import { InputError, startOfFile, unknownName } from "../../core/diagnostics";
+import { hunt } from "../../analysis/hunt/hunt";
+import { OPERATIONS, type Operation } from "../../analysis/hunt/operations";
 import { LIMITS } from "../../scenario";
 import { buildInput, searchLimits, type Handler } from "../handler";
-import { checkPatches } from "../prepare";
+import { checkPatches } from "../../scenario/prepare";
 
 function operationsNamed(wanted: string[]): Operation[] {
   const known = OPERATIONS.map(({ name }) => name);

@@ -1,11 +1,11 @@
 import groups from "../../../scenarios/groups.json";
-import type { SourceFile } from "../../assets";
+import type { SourceFile } from "../../core/assets";
 import { stemOf } from "../../builds/name";
-import { InputError } from "../../diagnostics";
-import { capitalized } from "../../words";
+import { InputError } from "../../core/diagnostics";
+import { capitalized } from "../../core/words";
 import { noParams, type Handler } from "../handler";
 import type { ScenarioSummary } from "../protocol";
-import { skimScenario } from "../skim-scenario";
+import { skimScenario } from "../../scenario/skim-scenario";
 
 /** In the order of listing. Other folders follow. */
 const HEADINGS = new Map(Object.entries(groups));
@@ -27,7 +27,7 @@ function heading(folder: string): string {
 async function summaryOf({ name, text }: SourceFile): Promise<ScenarioSummary> {
   const skimmed = skimScenario(text);
   if (skimmed) return skimmed;
-  const { readScenario, summarize } = await import("../read-scenario");
+  const { readScenario, summarize } = await import("../../scenario/read-scenario");
   try {
     return summarize(await readScenario({ name, text }));
   } catch (error) {

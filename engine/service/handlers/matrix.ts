@@ -2,15 +2,20 @@ import * as z from "zod";
 import { blameChange, predecessorOf } from "../../builds/blame";
 import { buildOption, parseBuildName, printBuildName } from "../../builds/name";
 import { BASES, changesOf } from "../../builds/releases";
-import { InputError } from "../../diagnostics";
-import { exploreProgram } from "../../explore/explore";
-import type { Progress } from "../../run/result";
-import { runProgram } from "../../run/run";
+import { InputError } from "../../core/diagnostics";
+import { exploreProgram } from "../../checker/explore/explore";
+import type { Progress } from "../../core/result";
+import { runProgram } from "../../checker/run/run";
 import type { Scenario } from "../../scenario";
 import { scenarioInput, searchLimits, type Context, type Handler } from "../handler";
-import type { MatrixCell, MatrixColumn, MatrixParams, MatrixTurn } from "../matrix-types";
-import { prepareScenario } from "../prepare";
-import { races, readScenario } from "../read-scenario";
+import type {
+  MatrixCell,
+  MatrixColumn,
+  MatrixParams,
+  MatrixTurn,
+} from "../../analysis/matrix/types";
+import { prepareScenario } from "../../scenario/prepare";
+import { races, readScenario } from "../../scenario/read-scenario";
 
 type Outcome = Omit<MatrixCell, "base" | "build">;
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { makePatch as writePatch } from "../../builds/make-patch";
-import { EVIDENCE } from "../../builds/build";
+import { EVIDENCE } from "../../core/build";
 import { describePatch } from "../../builds/patch-info";
 import { resolveBuild } from "../../builds/resolve";
-import { startOfFile } from "../../diagnostics";
+import { startOfFile } from "../../core/diagnostics";
 import { checkEdits } from "../check-edits";
 import { buildInput, patchFiles, sourceFile, type Handler } from "../handler";
 

@@ -1,6 +1,6 @@
-import { raceFromScript } from "../../script/race-from-script";
+import { raceFromScript } from "../../analysis/counterexample/race-from-script";
 import { scenarioInput, type Handler } from "../handler";
-import { readScenario } from "../read-scenario";
+import { readScenario } from "../../scenario/read-scenario";
 
 export const raceOfScript: Handler<"raceOfScript"> = {
   params: scenarioInput,

@@ -1,6 +1,6 @@
-import { runProgram } from "../../run/run";
+import { runProgram } from "../../checker/run/run";
 import { runParams, type Handler } from "../handler";
-import { prepare } from "../prepare";
+import { prepare } from "../../scenario/prepare";
 
 export const run: Handler<"run"> = {
   params: runParams,

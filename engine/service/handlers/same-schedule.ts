@@ -1,8 +1,8 @@
-import type { Assets } from "../../assets";
-import type { RunResult } from "../../run/result";
+import type { Assets } from "../../core/assets";
+import type { RunResult } from "../../core/result";
 import { resultsInput, type Handler } from "../handler";
 import type { ParamsOf } from "../protocol";
-import { runCounterexample } from "../run-counterexample";
+import { runCounterexample } from "../../analysis/counterexample/run-counterexample";
 
 export async function runSameSchedule(
   params: ParamsOf<"sameSchedule">,

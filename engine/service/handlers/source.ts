@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { diffBuilds } from "../../builds/diff";
 import { infoOf, PRELUDE, resolveBuild } from "../../builds/resolve";
-import { parseModel } from "../../compiler/model";
+import { parseModel } from "../../checker/compiler/model";
 import { buildInput, patchFiles, type Handler } from "../handler";
 
 export const source: Handler<"source"> = {

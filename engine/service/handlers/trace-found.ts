@@ -1,11 +1,11 @@
-import { compileProgram } from "../../compiler/compile";
-import { anchorSchedules } from "../../explore/moves";
-import { coveredLines } from "../../run/coverage";
-import { record } from "../../run/run";
-import { summarise } from "../../run/summary";
-import { writeCounterexample } from "../counterexample";
+import { compileProgram } from "../../checker/compiler/compile";
+import { anchorSchedules } from "../../checker/explore/moves";
+import { coveredLines } from "../../checker/run/coverage";
+import { record } from "../../checker/run/run";
+import { summarise } from "../../checker/run/summary";
+import { writeCounterexample } from "../../analysis/counterexample/counterexample";
 import { runParams, schedules, type Handler } from "../handler";
-import { prepare } from "../prepare";
+import { prepare } from "../../scenario/prepare";
 
 export const traceFound: Handler<"traceFound"> = {
   params: runParams.extend({ schedules }),

@@ -12,8 +12,8 @@ import {
   type Point,
   type Shape,
 } from "../draw/drawing";
-import { openingStep, statusesAfter, type TracedRun } from "../traced-run";
-import { clipped, processName, shortName, waitEventName } from "../words";
+import { openingStep, statusesAfter, type TracedRun } from "../../analysis/trace/traced-run";
+import { clipped, processName, shortName, waitEventName } from "../../analysis/trace/words";
 import {
   BOX_HEIGHT,
   layoutLockGraphs,

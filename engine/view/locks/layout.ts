@@ -1,9 +1,9 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { groupBy, memoize } from "../../collections";
-import type { Trace } from "../../run/trace";
+import { groupBy, memoize } from "../../core/collections";
+import type { Trace } from "../../core/trace";
 import { CHAR_WIDTH } from "../draw/drawing";
-import { nodeNames } from "../traced-run";
-import { clipped, processName, shortName } from "../words";
+import { nodeNames } from "../../analysis/trace/traced-run";
+import { clipped, processName, shortName } from "../../analysis/trace/words";
 import { relationsOf, type Relation, type Resource } from "./state";
 
 export interface Box {

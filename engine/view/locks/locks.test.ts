@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { LockOrderEdge } from "../../run/result";
-import { lockSpans, waitSpans } from "../spans";
+import type { LockOrderEdge } from "../../core/result";
+import { lockSpans, waitSpans } from "../../analysis/trace/spans";
 import { deadlock, TraceBuilder } from "../testing";
 import { drawDeadlock, drawLockGraphs } from "./graph";
 import { describeLockOrder, drawLockOrder } from "./order";

@@ -1,7 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { groupBy } from "../../collections";
-import type { LockOrder, LockOrderEdge, LockUse } from "../../run/result";
-import { listed } from "../../words";
+import { groupBy } from "../../core/collections";
+import type { LockOrder, LockOrderEdge, LockUse } from "../../core/result";
+import { listed } from "../../core/words";
 import {
   arrowhead,
   CHAR_WIDTH,

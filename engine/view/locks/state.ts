@@ -1,11 +1,17 @@
-import { groupBy, memoize } from "../../collections";
-import type { LockUse } from "../../run/result";
-import type { Trace } from "../../run/trace";
-import { listed } from "../../words";
-import { explainCause } from "../cause/cause";
-import { describeWait, lockSpans, waitSpans, type Span } from "../spans";
-import { statusesAfter, type TracedRun } from "../traced-run";
-import { lockName, processName, shortName, stepName, waitEventName } from "../words";
+import { groupBy, memoize } from "../../core/collections";
+import type { LockUse } from "../../core/result";
+import type { Trace } from "../../core/trace";
+import { listed } from "../../core/words";
+import { explainCause } from "../../analysis/cause/cause";
+import { describeWait, lockSpans, waitSpans, type Span } from "../../analysis/trace/spans";
+import { statusesAfter, type TracedRun } from "../../analysis/trace/traced-run";
+import {
+  lockName,
+  processName,
+  shortName,
+  stepName,
+  waitEventName,
+} from "../../analysis/trace/words";
 
 export interface Resource {
   kind: "lock" | "slot" | "event";

@@ -1,6 +1,6 @@
-import { explainCause } from "../cause/cause";
-import { Detail, describeStep, type StepEvent } from "../describe";
-import type { TracedRun } from "../traced-run";
+import { explainCause } from "../../analysis/cause/cause";
+import { Detail, describeStep, type StepEvent } from "../../analysis/trace/describe";
+import type { TracedRun } from "../../analysis/trace/traced-run";
 
 /** A step's events at this detail. What the cause says of the step stands in for its accesses. */
 export function eventsAt(run: TracedRun, step: number, detail: Detail): StepEvent[] {

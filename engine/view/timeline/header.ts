@@ -1,5 +1,5 @@
 import { CHAR_WIDTH, circle, label, line, PAINT, rect, type Shape } from "../draw/drawing";
-import { buildLabels, clipped } from "../words";
+import { buildLabels, clipped } from "../../analysis/trace/words";
 import { GUTTER, type TimelineLayout } from "./layout";
 
 const NODE_BAND = 18;

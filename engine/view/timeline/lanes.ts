@@ -1,7 +1,7 @@
-import type { TraceProcess } from "../../run/trace";
-import { describeStep, Detail } from "../describe";
+import type { TraceProcess } from "../../core/trace";
+import { describeStep, Detail } from "../../analysis/trace/describe";
 import type { Paint } from "../draw/drawing";
-import { nodesAfter, type TracedRun } from "../traced-run";
+import { nodesAfter, type TracedRun } from "../../analysis/trace/traced-run";
 
 /** A process, as it appears in every build of a comparison. */
 export interface Lane extends TraceProcess {

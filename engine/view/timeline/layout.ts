@@ -1,4 +1,4 @@
-import type { StepEvent } from "../describe";
+import type { StepEvent } from "../../analysis/trace/describe";
 import { CHAR_WIDTH, wrapped } from "../draw/drawing";
 import type { Lane } from "./lanes";
 import {

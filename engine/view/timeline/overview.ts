@@ -1,4 +1,4 @@
-import { explainCause } from "../cause/cause";
+import { explainCause } from "../../analysis/cause/cause";
 import { PAINT, path, polyline, rect, type Drawing, type Shape } from "../draw/drawing";
 import { paintsOf } from "./lanes";
 import type { Comparison } from "./rows";

@@ -1,5 +1,5 @@
-import { explainCause } from "../cause/cause";
-import type { CauseLink } from "../cause/types";
+import { explainCause } from "../../analysis/cause/cause";
+import type { CauseLink } from "../../analysis/cause/types";
 import {
   arrow,
   circle,
@@ -13,9 +13,9 @@ import {
   type Shape,
 } from "../draw/drawing";
 import { writerOf } from "../provenance";
-import { lockSpans, waitSpans, type Span } from "../spans";
-import type { TracedRun } from "../traced-run";
-import { lockName, processName } from "../words";
+import { lockSpans, waitSpans, type Span } from "../../analysis/trace/spans";
+import type { TracedRun } from "../../analysis/trace/traced-run";
+import { lockName, processName } from "../../analysis/trace/words";
 import { rowOfStep, yOfStep, type TimelineLayout } from "./layout";
 
 /** One run's column, between two rows. Only what crosses that stretch is drawn. */

@@ -1,11 +1,16 @@
-import { counted } from "../../words";
-import { alignTraces, type Alignment } from "../compare/align";
-import { findDifferences, type Differences } from "../compare/divergence";
-import { Detail, describeStep, happensInFunction, type StepEvent } from "../describe";
-import { isModelHelper } from "../model-helpers";
+import { counted } from "../../core/words";
+import { alignTraces, type Alignment } from "../../analysis/compare/align";
+import { findDifferences, type Differences } from "../../analysis/compare/divergence";
+import {
+  Detail,
+  describeStep,
+  happensInFunction,
+  type StepEvent,
+} from "../../analysis/trace/describe";
+import { isModelHelper } from "../../analysis/trace/model-helpers";
 import { eventsAt } from "./events";
-import type { TracedRun } from "../traced-run";
-import { functionName, processName } from "../words";
+import type { TracedRun } from "../../analysis/trace/traced-run";
+import { functionName, processName } from "../../analysis/trace/words";
 import { lanesOf, type Lane } from "./lanes";
 
 /** One to three runs, with all that does not depend on how they are shown. */

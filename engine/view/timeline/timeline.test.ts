@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { explainCause } from "../cause/cause";
-import { Detail } from "../describe";
+import { explainCause } from "../../analysis/cause/cause";
+import { Detail } from "../../analysis/trace/describe";
 import { anyRun, TraceBuilder } from "../testing";
 import { layoutTimeline, rowOfStep, yOfStep } from "./layout";
 import { drawRails } from "./rails";

@@ -1,0 +1,25 @@
+import { nodesAfter, type TracedRun } from "../trace/traced-run";
+import { parseLsn, SEGMENT_BYTES } from "../trace/words";
+
+export interface Cost {
+  name: string;
+  /** One for each run. */
+  values: number[];
+}
+
+/** Over all nodes, when the run ends. */
+function segmentsKept({ trace }: TracedRun): number {
+  return Object.values(nodesAfter(trace, trace.steps.length - 1)).reduce((sum, node) => {
+    const end = parseLsn(node.wal_end_lsn);
+    return end === null ? sum : sum + Math.floor(end / SEGMENT_BYTES) - node.oldest_segment + 1;
+  }, 0);
+}
+
+/** What each run counted, and the WAL that it leaves in pg_wal. */
+export function costsOf(runs: TracedRun[]): Cost[] {
+  const names = new Set(runs.flatMap(({ costs }) => Object.keys(costs)));
+  return [
+    ...[...names].map((name) => ({ name, values: runs.map(({ costs }) => costs[name] ?? 0) })),
+    { name: "WAL segments retained", values: runs.map(segmentsKept) },
+  ];
+}

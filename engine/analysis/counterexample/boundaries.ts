@@ -1,0 +1,102 @@
+import type { HoldPoint } from "../../core/program";
+import type { Trace, TraceStep } from "../../core/trace";
+import { mayBeInlined, needsCaller, type CanHold } from "./holdable";
+
+/** A function's entry or return, as one process passed it. */
+export interface Boundary extends HoldPoint {
+  /** The trace step after whose access it comes. */
+  step: number;
+  callers: string[];
+  holdable: boolean;
+}
+
+export function boundariesOf(
+  trace: Trace,
+  process: number,
+  steps: number[],
+  canHold: CanHold,
+): Boundary[] {
+  return steps.flatMap((step) => {
+    if (trace.steps[step].process !== process) return [];
+    const stack = trace.steps[step].stack.map((frame) => frame.function);
+    return trace.steps[step].points.map((text): Boundary => {
+      const after = text.startsWith("after ");
+      const point = { name: after ? text.slice("after ".length) : text, after };
+      if (after && stack.includes(point.name)) stack.length = stack.lastIndexOf(point.name);
+      const callers = [...stack];
+      if (!after) stack.push(point.name);
+      return {
+        ...point,
+        step,
+        callers,
+        holdable: canHold(point, callers),
+      };
+    });
+  });
+}
+
+export interface Route {
+  at: string[];
+  hit: number;
+}
+
+function textOf({ name, after }: HoldPoint): string {
+  return after ? `after ${name}` : name;
+}
+
+/** The points that take a process, which has passed the boundaries before `from`, to `target`. */
+export function routeTo(boundaries: Boundary[], from: number, target: number): Route {
+  const text = textOf(boundaries[target]);
+  const first = (wanted: string, start: number): number =>
+    boundaries.findIndex((boundary, index) => index >= start && textOf(boundary) === wanted);
+  const vague = needsCaller(boundaries[target].name);
+  if (!vague && first(text, from) === target) return { at: [text], hit: 1 };
+
+  const anchors = boundaries
+    .map((boundary, index) => ({ ...boundary, index }))
+    .filter(
+      ({ index, holdable, name }) =>
+        index >= from && index < target && holdable && !needsCaller(name),
+    )
+    .filter((anchor) => first(text, first(textOf(anchor), from) + 1) === target)
+    .reverse();
+  const encloses = ({ name, after }: Boundary): boolean =>
+    !after && boundaries[target].callers.includes(name);
+  const kept = anchors.filter(({ name }) => !mayBeInlined(name));
+  const anchor =
+    kept.find(encloses) ?? kept.findLast(({ after }) => !after) ?? kept.at(0) ?? anchors.at(0);
+  if (anchor) return { at: [textOf(anchor), text], hit: 1 };
+  return {
+    at: [text],
+    hit: boundaries.slice(from, target + 1).filter((other) => textOf(other) === text).length,
+  };
+}
+
+function changed({ writes }: TraceStep): number[] {
+  return writes.map(({ address }) => address);
+}
+
+function touched({ reads, writes }: TraceStep): number[] {
+  return [...reads, ...writes].map(({ address }) => address);
+}
+
+/** How many of `moved` would see or leave something else if they changed places with `passed`. */
+export function conflicts(moved: TraceStep[], passed: TraceStep[]): number {
+  const [written, used] = [new Set(passed.flatMap(changed)), new Set(passed.flatMap(touched))];
+  return moved.filter(
+    (step) =>
+      touched(step).some((address) => written.has(address)) ||
+      changed(step).some((address) => used.has(address)),
+  ).length;
+}
+
+/** Whether the locks that the step's process has after it would keep any of `passed` waiting. */
+export function blocksOthers(trace: Trace, step: TraceStep, passed: TraceStep[]): boolean {
+  const wanted = passed.flatMap(({ locks }) => locks).filter(({ action }) => action === "acquire");
+  return trace.processStates[step.processes][step.process].holds.some((held) =>
+    wanted.some(
+      ({ lock, node, mode }) =>
+        lock === held.lock && node === held.node && [mode, held.mode].includes("exclusive"),
+    ),
+  );
+}

@@ -1,0 +1,86 @@
+import type { BuildInfo, PatchedLine } from "../../core/build";
+import type { Failure, FunctionCoverage, LockOrderEdge } from "../../core/result";
+
+export interface HuntLimits {
+  /** For the whole hunt. */
+  maxSeconds?: number;
+  /** The most that one race gets. One that needs more is counted as unfinished. */
+  maxStates?: number;
+  /** The most operations in one race. */
+  maxSize?: number;
+}
+
+export const HUNT_DEFAULTS: Required<HuntLimits> = {
+  maxSeconds: 300,
+  maxStates: 100_000,
+  maxSize: 3,
+};
+
+/** One distinct violation, in the smallest race that shows it. */
+export interface HuntFinding extends Failure {
+  /** What races, in a line. */
+  title: string;
+  size: number;
+  /** Why it fails, in brief; null if the trace does not tell. */
+  cause: string | null;
+  /** The scenario with the race, to explore on other builds. */
+  race: string;
+  /** The scripted scenario that shows the violation. */
+  counterexample: string;
+  /** The titles of the other races that fail in the same way. */
+  alsoIn: string[];
+}
+
+export interface HuntTally {
+  /** In the order of discovery, so the smallest come first. One with fewer preemptions may take its place. */
+  findings: HuntFinding[];
+  /** How many races have been explored. */
+  races: number;
+  /** How many of them hit a limit. */
+  unfinished: number;
+  states: number;
+  seconds: number;
+}
+
+/** Each report has all findings so far, so a host that stops the engine keeps them. */
+export interface HuntProgress extends HuntTally {
+  /** The race that is being explored. */
+  title: string;
+  size: number;
+  /** Its place, from 1, among the `ofSize` races of that size. */
+  index: number;
+  ofSize: number;
+}
+
+/** How far the hunt came with the races of one size. */
+export interface HuntSize {
+  size: number;
+  races: number;
+  tried: number;
+  /** Those whose every schedule was searched. */
+  finished: number;
+}
+
+export interface HuntLockEdge extends LockOrderEdge {
+  /** The title of the first race that showed it, and the name of the witness's process there. */
+  race: string;
+  process: string;
+}
+
+export interface HuntResult extends HuntTally {
+  build: string;
+  buildInfo: BuildInfo;
+  /** Every race up to this size was tried. */
+  completedSize: number;
+  sizes: HuntSize[];
+  /** Over all races. */
+  coverage: FunctionCoverage[];
+  /** Lines that a patch wrote and that ran in no race. */
+  unexercised: PatchedLine[];
+  /** Over all races. Each cycle is a ring of indexes into `edges`. */
+  lockOrder: { edges: HuntLockEdge[]; cycles: number[][] };
+  /** The titles of the races that hit a limit. */
+  unfinishedRaces: string[];
+  /** What was covered and what was not, in sentences. */
+  scope: string[];
+}

@@ -1,0 +1,124 @@
+import type { LockUse } from "../../core/result";
+import type { Frame, Read, Trace, TraceStep } from "../../core/trace";
+import { isModelHelper } from "./model-helpers";
+
+export const SEGMENT_BYTES = 1024 * 1024;
+
+const LSN = /^([0-9A-F]{1,8})\/([0-9A-F]{1,8})$/;
+
+export function isLsn(text: string): boolean {
+  return LSN.test(text);
+}
+
+/** Null for NULL, for InvalidXLogRecPtr and for anything that is not an LSN. */
+export function parseLsn(text: unknown): number | null {
+  const match = typeof text === "string" ? LSN.exec(text) : null;
+  return (match && parseInt(match[1], 16) * 2 ** 32 + parseInt(match[2], 16)) || null;
+}
+
+/** Branches pad LSNs differently, which is no difference in behaviour. */
+export function withoutLsnPadding(text: string): string {
+  return text.replace(/\b([0-9A-F]+)\/0+(?=[0-9A-F])/g, "$1/");
+}
+
+/** As in the last two digits of a WAL file's name. */
+export function segmentName(segment: number): string {
+  return segment.toString(16).toUpperCase().padStart(2, "0");
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, Math.max(0, length - 1))}…`;
+}
+
+export function stepName(step: number): string {
+  return `step ${step + 1}`;
+}
+
+/** With its node only where another node has a process of that name. */
+export function processName(trace: Trace, process: number): string {
+  const { name, node } = trace.processes[process];
+  const ambiguous = trace.processes.some((other) => other.name === name && other.node !== node);
+  return ambiguous ? `${name} on ${node}` : name;
+}
+
+/** By its role, as mails name processes. The node is left out if it is `home`, or the only one. */
+export function roleName(trace: Trace, process: number, home?: string): string {
+  const { name, role, node, backendType } = trace.processes[process];
+  const alone = trace.processes.every((other) => other.node === node);
+  const where = alone || node === home ? "" : ` on ${node}`;
+  if (role === "session") return `session ${name}${where}`;
+  if (role === "external") return name;
+  const kind = backendType === "startup" ? "startup process" : backendType;
+  const owned = backendType === "walsender" && name !== backendType;
+  return `the ${kind}${owned ? ` of ${name}` : ""}${where}`;
+}
+
+/** For narrow columns: `+patch` for a build that only adds that to the one before it. */
+export function buildLabels(builds: string[]): string[] {
+  return builds.map((build, n) => {
+    const rest = n > 0 && build.startsWith(builds[n - 1]) ? build.slice(builds[n - 1].length) : "";
+    return /^[+~]/.test(rest) ? rest : build;
+  });
+}
+
+/** The innermost function of PostgreSQL. After a mere poll for interrupts, the one that goes on. */
+export function functionName({ stack, reads, writes, points }: TraceStep): string {
+  const own = reads.filter(({ judging }) => !judging);
+  const polls =
+    writes.length === 0 && own.length > 0 && own.every(({ name }) => isBookkeeping(name));
+  const names = stack.map((frame) => frame.function);
+  const named = names.findLast(
+    (name) => !isModelHelper(name) && !(polls && points.includes(`after ${name}`)),
+  );
+  return named ?? names.at(-1) ?? "";
+}
+
+/** The line to show for a step: the one that did harm, or else its access, unless that only polls. */
+export function frameOf(step: TraceStep): Frame | null {
+  const { brokeAt, stack, reads, writes } = step;
+  const polls = writes.length === 0 && reads.every(({ name }) => isBookkeeping(name));
+  const named = polls ? stack.findLast((frame) => frame.function === functionName(step)) : null;
+  return brokeAt ?? named ?? stack.at(-1) ?? null;
+}
+
+/** A process's own entry, with its PID and pending signals. It explains nothing about slots. */
+export function isBookkeeping(variable: string): boolean {
+  return variable.startsWith("allProcs[");
+}
+
+/** The name in `replication_slots["s"].dirty`, if the variable belongs to a labelled object. */
+export function labelOf(variable: string): string | null {
+  return /\["([^"]+)"\]/.exec(variable)?.[1] ?? null;
+}
+
+/** `s.restart_lsn` for `replication_slots["s"].data.restart_lsn`. */
+export function shortName(variable: string): string {
+  return variable
+    .replace(/[\w.]+\["([^"]+)"\](\.(data|state)(?=\.))?/, "$1")
+    .replace(/\bXLogCtl\./, "");
+}
+
+/** The model's stand-ins for files, which have no name in C. */
+const FILE_FACTS = new Map([
+  ["WalFiles.end", "the end of WAL"],
+  ["WalFiles.oldestSegNo", "the oldest segment in pg_wal"],
+]);
+
+export function variableName({ name, storage }: Read): string {
+  if (FILE_FACTS.has(name)) return FILE_FACTS.get(name)!;
+  return storage === "durable" ? `${shortName(name)} on disk` : shortName(name);
+}
+
+export function shownValue(value: string): string {
+  if (value === "") return '""';
+  return isLsn(value) && parseLsn(value) === null ? "unset" : value;
+}
+
+export function lockName({ lock, mode }: LockUse): string {
+  return `${shortName(lock)} (${mode})`;
+}
+
+/** `ReplicationSlotIO` for `LWLock:ReplicationSlotIO`. */
+export function waitEventName(event: string | null): string {
+  return event?.replace(/^\w+:/, "") ?? "";
+}

@@ -1,0 +1,173 @@
+import type * as ast from "@babel/types";
+import type { SourceFile } from "../../core/assets";
+import type { Build } from "../../core/build";
+import { InputError } from "../../core/diagnostics";
+import { parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
+import { builtInInvariants } from "./vocabulary";
+
+export interface ModelFunction {
+  name: string;
+  file: string;
+  line: number;
+  endLine: number;
+  /** The C file that it stands for. */
+  source: string | null;
+  kind: "plain" | "atomic" | "invariant" | "observer";
+  isExit: boolean;
+  node: ast.FunctionDeclaration;
+  fileText: string;
+}
+
+export type TypeDeclaration =
+  ast.TSInterfaceDeclaration | ast.TSTypeAliasDeclaration | ast.TSEnumDeclaration;
+
+export type ValueDeclaration =
+  | { kind: "constant" | "storage" | "variable" | "capacity"; node: ast.VariableDeclarator }
+  | { kind: "member"; node: ast.Identifier; owner: ast.Identifier };
+
+/** The declarations of one build, before they are fitted to a scenario. */
+export interface Model {
+  functions: Map<string, ModelFunction>;
+  types: Map<string, TypeDeclaration>;
+  values: Map<string, ValueDeclaration>;
+  holdPoints: string[];
+  injectionPoints: string[];
+  invariants: string[];
+}
+
+export type ModelSource = Pick<Build, "files" | "origin">;
+
+const cachedFileLimit = 400;
+const parsedFiles = new Map<string, ast.Program>();
+const models = new WeakMap<SourceFile[], Model>();
+
+export function parseModel(build: ModelSource): Model {
+  let model = models.get(build.files);
+  if (!model) {
+    model = withOrigin(build, () => collect(build.files));
+    models.set(build.files, model);
+  }
+  return model;
+}
+
+/** Points errors in patched lines at the patch file. */
+export function withOrigin<T>(build: ModelSource, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.diagnostics.map(({ range, message, fix }) => ({
+        range: build.origin(range),
+        message,
+        ...(fix && { fix: { ...fix, range: build.origin(fix.range) } }),
+      })),
+    );
+  }
+}
+
+/** Builds share most of their files, so each text is parsed once. */
+function parseOnce(file: SourceFile): ast.Program {
+  const key = `${file.name}\n${file.text}`;
+  let program = parsedFiles.get(key);
+  if (!program) {
+    if (parsedFiles.size >= cachedFileLimit) parsedFiles.clear();
+    parsedFiles.set(key, (program = parseFile(file)));
+  }
+  return program;
+}
+
+function collect(files: SourceFile[]): Model {
+  const model: Model = {
+    functions: new Map(),
+    types: new Map(),
+    values: new Map(),
+    holdPoints: [],
+    injectionPoints: literalsPassedTo("INJECTION_POINT", files),
+    invariants: [
+      ...new Set([...Object.values(builtInInvariants), ...literalsPassedTo("violation", files)]),
+    ],
+  };
+  for (const file of files) {
+    const source = tagIn(file.text, "source") ?? null;
+    for (const statement of parseOnce(file).body) declare(model, statement, file, source);
+  }
+  for (const { name, kind } of model.functions.values()) {
+    if (kind === "plain" || kind === "atomic") model.holdPoints.push(name);
+  }
+  return model;
+}
+
+function literalsPassedTo(callee: string, files: SourceFile[]): string[] {
+  const pattern = new RegExp(`\\b${callee}\\(\\s*["']([^"'\\n]+)["']`, "g");
+  return [...new Set(files.flatMap(({ text }) => [...text.matchAll(pattern)].map((m) => m[1])))];
+}
+
+function describeFunction(
+  node: ast.FunctionDeclaration,
+  file: SourceFile,
+  fileSource: string | null,
+): ModelFunction {
+  const kinds = ["observer", "invariant", "atomic"] as const;
+  return {
+    name: node.id!.name,
+    file: file.name,
+    fileText: file.text,
+    line: node.loc!.start.line,
+    endLine: node.loc!.end.line,
+    source: tagOf(node, "source") ?? fileSource,
+    kind: kinds.find((kind) => tagOf(node, kind) !== undefined) ?? "plain",
+    isExit: tagOf(node, "exit") !== undefined,
+    node,
+  };
+}
+
+function declare(model: Model, node: ast.Statement, file: SourceFile, source: string | null): void {
+  switch (node.type) {
+    case "ExportNamedDeclaration":
+      if (!node.declaration) refuseSyntax(node);
+      node.declaration.leadingComments = node.leadingComments;
+      return declare(model, node.declaration, file, source);
+    case "FunctionDeclaration":
+      if (node.async || node.generator) refuse(node, "a function cannot be async or a generator");
+      return addOnce(model.functions, node.id!, describeFunction(node, file, source));
+    case "TSInterfaceDeclaration":
+    case "TSTypeAliasDeclaration":
+    case "TSEnumDeclaration":
+      return addOnce(model.types, node.id, node);
+    case "VariableDeclaration":
+      for (const declarator of node.declarations) declareValue(model, node, declarator);
+      return;
+    case "EmptyStatement":
+      return;
+    default:
+      refuse(node, "only functions, types, constants and variables stand at the top level");
+  }
+}
+
+function declareValue(
+  model: Model,
+  statement: ast.VariableDeclaration,
+  node: ast.VariableDeclarator,
+): void {
+  const { id, init } = node;
+  if (id.type === "ObjectPattern" && init?.type === "Identifier") {
+    for (const property of id.properties) {
+      if (property.type !== "ObjectProperty" || !property.shorthand) refuseSyntax(property);
+      const member = property.key as ast.Identifier;
+      addOnce(model.values, member, { kind: "member", node: member, owner: init });
+    }
+    return;
+  }
+  if (id.type !== "Identifier") refuseSyntax(id);
+  if (statement.declare) addOnce(model.values, id, { kind: "capacity", node });
+  else if (statement.kind !== "const") addOnce(model.values, id, { kind: "variable", node });
+  else if (init?.type === "CallExpression" && init.typeParameters)
+    addOnce(model.values, id, { kind: "storage", node });
+  else addOnce(model.values, id, { kind: "constant", node });
+}
+
+function addOnce<T>(table: Map<string, T>, id: ast.Identifier, declaration: T): void {
+  if (table.has(id.name)) refuse(id, `"${id.name}" is declared twice`);
+  table.set(id.name, declaration);
+}

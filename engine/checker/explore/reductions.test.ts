@@ -1,0 +1,113 @@
+// The reduced search must find what the search of every interleaving finds.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadReserveWal, reserveWal } from "../../bench/reserve-wal";
+import { compileProgram } from "../compiler/compile";
+import { toy } from "../run/testing";
+import { prepare } from "../../scenario/prepare";
+import { assets, root } from "../../service/testing";
+import { Budget, defaultLimits } from "./budget";
+import { prove } from "./proof";
+import { Space } from "./space";
+import { toyRaces } from "./testing";
+
+const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
+const seed = RUNS;
+
+function search(build, program, reductions, maxStates) {
+  const space = new Space(compileProgram(build, program, "search"), program, null, reductions);
+  const ends = [];
+  const budget = new Budget({ ...defaultLimits, maxStates }, build.name, undefined);
+  const proof = prove(space, budget, {
+    findsAll: true,
+    onEndState: ({ m }) => ends.push(m.state.slice()),
+  });
+  const broken = [...new Set(proof.findings.map(({ invariant }) => invariant))].sort();
+  return { ...proof, broken, ends, space };
+}
+
+/** Returns null if the race is too large to be searched in full. */
+function compare(build, program, maxStates) {
+  const full = search(build, program, false, maxStates);
+  if (full.limit !== null || !full.space.startsRacing) return null;
+  const reduced = search(build, program, true, Infinity);
+  expect(reduced.broken).toEqual(full.broken);
+  expect(reduced.space.gaps).toEqual(full.space.gaps);
+
+  // Words that nothing reads may be left out.
+  const { map, unread } = reduced.space.m;
+  const words = Array.from({ length: map.controlStart }, (_, at) => at).filter(
+    (at) => unread[at] === 0,
+  );
+  const distinct = ({ ends }) =>
+    [...new Set(ends.map((state) => words.map((at) => state[at]).join()))].sort();
+  expect(distinct(reduced)).toEqual(distinct(full));
+  return { full, reduced };
+}
+
+test("generated programs with locks, waits, polling, choices and crashes", () => {
+  const seen = new Set();
+  fc.assert(
+    fc.property(toyRaces, ({ text, faults }) => {
+      const { build, program } = toy(text, faults);
+      const both = compare(build, program, 30_000);
+      fc.pre(both !== null);
+      seen.add(both.full.broken.join() || "holds");
+      if (both.reduced.states * 5 < both.full.states) seen.add("reduced");
+    }),
+    { seed, numRuns: 250 * RUNS },
+  );
+  expect([...seen]).toEqual(
+    expect.arrayContaining(["holds", "assertion", "no-deadlock", "reduced"]),
+  );
+});
+
+test("the small benchmark has SPIN's states, and the same ends when reduced", () => {
+  const { build, program } = loadReserveWal(root, "small");
+  expect(compare(build, program, Infinity).full.states).toBe(reserveWal.small.states);
+});
+
+describe("the model of PostgreSQL", () => {
+  async function compareRace(lanes, faults, build, maxStates) {
+    const text = JSON.stringify({
+      nodes: { primary: { max_slot_wal_keep_size: "1MB" } },
+      steps: [
+        { sql: ["SELECT pg_create_physical_replication_slot('p', true)", "CHECKPOINT"] },
+        { write_wal: 3 },
+        { race: lanes, faults },
+      ],
+    });
+    const prepared = await prepare({ scenario: { name: "race.yaml", text }, build }, assets);
+    return compare(prepared.build, prepared.program, maxStates);
+  }
+  const ADVANCE = "SELECT pg_replication_slot_advance('p', pg_current_wal_lsn())";
+  const CREATE = "SELECT pg_create_physical_replication_slot('s', true)";
+
+  test.each([
+    ["17.5", { a: [ADVANCE], c: ["CHECKPOINT"] }, {}],
+    ["master", { c: ["CHECKPOINT"] }, { save: 1 }],
+    ["master+persist-invalidation", { c: ["CHECKPOINT"] }, { crash: 1 }],
+  ])("%s: %j with faults %j", async (build, lanes, faults) => {
+    const { full, reduced } = await compareRace(lanes, faults, build, Infinity);
+    expect(reduced.states).toBeLessThan(full.states);
+  });
+
+  test("generated races", async () => {
+    const operation = fc.constantFrom(
+      ADVANCE,
+      CREATE,
+      "SELECT pg_drop_replication_slot('p')",
+      "SELECT pg_copy_physical_replication_slot('p', 'copy')",
+      "SELECT pg_create_physical_replication_slot('t', true, true)",
+      "SELECT pg_switch_wal()",
+      "CHECKPOINT",
+    );
+    const build = fc.constantFrom("17.5", "18.0", "master", "master+persist-invalidation");
+    await fc.assert(
+      fc.asyncProperty(operation, operation, fc.nat(1), build, async (a, b, save, name) => {
+        fc.pre((await compareRace({ a: [a], b: [b] }, { save }, name, 60_000 * RUNS)) !== null);
+      }),
+      { seed, numRuns: 6 * RUNS },
+    );
+  });
+});

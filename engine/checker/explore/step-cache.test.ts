@@ -1,0 +1,135 @@
+// A step that is repeated from the cache must be the step that the model would have taken.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { compileProgram } from "../compiler/compile";
+import { toy } from "../run/testing";
+import { prepare } from "../../scenario/prepare";
+import { assets } from "../../service/testing";
+import { RandomWalker } from "./random-walk";
+import { Space } from "./space";
+import { toyRaces } from "./testing";
+
+const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
+
+/** Runs the step in the model, and takes it back. */
+function effectOf({ m, learner }, process, choice) {
+  const [mark, high, low] = [m.mark(), m.high, m.low];
+  const standing = learner.standing(process);
+  m.inputs.watch(process);
+  const moved = m.step(process, choice);
+  const action = learner.learn(standing, !moved).id;
+  m.fingerprint();
+  m.retag(mark);
+  const effect = {
+    action,
+    choices: m.choices,
+    high: m.high,
+    low: m.low,
+    stores: storesOf(m, mark),
+  };
+  m.restore(mark, high, low);
+  return effect;
+}
+
+function storesOf(m, mark) {
+  const stores = new Int32Array(m.mark() - mark);
+  return stores.subarray(0, m.listChanges(mark, stores, 0)).join();
+}
+
+/** The same, after filling every word that it did not list with nonsense. */
+function effectAmidNonsense(space, process, choice) {
+  const { state, inputs, map } = space.m;
+  const sound = state.slice();
+  const own = map.processStart + process * map.processWords;
+  state.fill(0x5a5a, 0, own).fill(0x5a5a, own + map.processWords, map.tagStart);
+  for (let i = 0; i < inputs.length; i += 2) state[inputs.pairs[i]] = inputs.pairs[i + 1];
+  const effect = effectOf(space, process, choice);
+  state.set(sound);
+  return effect;
+}
+
+/** Walks at random, and returns how many steps from the cache it has checked. */
+function walkAndCheck(build, program, walks) {
+  const space = new Space(compileProgram(build, program, "search"), program, null, true);
+  const { m, mover, learner, outcome } = space;
+  const take = space.take.bind(space);
+  let [checked, lateReads] = [0, 0];
+  space.take = (actor, choice) => {
+    // A late read makes earlier steps stale, and a search then starts again.
+    if (actor === space.script || m.lateReads !== lateReads || mover.cache.find(actor, choice) < 0)
+      return take(actor, choice);
+    const effect = effectOf(space, actor, choice);
+    expect(effectAmidNonsense(space, actor, choice)).toEqual(effect);
+    const mark = m.mark();
+    const moved = take(actor, choice);
+    const { action, choices } = outcome;
+    const repeated = { action, choices, high: m.high, low: m.low, stores: storesOf(m, mark) };
+    expect(repeated).toEqual(effect);
+    checked++;
+    return moved;
+  };
+  space.canMove = (process) => {
+    const answer = mover.canMove(process);
+    if (answer !== m.canMove(process)) expect.fail(`process ${process} can move: not ${answer}`);
+    return answer;
+  };
+  const walker = new RandomWalker(space, RUNS);
+  for (let walk = 0; space.startsRacing && walk < walks; walk++) {
+    learner.mergeSteps();
+    ({ lateReads } = m);
+    walker.walk(1000);
+  }
+  return checked;
+}
+
+test("generated programs", () => {
+  let repeated = 0;
+  fc.assert(
+    fc.property(toyRaces, ({ text, faults }) => {
+      const { build, program } = toy(text, faults);
+      repeated += walkAndCheck(build, program, 12);
+    }),
+    { seed: RUNS, numRuns: 40 * RUNS },
+  );
+  expect(repeated).toBeGreaterThan(1000);
+});
+
+const CREATE =
+  "SELECT pg_create_logical_replication_slot('s', 'test_decoding', false, false, true)";
+
+test.each([
+  [
+    "faults, a hold and a failure",
+    {
+      steps: [
+        { sql: "SELECT pg_create_physical_replication_slot('p', true)" },
+        { hold: "checkpointer", at: "KeepLogSeg" },
+        { fail: "a", at: "SaveSlotToPath" },
+        {
+          race: { a: [CREATE, { write_wal: 2 }], b: [CREATE], c: ["CHECKPOINT"] },
+          faults: { save: 1, crash: 1 },
+        },
+        { release: "checkpointer" },
+      ],
+    },
+  ],
+  [
+    "two nodes",
+    {
+      nodes: { primary: {}, standby: { follows: "primary" } },
+      steps: [
+        { sql: CREATE },
+        {
+          race: {
+            a: ["SELECT pg_drop_replication_slot('s')", "CHECKPOINT"],
+            b: [{ node: "standby", sql: "SELECT pg_sync_replication_slots()" }],
+          },
+        },
+      ],
+    },
+  ],
+])("the model of PostgreSQL, with %s", async (_, scenario) => {
+  const file = { name: "race.yaml", text: JSON.stringify(scenario) };
+  const { build, program } = await prepare({ scenario: file, build: "master" }, assets);
+  expect(walkAndCheck(build, program, 40 * RUNS)).toBeGreaterThan(200);
+});

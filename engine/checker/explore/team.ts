@@ -1,0 +1,135 @@
+import type { Threads } from "../../core/assets";
+import type { CompiledModel } from "../compiler/compile";
+import type { Program } from "../../core/program";
+import type { Finished, FinishedMemory } from "./finished";
+import type { Knowledge } from "./learner";
+import { LessonLog } from "./lesson-log";
+import type { Space } from "./space";
+
+export type { Threads };
+
+export interface Brief {
+  model: CompiledModel;
+  program: Program;
+  order: number;
+  /** Null in a search without reductions. */
+  learning: { knowledge: Knowledge; log: Int32Array; unread: Uint8Array } | null;
+  /** Shared copies of `Space.sightings`. */
+  sightings: Uint8Array[];
+  control: Int32Array;
+}
+
+/** Without a brief, the search of the last one goes on in new memory. */
+export interface Assignment {
+  brief: Brief | null;
+  memory: FinishedMemory;
+  /** The thread works for as long as `control[SHIFT]` has this value. */
+  shift: number;
+}
+
+// The words of `control`.
+export const SHIFT = 0;
+export const AT_WORK = 1;
+/** A thread has learnt something that the lessons do not show, and that spoils the search. */
+export const SPOILED = 2;
+export const THOUSANDS_OF_TRANSITIONS = 3;
+export const MET_CYCLE = 4;
+/** The number of words from PATH on: actors and choices that lead to a breach. */
+export const PATH_LENGTH = 5;
+export const PATH = 6;
+const controlWords = 1 << 16;
+/** A thread that runs out of heap never says that it has stopped. */
+const patienceMilliseconds = 10_000;
+
+export const attemptsPerSlice = 1 << 12;
+
+function sharedCopy(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+}
+
+export function mergeSightings(from: Uint8Array[], into: Uint8Array[]): void {
+  from.forEach((table, i) => table.forEach((seen, at) => seen && (into[i][at] = seen)));
+}
+
+/** Without its functions, which no search calls before the first `check` after a race. */
+function portable(program: Program): Program {
+  return JSON.parse(JSON.stringify(program)) as Program;
+}
+
+/** The other threads of one search, as its first thread sees them. */
+export class Team {
+  /** Whether a thread has died or gone wrong. The search must then be repeated without the team. */
+  failed = false;
+  private readonly control = new Int32Array(new SharedArrayBuffer(4 * controlWords));
+  private readonly sightings: Uint8Array[];
+
+  constructor(
+    private readonly threads: Threads,
+    private readonly space: Space,
+    private readonly finished: Finished,
+  ) {
+    const { m, learner } = space;
+    const { control } = this;
+    const sightings = (this.sightings = space.sightings.map(sharedCopy));
+    m.unread = sharedCopy(m.unread);
+    if (learner) learner.log = new LessonLog();
+    const learning = learner && {
+      knowledge: learner.knowledge,
+      log: learner.log!.data,
+      unread: m.unread,
+    };
+    const program = portable(m.program);
+    this.assign((order) => ({ model: m.model, program, order, learning, sightings, control }));
+  }
+
+  /** Starts the threads, which takes a while, without giving them work. */
+  static rouse(threads: Threads): void {
+    for (let thread = 0; thread < threads.count; thread++) threads.post(thread, null);
+  }
+
+  private assign(briefFor: (order: number) => Brief | null): void {
+    const [{ memory }, shift] = [this.finished, Atomics.load(this.control, SHIFT)];
+    for (let thread = 0; thread < this.threads.count; thread++)
+      this.threads.post(thread, { brief: briefFor(thread + 1), memory, shift });
+  }
+
+  get spoiled(): boolean {
+    return this.failed || Atomics.load(this.control, SPOILED) !== 0;
+  }
+
+  get metUnfairCycle(): boolean {
+    return this.control[MET_CYCLE] !== 0;
+  }
+
+  /** Actors and choices, in turn, that another thread has followed to a breach. */
+  get pathToBreach(): Int32Array | null {
+    const length = Atomics.load(this.control, PATH_LENGTH);
+    return length > 0 ? this.control.subarray(PATH, PATH + length) : null;
+  }
+
+  /** Returns once no thread touches the shared memory, or the team has failed. */
+  pause(): void {
+    const { control } = this;
+    Atomics.add(control, SHIFT, 1);
+    for (let busy; !this.failed && (busy = Atomics.load(control, AT_WORK)) > 0;)
+      this.failed = Atomics.wait(control, AT_WORK, busy, patienceMilliseconds) === "timed-out";
+  }
+
+  resume(): void {
+    this.assign(() => null);
+  }
+
+  /** Takes in all that the threads have seen. */
+  dismiss(): void {
+    const { m, learner } = this.space;
+    this.pause();
+    m.unread = m.unread.slice();
+    for (let thread = 0; thread < this.threads.count; thread++) this.threads.post(thread, null);
+    learner?.catchUp();
+    if (learner) learner.log = null;
+    mergeSightings(this.sightings, this.space.sightings);
+    this.space.transitions += 1000 * this.control[THOUSANDS_OF_TRANSITIONS];
+  }
+}

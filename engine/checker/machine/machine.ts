@@ -1,0 +1,374 @@
+import type { CompiledModel } from "../compiler/compile";
+import { link, type GeneratedFunction } from "../compiler/link";
+import type { Site, SiteKind } from "../compiler/graph";
+import { steppingStorage } from "../compiler/types";
+import {
+  BLOCKED,
+  EXITED,
+  logLevels,
+  PAUSED,
+  RAISED,
+  READY,
+  RESTARTED,
+} from "../compiler/vocabulary";
+import type { Program } from "../../core/program";
+import { AddressMap, HEADER_WORDS, QUEUE_POSITION, TOP } from "./address-map";
+import { Faults } from "./faults";
+import { Locks } from "./locks";
+import { RESET } from "./memory";
+import { planQueues, Queues } from "./queues";
+import { silentReporter } from "./reporter";
+import { ALWAYS_STOP, Halt, Runtime } from "./runtime";
+import { statusOf } from "./status";
+import { TRAP_WORDS, Traps } from "./traps";
+
+const loopTurnsPerStep = 10_000_000;
+export const waitKinds: SiteKind[] = ["lock", "wait", "outside", "idle", "fault"];
+const exitCodeOfPanic = 134;
+
+// What a step has to know of a site's kind.
+const OTHER_SITE = 0;
+const POINT_SITE = 1;
+const WAIT_SITE = 2;
+const FAULT_SITE = 3;
+
+function codeOf(kind: SiteKind): number {
+  if (kind === "fault") return FAULT_SITE;
+  if (kind === "point") return POINT_SITE;
+  return waitKinds.includes(kind) ? WAIT_SITE : OTHER_SITE;
+}
+
+// The first control words.
+const SCRIPT_POSITION = 0;
+const HISTORY = 1;
+const FIXED_CONTROL_WORDS = 2;
+
+/** A compiled model with its processes. It moves one process by one step at a time. */
+export class Machine extends Runtime {
+  readonly locks = new Locks(this);
+  readonly queues: Queues;
+  readonly traps: Traps;
+  readonly faults: Faults;
+  /** Per coverage counter, whether its line has run. */
+  readonly covered: Uint8Array;
+  /** Per process and site, where steps end. Null for every site; a search merges steps by setting it. */
+  stopsOf: Uint8Array[] | null = null;
+  /** Why the last step could not be completed. The state is then good only for undoing. */
+  halted: string | null = null;
+  /** Whether a step has looked at where another process stands, which no trail shows. */
+  sawAnotherWait = false;
+  exitCode = 0;
+  private readonly functions: GeneratedFunction[];
+  private readonly frameSizes: Int32Array;
+  private readonly resumeCases: Int32Array;
+  private readonly resumers: GeneratedFunction[];
+  private readonly everySite: Uint8Array;
+  private readonly kinds: Uint8Array;
+  private readonly bases: Int32Array;
+  private readonly nodes: Int32Array;
+  /** Each process's words when it stands at the first site of its entry function. */
+  private readonly births: Int32Array[] = [];
+
+  constructor(
+    model: CompiledModel,
+    readonly program: Program,
+  ) {
+    const plan = planQueues(program);
+    const processes = program.processes.length;
+    const trapStart = FIXED_CONTROL_WORDS + 2 * plan.commands.length;
+    const faultStart = trapStart + processes * TRAP_WORDS;
+    super(
+      model,
+      new AddressMap(
+        model,
+        program.nodes.length,
+        processes,
+        faultStart + 2 * model.faultKinds.length,
+      ),
+    );
+    const { map, state } = this;
+    const { sites } = model;
+    this.queues = new Queues(this, plan, map.controlStart + FIXED_CONTROL_WORDS);
+    this.traps = new Traps(this, map.controlStart + trapStart);
+    this.faults = new Faults(this, map.controlStart + faultStart);
+    this.covered = new Uint8Array(model.lines.length);
+    this.everySite = new Uint8Array(sites.length).fill(ALWAYS_STOP);
+    const stepping = map.storage.map((storage) => storage & steppingStorage);
+    this.functions = link(model, { machine: this, state, stepping, covered: this.covered });
+    this.frameSizes = Int32Array.from(sites, (site) => site.frameSize);
+    this.resumeCases = Int32Array.from(sites, (site) => site.resumeCase);
+    this.resumers = sites.map((site) => this.functions[site.functionId]);
+    this.kinds = Uint8Array.from(sites, ({ kind }) => codeOf(kind));
+    this.bases = Int32Array.from(program.processes, (_, process) => map.processBase(process));
+    this.nodes = Int32Array.from(program.processes, ({ node }) => node);
+  }
+
+  /** Runs each process up to its first shared access. Call it once, with the reporter in place. */
+  boot(): void {
+    this.enter(0);
+    this.execute(this.bottom(), this.functions[this.model.initialize]);
+    this.program.processes.forEach((_, process) => {
+      this.enter(process);
+      this.execute(this.bottom(), this.functions[this.model.entries[process]]);
+      const start = this.processBase - HEADER_WORDS;
+      this.births.push(this.state.slice(start, start + this.map.processWords));
+    });
+  }
+
+  get scriptPosition(): number {
+    return this.state[this.map.controlStart + SCRIPT_POSITION];
+  }
+
+  set scriptPosition(position: number) {
+    this.store(this.map.controlStart + SCRIPT_POSITION, position);
+  }
+
+  private enter(process: number): void {
+    this.process = process;
+    this.node = this.nodes[process];
+    this.processBase = this.bases[process];
+    this.nodeBase = this.map.nodeBase(this.node);
+    this.stops = this.stopsOf === null ? this.everySite : this.stopsOf[process];
+    this.signal = this.trailLength = this.locks.awaited = 0;
+    this.fuel = loopTurnsPerStep;
+    this.choices = 1;
+    this.resuming = this.merging = this.spentFault = this.violated = false;
+  }
+
+  private bottom(): number {
+    return this.processBase + this.map.stackOffset;
+  }
+
+  /** The id of the site where the process stands, or -1 once it has finished. */
+  siteOf(process: number): number {
+    const top = this.state[this.bases[process] + TOP];
+    return top === 0 ? -1 : this.state[top - 1];
+  }
+
+  /** The sites of its frames, outermost first. */
+  sitesOf(process: number, top: number = this.state[this.bases[process] + TOP]): Site[] {
+    const sites: Site[] = [];
+    for (let at = top; at > this.bases[process] + this.map.stackOffset; at -= sites[0].frameSize) {
+      sites.unshift(this.model.sites[this.state[at - 1]]);
+    }
+    return sites;
+  }
+
+  /** A hash of its calls and its command. */
+  placeOf(process: number): number {
+    const { state, frameSizes } = this;
+    const base = this.bases[process];
+    let hash = process + (state[base + QUEUE_POSITION] << 8);
+    for (
+      let top = state[base + TOP];
+      top > base + this.map.stackOffset;
+      top -= frameSizes[state[top - 1]]
+    )
+      hash = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + state[top - 1];
+    return hash | 0;
+  }
+
+  /** Whether its next step would spend a fault, which no schedule has to do. */
+  awaitsFault(process: number): boolean {
+    const site = this.siteOf(process);
+    return site >= 0 && this.kinds[site] === FAULT_SITE;
+  }
+
+  /** If not, it can move unless it is held. */
+  mayWait(process: number): boolean {
+    const site = this.siteOf(process);
+    return site < 0 || this.kinds[site] >= WAIT_SITE;
+  }
+
+  /** Returns false, and changes nothing, if the process cannot move. */
+  step(process: number, choice: number): boolean {
+    this.enter(process);
+    const top = this.state[this.processBase + TOP];
+    if (top === 0 || this.traps.isFrozen(process)) return false;
+    const mark = this.mark();
+    this.choice = choice;
+    this.resuming = true;
+    if (!this.execute(top, null)) {
+      this.undoTo(mark);
+      return false;
+    }
+    const digest = this.reporter.digest();
+    const history = this.map.controlStart + HISTORY;
+    if (digest !== 0) this.write(history, (Math.imul(this.peek(history), 0x01000193) + digest) | 0);
+    return true;
+  }
+
+  canMove(process: number): boolean {
+    const site = this.siteOf(process);
+    if (site < 0 || this.kinds[site] < WAIT_SITE) {
+      this.enter(process);
+      return site >= 0 && !this.traps.isFrozen(process);
+    }
+    const mark = this.mark();
+    const { halted } = this;
+    this.probing = true;
+    // A condition that halts counts as ready, so that taking the step reports it.
+    const ready = this.step(process, 0) || this.signal === READY;
+    this.probing = false;
+    this.halted = halted;
+    this.undoTo(mark);
+    return ready;
+  }
+
+  /** The Name of a part of another process's wait event: 0 for its type, 1 for the event. */
+  waitEventOf(other: number, part: number): number {
+    if (other === this.process || !(other in this.bases) || this.probing) return 0;
+    this.inputs.giveUp();
+    const { process, trailLength, fuel, choice, choices, merging, depth, hidden, spinlocks } = this;
+    const { reporter, spentFault, violated } = this;
+    const [trail, marks] = [this.trail.slice(0, trailLength), this.observingMarks.splice(0)];
+    this.leaveSections();
+    this.reporter = silentReporter;
+    const { waitEvent } = statusOf(this, other);
+    this.enter(process);
+    Object.assign(this, { trailLength, fuel, choice, choices, merging, depth, hidden, spinlocks });
+    Object.assign(this, { reporter, spentFault, violated });
+    this.trail.set(trail);
+    this.observingMarks.push(...marks);
+    this.sawAnotherWait = true;
+    return this.idOf(waitEvent?.split(":")[part] ?? "");
+  }
+
+  /** Runs a function that only looks, as if on the given node. */
+  observe(node: number, functionId: number): void {
+    this.enter(this.nodes.indexOf(node));
+    const mark = this.mark();
+    this.beginObserving();
+    try {
+      this.functions[functionId](0, 0);
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+    }
+    this.leaveSections();
+    this.undoTo(mark);
+  }
+
+  private execute(top: number, fresh: GeneratedFunction | null): boolean {
+    try {
+      return this.dispatch(top, fresh);
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+      this.halted = error.message;
+      this.leaveSections();
+      return true;
+    }
+  }
+
+  /** Resumes the innermost frame, and each caller when its callee has ended, until one pauses. */
+  private dispatch(top: number, fresh: GeneratedFunction | null): boolean {
+    const { state } = this;
+    const bottom = this.bottom();
+    let highest = top;
+    for (;;) {
+      if (fresh === null) {
+        const site = state[top - 1];
+        top -= this.frameSizes[site];
+        // Only the site of an access or a wait asks again whether to pause.
+        if (this.kinds[site] === POINT_SITE) this.resuming = false;
+        this.result = this.resumers[site](this.resumeCases[site], top);
+      } else {
+        this.result = fresh(0, top);
+        fresh = null;
+      }
+      this.resuming = false;
+      const { signal } = this;
+      if (signal === PAUSED) {
+        top = this.top;
+        if (top > highest) highest = top;
+        if (this.traps.arrival === null || this.traps.decide(top)) break;
+      } else if (signal === BLOCKED || signal === READY) {
+        return false;
+      } else if (signal === RESTARTED) {
+        this.queues.end();
+        this.locks.releaseAll();
+        this.rebirth(this.process);
+        return true;
+      } else if (signal === EXITED || (signal === RAISED && top === bottom)) {
+        this.beginExit(signal);
+        top = bottom;
+        fresh = this.functions[this.model.exit];
+      } else if (top === bottom) {
+        break;
+      }
+    }
+    this.zero(top, highest - top);
+    this.store(this.processBase + TOP, top === bottom ? 0 : top);
+    if (this.depth !== 0) this.leaveSections();
+    return true;
+  }
+
+  private beginExit(signal: number): void {
+    if (signal === RAISED) {
+      this.reporter.emitError(true);
+      this.exitCode = 1;
+    }
+    if (--this.fuel < 0) throw new Halt("the @exit function fails again and again");
+    this.reporter.mark("exit", `exits with code ${this.exitCode}`);
+    this.traps.leaveInjectionPoint();
+    this.leaveSections();
+    this.signal = 0;
+  }
+
+  private leaveSections(): void {
+    this.depth = this.hidden = this.spinlocks = this.observingMarks.length = 0;
+    this.traps.arrival = null;
+  }
+
+  private rebirth(process: number): void {
+    const start = this.bases[process] - HEADER_WORDS;
+    const birth = this.births[process] as Int32Array | undefined;
+    if (!birth) throw new Halt("a process exits before its first step");
+    for (let i = 0; i < birth.length; i++) this.store(start + i, birth[i]);
+  }
+
+  raise(level: number, where: number): void {
+    if (level < logLevels.ERROR) return;
+    this.mustNotHoldSpinlock("raises an error", where);
+    this.depth -= this.spinlocks;
+    this.spinlocks = 0;
+    this.traps.leaveInjectionPoint();
+    if (level === logLevels.ERROR) this.signal = RAISED;
+    else this.exit(level === logLevels.FATAL ? 1 : exitCodeOfPanic);
+  }
+
+  exit(code: number): void {
+    this.exitCode = code;
+    this.signal = EXITED;
+  }
+
+  endSessions(): void {
+    this.queues.endSessions(this.node);
+    this.nodes.forEach((node, process) => node === this.node && this.traps.endAll(process));
+  }
+
+  /** Whether a reset of the node by `resetter` puts the process back at its entry. */
+  diesInReset(process: number, node: number, resetter: number): boolean {
+    return (
+      this.nodes[process] === node &&
+      process !== resetter &&
+      this.program.processes[process].role !== "external"
+    );
+  }
+
+  resetNode(): void {
+    const { node } = this;
+    this.inputs.giveUp();
+    this.note(RESET, node);
+    this.traps.forgetFailures(node);
+    for (const [start, words] of this.map.sharedRanges(node)) this.zero(start, words);
+    for (let process = 0; process < this.bases.length; process++) {
+      if (!this.diesInReset(process, node, this.process)) {
+        this.locks.vanish(process, node);
+        continue;
+      }
+      this.queues.finish(process);
+      this.rebirth(process);
+    }
+    this.reporter.mark("reset", "shared memory and all processes are gone");
+  }
+}

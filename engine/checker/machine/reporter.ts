@@ -1,0 +1,61 @@
+import type { Value } from "../../core/result";
+import type { Mark, Message } from "../../core/trace";
+
+/** What a machine tells the outside while it runs. Nothing here is part of the state. */
+export interface Reporter {
+  violation(invariant: string, message: string): void;
+  /** The code at this place is about to call an invariant. */
+  judging(name: string, file: string, line: number): void;
+  /** A number that stands for the step's log lines and rows, where those must tell states apart; else 0. */
+  digest(): number;
+  /** An `ereport`. At ERROR it waits for `emitError`. */
+  report(
+    level: number,
+    message: string,
+    code: string | null,
+    detail: string | null,
+    hint: string | null,
+  ): void;
+  emitError(asFatal: boolean): void;
+  row(cells: [string, Value][]): void;
+  callDone(value: Value): void;
+  commandBegan(command: number): void;
+  /** `answered` is false when the session ended first. */
+  commandEnded(command: number, answered: boolean): void;
+  trapSprung(operation: number, top: number): void;
+  read(address: number): void;
+  write(address: number, before: number): void;
+  lock(address: number, mode: number, action: "acquire" | "release"): void;
+  pid(pid: number, process: number): void;
+  mark(kind: Mark["kind"], text: string): void;
+  warning(name: string, message: string): void;
+  message(to: number, kind: Message["kind"], text: string): void;
+  note(text: string): void;
+  cost(name: string): void;
+}
+
+function ignore(): void {
+  // A search has no use for most reports.
+}
+
+export const silentReporter: Reporter = {
+  violation: ignore,
+  judging: ignore,
+  digest: () => 0,
+  report: ignore,
+  emitError: ignore,
+  row: ignore,
+  callDone: ignore,
+  commandBegan: ignore,
+  commandEnded: ignore,
+  trapSprung: ignore,
+  read: ignore,
+  write: ignore,
+  lock: ignore,
+  pid: ignore,
+  mark: ignore,
+  warning: ignore,
+  message: ignore,
+  note: ignore,
+  cost: ignore,
+};

@@ -1,0 +1,73 @@
+import type * as ast from "@babel/types";
+import type { Build, PatchedLine } from "../../core/build";
+import { parseModel, type ModelFunction } from "../compiler/model";
+import type { Machine } from "../machine/machine";
+import type { FunctionCoverage } from "../../core/result";
+
+/** As `file:line`. */
+export function coveredLines({ covered, model }: Machine): Set<string> {
+  return new Set(model.lines.filter((_, id) => covered[id] !== 0));
+}
+
+function nestedStatements(node: ast.Statement): (ast.Statement | null | undefined)[] {
+  switch (node.type) {
+    case "BlockStatement":
+      return node.body;
+    case "IfStatement":
+      return [node.consequent, node.alternate];
+    case "WhileStatement":
+    case "DoWhileStatement":
+    case "ForStatement":
+    case "ForOfStatement":
+      return [node.body];
+    case "SwitchStatement":
+      return node.cases.flatMap(({ consequent }) => consequent);
+    case "TryStatement":
+      return [node.block, node.handler?.body, node.finalizer];
+    case "ExpressionStatement": {
+      const [block] = node.expression.type === "CallExpression" ? node.expression.arguments : [];
+      return block?.type === "ArrowFunctionExpression" && block.body.type === "BlockStatement"
+        ? [block.body]
+        : [];
+    }
+    default:
+      return [];
+  }
+}
+
+function statementLines(node: ast.Statement | null | undefined): number[] {
+  if (!node) return [];
+  const own = node.type === "BlockStatement" ? [] : [node.loc!.start.line];
+  return [...own, ...nestedStatements(node).flatMap(statementLines)];
+}
+
+const linesOfFunctions = new WeakMap<ast.Node, number[]>();
+
+function coverageOf(
+  { name, file, line, node }: ModelFunction,
+  covered: Set<string>,
+): FunctionCoverage {
+  let lines = linesOfFunctions.get(node);
+  if (!lines) linesOfFunctions.set(node, (lines = [...new Set(statementLines(node.body))]));
+  return {
+    function: name,
+    file,
+    line,
+    statements: lines.length,
+    neverRan: lines.filter((at) => !covered.has(`${file}:${at}`)),
+  };
+}
+
+/** Observers and invariants stand for no C code, so they are left out. */
+export function functionCoverage(build: Build, covered: Set<string>): FunctionCoverage[] {
+  return [...parseModel(build).functions.values()]
+    .filter(({ kind }) => kind === "plain" || kind === "atomic")
+    .map((target) => coverageOf(target, covered));
+}
+
+export function unexercisedLines(build: Build, coverage: FunctionCoverage[]): PatchedLine[] {
+  const neverRan = new Set(
+    coverage.flatMap(({ file, neverRan }) => neverRan.map((line) => `${file}:${line}`)),
+  );
+  return build.patchedLines.filter(({ file, line }) => neverRan.has(`${file}:${line}`));
+}

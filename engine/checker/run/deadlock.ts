@@ -1,0 +1,65 @@
+import type { Machine } from "../machine/machine";
+import { processName, statusOfAll } from "../machine/status";
+import type { ProcessStatus } from "../../core/result";
+
+export function waitsForAnother(m: Machine, process: number): boolean {
+  const kind = m.model.sites[m.siteOf(process)]?.kind;
+  return kind === "lock" || kind === "wait";
+}
+
+/** A session that is held between statements keeps nobody waiting, any more than an idle one. */
+export function isHeldAtWork(m: Machine, process: number): boolean {
+  const { processes, commands } = m.program;
+  if (!m.traps.isHeld(process)) return false;
+  const isIdle =
+    processes[process].role === "session" && m.model.sites[m.siteOf(process)]?.kind === "idle";
+  return !isIdle || m.queues.unfinished().some((command) => commands[command].process === process);
+}
+
+/**
+ * Call it when nothing can move. Describes the processes that wait for something that no held
+ * process, session or later step could supply.
+ */
+export function findDeadlock(m: Machine): string | null {
+  const processes = m.program.processes.map((_, process) => process);
+  if (!processes.some((process) => waitsForAnother(m, process))) return null;
+  const statuses = statusOfAll(m);
+  const waiting = (process: number): boolean =>
+    statuses[process].state === "blocked" && waitsForAnother(m, process);
+  const interrupted = statuses.some(
+    ({ state }, process) => isHeldAtWork(m, process) || (state === "blocked" && !waiting(process)),
+  );
+  const mayGoOn = statuses.map(({ state }, process) => {
+    if (state === "idle") return interrupted || m.program.processes[process].role !== "background";
+    return state !== "finished" && !waiting(process);
+  });
+  for (let changed = true; changed;) {
+    changed = false;
+    for (const process of processes.filter((process) => waiting(process) && !mayGoOn[process])) {
+      const { blockedBy } = statuses[process];
+      mayGoOn[process] =
+        blockedBy.length > 0 ? blockedBy.every((blocker) => mayGoOn[blocker]) : interrupted;
+      changed ||= mayGoOn[process];
+    }
+  }
+  const stuck = processes.filter((process) => waiting(process) && !mayGoOn[process]);
+  return stuck.length === 0
+    ? null
+    : stuck.map((process) => describe(m, process, statuses)).join("; ");
+}
+
+function describe(m: Machine, process: number, statuses: ProcessStatus[]): string {
+  const { awaits, waitEvent, blockedBy } = statuses[process];
+  const site = m.model.sites[m.siteOf(process)];
+  const what = awaits ? `for ${awaits.lock} (${awaits.mode})` : `on ${waitEvent ?? "a condition"}`;
+  const blockers = blockedBy.map((blocker) => {
+    if (blocker === process) return "itself";
+    return (
+      processName(m, blocker) +
+      (statuses[blocker].state === "blocked" ? "" : `, which is ${statuses[blocker].state}`)
+    );
+  });
+  const why =
+    blockers.length > 0 ? `blocked by ${blockers.join(" and ")}` : "and nobody is left to wake it";
+  return `${processName(m, process)} waits ${what} in ${site.function} (${site.file}:${site.line}), ${why}`;
+}

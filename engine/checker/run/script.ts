@@ -1,0 +1,120 @@
+import { builtInInvariants } from "../compiler/vocabulary";
+import type { Machine } from "../machine/machine";
+import { processName } from "../machine/status";
+import { findDeadlock, isHeldAtWork } from "./deadlock";
+import type { Operation, RaceOperation } from "../../core/program";
+
+/** How a script moves processes, and who hears of its operations. */
+export interface Stepper {
+  move(process: number, choice: number): boolean;
+  /** Called before the operation takes effect. A `check` has no other effect. */
+  operation(index: number, operation: Operation): void;
+}
+
+const stepsBeforeLoopWatch = 2000;
+const stepsPerOperation = 1_000_000;
+
+/** Runs a program's operations. All its progress is in the machine's state, so it can be undone. */
+export class Script {
+  constructor(
+    private readonly m: Machine,
+    private readonly stepper: Stepper,
+  ) {}
+
+  /** Builds the cluster. Nobody hears of these steps. */
+  setUp(): void {
+    const { m } = this;
+    const quiet = new Script(m, {
+      move: (process, choice) => m.step(process, choice),
+      operation: () => undefined,
+    });
+    m.boot();
+    for (const command of m.program.setup) {
+      m.queues.submit(command);
+      quiet.settle();
+      m.forget();
+    }
+  }
+
+  /**
+   * Call it when nothing can move. Goes on to the next race and opens its lanes; returns null at the
+   * end of the script or when the machine has halted.
+   */
+  advance(): RaceOperation | null {
+    const { m } = this;
+    const { operations } = m.program;
+    m.faults.allow([]);
+    while (m.halted === null) {
+      const deadlock = findDeadlock(m);
+      if (deadlock) m.violate(builtInInvariants.noDeadlock, deadlock);
+      const index = m.scriptPosition;
+      m.scriptPosition = Math.min(index, operations.length) + 1;
+      if (index >= operations.length) break;
+      const operation = operations[index];
+      this.stepper.operation(index, operation);
+      if (operation.kind === "race") {
+        m.queues.openLanes(index);
+        m.faults.allow(operation.faults);
+        return operation;
+      }
+      if (operation.kind === "submit") m.queues.submit(operation.command);
+      else if (operation.kind === "release") m.traps.release(operation.process);
+      else if (operation.kind !== "check") m.traps.arm(index, operation);
+      this.settle(stepsBeforeLoopWatch, (process) => this.isBetweenStatements(process));
+    }
+    return null;
+  }
+
+  private tryMove(process: number): boolean {
+    return !this.m.awaitsFault(process) && this.stepper.move(process, 0);
+  }
+
+  private isBetweenStatements(process: number): boolean {
+    const { program, queues } = this.m;
+    return program.processes[process].role === "session" && queues.running(process) < 0;
+  }
+
+  /** Runs each process until it blocks, first things first, until nothing can move. */
+  settle(
+    watchFrom: number = stepsBeforeLoopWatch,
+    goesLast: (process: number) => boolean = (): boolean => false,
+  ): void {
+    const { m } = this;
+    const seen = new Set<string>();
+    /** Those that came back to a state already seen: they poll, and need someone else to move. */
+    const looping = new Set<number>();
+    const moves = (process: number, last: boolean): boolean =>
+      !looping.has(process) && goesLast(process) === last && this.tryMove(process);
+    const firstToMove = (last: boolean): number =>
+      m.program.processes.findIndex((_, process) => moves(process, last));
+    let current = -1;
+    for (let steps = 0; m.halted === null; steps++) {
+      if (current < 0 || !moves(current, false)) {
+        current = firstToMove(false);
+        if (current < 0) current = firstToMove(true);
+        if (current < 0) break;
+      }
+      if (steps < watchFrom) continue;
+      if (steps > stepsPerOperation)
+        m.halted = `one step of the scenario did not settle within ${stepsPerOperation} steps of the model`;
+      m.fingerprint();
+      const fingerprint = `${m.high} ${m.low}`;
+      if (seen.has(fingerprint)) looping.add(current);
+      else looping.clear();
+      seen.add(fingerprint);
+    }
+    const someoneIsHeld = m.program.processes.some((_, process) => isHeldAtWork(m, process));
+    if (looping.size > 0 && m.halted === null && !someoneIsHeld) {
+      m.halted = describeSpin(m, [...looping]);
+      m.violate(builtInInvariants.noDeadlock, m.halted);
+    }
+  }
+}
+
+function describeSpin(m: Machine, processes: number[]): string {
+  const spinners = processes.map(
+    (process) =>
+      `${processName(m, process)} (in ${m.sitesOf(process).at(-1)?.function ?? "its entry"})`,
+  );
+  return `${spinners.join(" and ")} can spin for ever: the same state comes round again and nobody else has to move`;
+}

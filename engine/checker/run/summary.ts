@@ -1,0 +1,67 @@
+import type { Build } from "../../core/build";
+import { infoOf } from "../../builds/resolve";
+import { processName } from "../machine/status";
+import { functionCoverage, unexercisedLines } from "./coverage";
+import type { RunResult } from "../../core/result";
+import type { Recording } from "./run";
+
+/** Why a run that broke nothing still proves nothing. Other runs may have reached the holds of `reachedSteps`. */
+export function gapsOf({ machine, recorder }: Recording, reachedSteps: number[] = []): string[] {
+  const missed = recorder.holds.all.filter(
+    ({ outcome, optional, scenarioStep }) =>
+      outcome === "never reached" && !optional && !reachedSteps.includes(scenarioStep),
+  );
+  return [
+    ...(machine.halted === null ? [] : [`The run stopped early: ${machine.halted}.`]),
+    ...missed.map(({ process, point, kind, range }) => {
+      return `The ${kind} on line ${range.line} did nothing: ${processName(machine, process)} never reached ${point}.`;
+    }),
+  ];
+}
+
+/** What else a reader should know before trusting the verdict. */
+export function remarksOf({ machine, recorder }: Recording): string[] {
+  const { commands } = machine.program;
+  const blocked = recorder.holds.all.filter(({ outcome }) => outcome === "blocked");
+  const unfinished =
+    machine.halted === null
+      ? machine.queues.unfinished().filter((command) => commands[command].text !== null)
+      : [];
+  return [
+    ...blocked.map(
+      ({ process, point, stack }) =>
+        `Before it reached ${point}, ${processName(machine, process)} was blocked in ${stack.at(-1)}.`,
+    ),
+    ...unfinished
+      .slice(0, 5)
+      .map(
+        (command) =>
+          `Not finished at the end: ${processName(machine, commands[command].process)}: ${commands[command].text}`,
+      ),
+  ];
+}
+
+export function summarise(build: Build, recording: Recording, covered: Set<string>): RunResult {
+  const { recorder, machine } = recording;
+  const { violations, warnings, trace } = recorder;
+  const gaps = gapsOf(recording);
+  const coverage = functionCoverage(build, covered);
+  const races = machine.program.operations.some(({ kind }) => kind === "race");
+  const oneSchedule = `This speaks for one schedule only${races ? "; explore tries them all" : ""}.`;
+  return {
+    build: build.name,
+    buildInfo: infoOf(build),
+    mode: "run",
+    verdict: violations.length > 0 ? "violated" : gaps.length > 0 ? "incomplete" : "holds",
+    scope: [...(violations.length > 0 ? [] : [oneSchedule]), ...gaps, ...remarksOf(recording)],
+    violations,
+    warnings,
+    ...recorder.observations(),
+    holds: recorder.holds.all,
+    unexercised: unexercisedLines(build, coverage),
+    coverage,
+    stats: { states: trace.steps.length + 1, seconds: 0 },
+    trace,
+    counterexample: null,
+  };
+}

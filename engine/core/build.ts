@@ -1,0 +1,56 @@
+import type { SourceFile } from "./assets";
+import type { SourceRange } from "./diagnostics";
+
+/** For a user's own patch, until it says otherwise. */
+export const UNCHECKED = "not checked against PostgreSQL";
+export const EVIDENCE = [
+  "read from source",
+  "reconstructed from a mail",
+  "checked on a real server",
+  UNCHECKED,
+] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export interface ChangeInfo {
+  name: string;
+  /** Upstream commit id by branch: `master`, `18`, `17`. */
+  commits: Record<string, string>;
+  /** The first release of each branch that has it, and `master` if that does. */
+  since: string[];
+  summary: string;
+  evidence: Evidence;
+}
+
+/** One part of a build's name: its base, a patch, or a change that was taken out. */
+export interface Provenance {
+  kind: "base" | "patch" | "without";
+  name: string;
+  evidence: Evidence;
+  note: string;
+}
+
+export interface PatchedLine {
+  patch: string;
+  file: string;
+  line: number;
+}
+
+export interface BuildInfo {
+  /** As the user wrote it, such as `master+min-lsn-under-lock`. */
+  name: string;
+  /** `master` or a release. */
+  base: string;
+  changes: string[];
+  provenance: Provenance[];
+  /** Changes whenever the folded, patched source does. */
+  modelHash: string;
+}
+
+/** The model source of one build: switches folded away, patches merged in, no prelude. */
+export interface Build extends BuildInfo {
+  files: SourceFile[];
+  /** The lines of `files` that patches added or changed. */
+  patchedLines: PatchedLine[];
+  /** Maps a range of `files` to the patch file that wrote it, so errors point at the user's text. */
+  origin(range: SourceRange): SourceRange;
+}

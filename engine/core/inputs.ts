@@ -1,0 +1,30 @@
+import type { SourceFile } from "./assets";
+
+export interface ScenarioInput {
+  /** `name` is the file name that diagnostics carry. */
+  scenario: SourceFile;
+  /**
+   * Patches outside the library, since a worker has no file system. `name` is the word after `+` in
+   * a build's name; a file here hides a library patch of the same name.
+   */
+  patchFiles?: SourceFile[];
+}
+
+export interface BuildInput {
+  build: string;
+  patchFiles?: SourceFile[];
+}
+
+export interface RunParams extends ScenarioInput {
+  /** Defaults to the first of the scenario's `compare`, else `master`. */
+  build?: string;
+}
+
+export interface SearchLimits {
+  maxStates?: number;
+  maxSeconds?: number;
+  /** For the table of visited states. */
+  maxMegabytes?: number;
+  /** For the random search that follows one that hit a limit. */
+  seed?: number;
+}

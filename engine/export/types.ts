@@ -1,0 +1,33 @@
+import type { ScenarioInput } from "../core/inputs";
+import type { RunResult } from "../core/result";
+import type { SourceTree } from "./tap/source-tree";
+
+export const EXPORT_FORMATS = ["mail", "html", "svg", "perfetto", "json", "tap"] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export const SVG_VIEWS = ["timeline", "locks", "wal"] as const;
+export type SvgView = (typeof SVG_VIEWS)[number];
+
+export interface ExportParams extends ScenarioInput {
+  format: ExportFormat;
+  /** What `run` or `explore` returned: one result, or one per build of a comparison. */
+  results: RunResult[];
+  /** For `svg`; the timeline by default. */
+  view?: SvgView;
+  /** Index of the trace step that `locks` and `wal` show; by default the violation, or the last. */
+  step?: number;
+  /** For `tap`: the tree to write a patch for, and the name that the test will have there. */
+  pgSource?: SourceTree;
+  fileName?: string;
+}
+
+export interface ExportedFile {
+  /** A file name to suggest. */
+  name: string;
+  mediaType: string;
+  text: string;
+  /** For `tap` with `pgSource`: adds the injection points that the test needs. */
+  patch?: string;
+  /** To be shown. */
+  notices?: string[];
+}

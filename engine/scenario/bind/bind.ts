@@ -1,0 +1,150 @@
+import type { Build } from "../../core/build";
+import type {
+  Command,
+  HoldOperation,
+  HoldPoint,
+  Move,
+  Operation,
+  Program,
+  RaceOperation,
+} from "../../core/program";
+import { checkRelease } from "../check-release";
+import type { HoldStep, RaceStep, Scenario, ScheduledMove, Step } from "../scenario";
+import { Actions } from "./actions";
+import { fitCapacities, slotNames } from "./capacities";
+import { Roster } from "./roster";
+import { setupCommands } from "./setup";
+import { type Survey, countCalls, survey } from "./survey";
+import { Timers } from "./timers";
+
+/** Says which processes the scenario needs and which model functions its steps call. Throws InputError. */
+export function bindScenario(scenario: Scenario, build: Build): Program {
+  checkRelease(scenario, build.base);
+  return new Binder(scenario, build.name).bind();
+}
+
+function holdPoint({ name, after }: HoldPoint): HoldPoint {
+  return { name, after };
+}
+
+class Binder {
+  private readonly surveyed: Survey;
+  private readonly roster: Roster;
+  private readonly actions: Actions;
+  private readonly timers: Timers;
+  private readonly commands: Command[] = [];
+  private readonly operations: Operation[] = [];
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly buildName: string,
+  ) {
+    this.surveyed = survey(scenario);
+    this.roster = new Roster(scenario, this.surveyed.links);
+    this.actions = new Actions(
+      scenario,
+      this.roster,
+      countCalls(this.surveyed.calls, "ExecVacuum") > 0,
+    );
+    this.timers = new Timers(scenario, this.surveyed, this.roster);
+  }
+
+  bind(): Program {
+    const { scenario, surveyed, roster } = this;
+    const setup = this.register([
+      ...setupCommands(scenario, slotNames(scenario, surveyed), roster),
+      ...this.timers.afterStep(),
+    ]);
+    for (const [index, step] of scenario.steps.entries()) this.bindStep(step, index);
+    return {
+      nodes: scenario.nodes.map(({ name }) => name),
+      capacities: fitCapacities(scenario, surveyed, roster),
+      processes: roster.processes,
+      commands: this.commands,
+      setup,
+      operations: this.operations,
+      observers: { node: "DescribeNode", slots: "DescribeSlots" },
+    };
+  }
+
+  private register(commands: Command[]): number[] {
+    return commands.map((command) => this.commands.push(command) - 1);
+  }
+
+  private bindStep(step: Step, index: number): void {
+    const place = { step: index, range: step.range };
+    const submit = (commands: Command[]): void => {
+      for (const command of this.register(commands))
+        this.operations.push({ ...place, kind: "submit", command });
+    };
+
+    switch (step.kind) {
+      case "schedule":
+        return;
+      case "check":
+        this.operations.push({ ...place, ...step.forBuild(this.buildName) });
+        return;
+      case "hold":
+      case "fail":
+        this.operations.push({ ...place, ...this.hold(step) });
+        break;
+      case "release":
+        this.operations.push({
+          ...place,
+          kind: "release",
+          process: this.roster.resolve(step.node, step.who),
+        });
+        break;
+      case "race":
+        this.operations.push({ ...place, ...this.race(step, this.scenario.steps[index - 1]) });
+        break;
+      default:
+        for (const command of this.actions.commands(step, null))
+          submit([command, ...this.timers.afterStep()]);
+        return;
+    }
+    submit(this.timers.afterStep());
+  }
+
+  private hold({ kind, node, who, points, hit, caller, slot, optional }: HoldStep): HoldOperation {
+    const process = this.roster.resolve(node, who);
+    return {
+      kind,
+      process,
+      points: points.map(holdPoint),
+      hit,
+      caller: caller?.name ?? null,
+      slot,
+      optional,
+    };
+  }
+
+  private race(race: RaceStep, previous: Step | undefined): RaceOperation {
+    const { roster } = this;
+    const lanes = race.lanes.map(({ name, steps }) => ({
+      name,
+      commands: this.register(steps.flatMap((step) => this.actions.commands(step, name))),
+    }));
+    const timers = this.timers.duringRace(race);
+    if (timers.length > 0) lanes.push({ name: "clock", commands: this.register(timers) });
+
+    const used = [...new Set(race.lanes.flatMap((lane) => lane.steps.map((step) => step.node)))];
+    if (race.faults.crash > 0) for (const node of used) roster.crashInjector(node);
+    const faults = [
+      {
+        kind: "crash",
+        count: race.faults.crash,
+        nodes: used.map((node) => roster.nodeIndex(node)),
+      },
+      { kind: "save", count: race.faults.save, nodes: [...this.scenario.nodes.keys()] },
+    ].filter(({ count }) => count > 0);
+
+    const schedule =
+      previous?.kind === "schedule" ? previous.moves.map((move) => this.move(move)) : [];
+    return { kind: "race", lanes, faults, schedule };
+  }
+
+  private move({ node, who, to, hit, steps, choice }: ScheduledMove): Move {
+    return { process: this.roster.named(node, who), to: to && holdPoint(to), hit, steps, choice };
+  }
+}

@@ -1,0 +1,93 @@
+import type { Scenario, Statement, Step } from "../scenario";
+import type { Roster } from "./roster";
+import { DEFAULTS } from "./settings";
+import { type Survey, callsOf, countCalls, valuesOf } from "./survey";
+
+const XID_TAKERS = [
+  "ExecInsert",
+  "DefineRelation",
+  "RemoveRelation",
+  "pg_logical_emit_message",
+  "pg_current_xact_id",
+];
+
+/** The most that one call writes: a logical slot's creation enables decoding and logs a snapshot for each phase. */
+const RECORDS_PER_CALL = 5;
+/** A shutdown or end-of-recovery checkpoint, a change of wal_level, and room to spare. */
+const RECORDS_PER_START = 5;
+const READ_ONLY = /^(?:pg_replication_slots|pg_stat_|slot_|pg_current_wal|pg_last_wal|injection_)/;
+
+export function slotNames(scenario: Scenario, surveyed: Survey): string[] {
+  const configured = ["primary_slot_name", "synchronized_standby_slots"].flatMap((name) =>
+    valuesOf(surveyed, name).flat(),
+  );
+  const followers = surveyed.links.map((link) => link.standby);
+  return [...new Set([...followers, ...scenario.slots, ...configured.map(String)])].filter(Boolean);
+}
+
+function recordsWritten(step: Step): number {
+  switch (step.kind) {
+    case "sql":
+      return callsOf(step.statements).reduce(
+        (sum, each) =>
+          sum +
+          (READ_ONLY.test(each.function)
+            ? 0
+            : each.function === "ExecInsert"
+              ? 2
+              : RECORDS_PER_CALL),
+        0,
+      );
+    case "write_wal":
+      return 2 * step.segments;
+    case "race":
+      return RECORDS_PER_START * step.faults.crash;
+    case "crash":
+    case "restart":
+    case "stop":
+    case "start":
+      return RECORDS_PER_START;
+    default:
+      return 0;
+  }
+}
+
+function takesXid(statement: Statement): boolean {
+  return countCalls(callsOf([statement]), ...XID_TAKERS) > 0;
+}
+
+/** Call it last, when the roster is complete. No array may be empty. */
+export function fitCapacities(
+  scenario: Scenario,
+  surveyed: Survey,
+  roster: Roster,
+): Record<string, number> {
+  const { steps, statements, calls } = surveyed;
+  const names = slotNames(scenario, surveyed).length;
+  const slotLimit = Math.max(
+    DEFAULTS.max_replication_slots,
+    ...valuesOf(surveyed, "max_replication_slots").map(Number),
+  );
+  const writers = steps.flatMap((step) =>
+    step.kind === "sql" && step.statements.some(takesXid) ? [`${step.node}/${step.session}`] : [],
+  );
+  const sizes = {
+    MAX_NODES: scenario.nodes.length,
+    MAX_PROCS: roster.processes.length,
+    MAX_SLOTS: Math.min(names, slotLimit),
+    MAX_SLOT_NAMES: names,
+    MAX_WAL_RECORDS: steps.reduce((sum, step) => sum + recordsWritten(step), 4 * RECORDS_PER_START),
+    MAX_XACTS: statements.filter(takesXid).length + 1,
+    MAX_RUNNING_XACTS: new Set(writers).size,
+    MAX_DATABASES: scenario.databases.length,
+    MAX_TABLES: countCalls(calls, "DefineRelation") + 1,
+    MAX_CONNECTIONS: roster.connectionCount,
+    MAX_CLIENTS: scenario.clients.length,
+    MAX_INJECTION_POINTS: countCalls(calls, "injection_points_attach"),
+    MAX_SYNC_STANDBY_SLOTS: Math.max(
+      0,
+      ...valuesOf(surveyed, "synchronized_standby_slots").map((list) => [list].flat().length),
+    ),
+  };
+  return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, Math.max(size, 1)]));
+}

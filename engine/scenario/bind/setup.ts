@@ -1,0 +1,36 @@
+import type { Call, Command } from "../../core/program";
+import type { Scenario, ScenarioNode } from "../scenario";
+import { call } from "./calls";
+import type { Roster } from "./roster";
+import { initialSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
+
+export function housekeeping(process: number, ...calls: Call[]): Command {
+  return { process, calls, text: null, range: null };
+}
+
+/** Brings each node to just after a checkpoint, and each follower to streaming. */
+export function setupCommands(scenario: Scenario, slots: string[], roster: Roster): Command[] {
+  const names = [
+    ...slots.map((name, index) => call("DeclareSlotName", index, name, /^[a-z0-9_]+$/.test(name))),
+    ...scenario.databases.map((name, index) => call("DeclareDatabase", index, name)),
+  ];
+
+  function createNode(node: ScenarioNode): Command[] {
+    const pgCtl = roster.pgCtl(node.name, null);
+    const upstream = node.follows === null ? null : roster.nodeIndex(node.follows);
+    const data =
+      upstream === null
+        ? [call("BootStrapXLOG")]
+        : [writeUpstream(upstream), call("TakeBaseBackup", upstream)];
+    const followerSlots = scenario.nodes
+      .filter(({ follows }) => follows === node.name)
+      .map(standbySlotName);
+    return [
+      ...[...names, ...initialSettings(node).flatMap(writeSetting), ...data, call("pg_ctl_start")],
+      ...followerSlots.filter(Boolean).map((slot) => call("ProvideStandbySlot", slot)),
+      ...(upstream === null ? [call("TakeFirstCheckpoint")] : []),
+    ].map((each) => housekeeping(pgCtl, each));
+  }
+
+  return scenario.nodes.flatMap(createNode);
+}

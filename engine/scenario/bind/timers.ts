@@ -1,0 +1,60 @@
+// The model's naps and retry delays end only when a command says so, which keeps races free of
+// cycles. These are those commands.
+
+import type { Command } from "../../core/program";
+import type { RaceStep, Scenario } from "../scenario";
+import { call } from "./calls";
+import type { Roster } from "./roster";
+import { housekeeping } from "./setup";
+import { type Survey, callsOf, countCalls, statementsOf, valuesOf } from "./survey";
+
+export class Timers {
+  private readonly standbys: string[];
+  private readonly syncers: string[];
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly surveyed: Survey,
+    private readonly roster: Roster,
+  ) {
+    this.standbys = [...new Set(surveyed.links.map((link) => link.standby))];
+    this.syncers = [
+      ...(valuesOf(surveyed, "sync_replication_slots").includes(true) ? ["B_SLOTSYNC_WORKER"] : []),
+      ...(countCalls(surveyed.calls, "pg_sync_replication_slots") > 0 ? ["B_BACKEND"] : []),
+    ];
+  }
+
+  /** Streaming catches up, slots are synced, and feedback travels up from the farthest standby. */
+  afterStep(): Command[] {
+    const streams = this.surveyed.links.length > 0 || this.scenario.clients.length > 0;
+    const nodes = streams ? this.scenario.nodes.map(({ name }) => name) : [];
+    return [
+      ...this.expire(nodes, ["B_STARTUP", "B_WAL_SENDER"]),
+      ...this.expire(this.standbys, this.syncers),
+      ...this.feedback(),
+    ];
+  }
+
+  /** Within a race a sync worker makes one cycle, at any time. So does feedback, where a VACUUM could tell. */
+  duringRace(race: RaceStep): Command[] {
+    const calls = callsOf(statementsOf(race.lanes.flatMap((lane) => lane.steps)));
+    return [
+      ...this.expire(
+        this.standbys,
+        this.syncers.filter((type) => type === "B_SLOTSYNC_WORKER"),
+      ),
+      ...(countCalls(calls, "ExecVacuum") > 0 ? this.feedback() : []),
+    ];
+  }
+
+  private feedback(): Command[] {
+    return [...this.standbys].reverse().flatMap((node) => this.expire([node], ["B_WAL_RECEIVER"]));
+  }
+
+  private expire(nodes: string[], types: string[]): Command[] {
+    const calls = nodes.flatMap((node) =>
+      types.map((type) => call("ExpireTimers", this.roster.nodeIndex(node), type)),
+    );
+    return calls.length > 0 ? [housekeeping(this.roster.clock(), ...calls)] : [];
+  }
+}
