@@ -2,7 +2,7 @@ import type { HeldLock } from "../machine/locks";
 import type { Machine } from "../machine/machine";
 import { RESET } from "../machine/memory";
 import { acquires, excludeEachOther, keyOf, racesWithReset, rivalsOf, tries } from "./conflicts";
-import { lockOf, reliableLocks, type Access, type Lesson } from "./lesson";
+import { lockOf, reliableLocks, type Access, type Footprint } from "./footprint";
 
 interface Use {
   /** One bit per kind of trail entry. */
@@ -81,12 +81,12 @@ export class Actions {
     return this.all.length > 32 * this.capacity;
   }
 
-  of(lesson: Lesson, accesses: Access[], heldAfter: HeldLock[]): Action {
-    const { process, blocked } = lesson;
+  of(footprint: Footprint, accesses: Access[], heldAfter: HeldLock[]): Action {
+    const { process, blocked } = footprint;
     const uses = usesOf(accesses);
-    const held = reliableLocks(this.m, process, lesson.held);
+    const held = reliableLocks(this.m, process, footprint.held);
     const keeps = heldAfter
-      .filter((lock) => !lesson.held.includes(lock))
+      .filter((lock) => !footprint.held.includes(lock))
       .map((lock) => lock.address);
     const resets = accesses.filter(({ kind }) => kind === RESET).map(({ address }) => address);
     const used = [...uses].map(

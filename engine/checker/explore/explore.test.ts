@@ -192,7 +192,7 @@ describe("with several threads", () => {
 
   test("a thread's false report costs a repeat, and no state is left out", () => {
     const { build, program } = loadReserveWal(root, "small");
-    const post = (_, message) => message?.brief?.control.set([2, 0, 0], PATH_LENGTH);
+    const post = (_, message) => message?.setup?.control.set([2, 0, 0], PATH_LENGTH);
     const options = { reductions: false, threads: { count: 1, post } };
     expect(exploreProgram(build, program, options).result.stats.states).toBe(
       reserveWal.small.states,

@@ -15,7 +15,7 @@ import { prove, type Proof } from "./proof";
 import { describeScope } from "./scope";
 import { Space, type CheckJudge } from "./space";
 import type { Threads } from "./team";
-import { shorten, type Witness } from "./witness";
+import { preemptionsIn, shorten, type Witness } from "./witness";
 
 export interface ExploreOptions extends Partial<Limits> {
   /** List each distinct way to fail. */
@@ -56,10 +56,6 @@ function checkJudge(traced: () => CompiledModel, program: Program): CheckJudge {
     const failed = violations.some(({ invariant }) => invariant === builtInInvariants.check);
     return failed ? { invariant: builtInInvariants.check, where: "a check step" } : null;
   };
-}
-
-function preemptionsIn({ recorder }: Recording, { preemptions }: Witness): number {
-  return preemptions ?? recorder.trace.steps.filter(({ preempted }) => preempted).length;
 }
 
 /** Every schedule of the program's races. */

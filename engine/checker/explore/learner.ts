@@ -4,20 +4,20 @@ import { waitKinds, type Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
 import { Actions, type Action } from "./actions";
 import { FingerprintMap } from "./fingerprint-map";
-import { lockOf, readLesson, type Access, type Lesson } from "./lesson";
-import type { LessonLog } from "./lesson-log";
+import { lockOf, readFootprint, type Access, type Footprint } from "./footprint";
+import type { FootprintLog } from "./footprint-log";
 import { LockOrderLog } from "./lock-order";
 import { Stops } from "./stops";
 
 /** Enough for another thread to come to the same conclusions. */
 export interface Knowledge {
-  lessons: Lesson[];
+  footprints: Footprint[];
   /** How many of them came before the current search. */
   earlier: number;
   actionWords: number;
 }
 
-type Standing = Pick<Lesson, "process" | "stack" | "held">;
+type Standing = Pick<Footprint, "process" | "stack" | "held">;
 
 const dataKinds = [entry.READ, entry.WRITE, entry.REWRITE];
 
@@ -29,15 +29,15 @@ export class Learner {
   readonly lockOrder: LockOrderLog;
   actions!: Actions;
   /** Set while other threads take part. */
-  log: LessonLog | null = null;
+  log: FootprintLog | null = null;
   /** How many sites the last step passed: its length in unmerged steps. */
   sitesPassed = 0;
-  /** Whether a lesson could not be passed on to the other threads. */
+  /** Whether a footprint could not be passed on to the other threads. */
   logOverflowed = false;
   private readonly stops: Stops;
   /** The sites at which a lock has been taken, tried or released. */
   private readonly lockSites = new Set<number>();
-  private readonly lessons: Lesson[] = [];
+  private readonly footprints: Footprint[] = [];
   private earlier = 0;
   /** Whether a process has held a lock while it waited for something else. */
   private stalls = false;
@@ -64,7 +64,11 @@ export class Learner {
   }
 
   get knowledge(): Knowledge {
-    return { lessons: this.lessons, earlier: this.earlier, actionWords: this.actions.capacity };
+    return {
+      footprints: this.footprints,
+      earlier: this.earlier,
+      actionWords: this.actions.capacity,
+    };
   }
 
   /**
@@ -93,19 +97,20 @@ export class Learner {
   private forgetActions(words: number): void {
     this.actions = new Actions(this.m, words, !this.stalls && !this.lockOrder.isCircular);
     this.known = new FingerprintMap();
-    this.earlier = this.lessons.length;
+    this.earlier = this.footprints.length;
   }
 
   /** Joins the search of the learner that had this knowledge. */
-  adopt({ lessons, earlier, actionWords }: Knowledge): void {
-    for (const lesson of lessons.slice(0, earlier)) this.digest(lesson);
+  adopt({ footprints, earlier, actionWords }: Knowledge): void {
+    for (const footprint of footprints.slice(0, earlier)) this.digest(footprint);
     this.beginSearch(actionWords);
-    for (const lesson of lessons.slice(earlier)) this.actionOf(lesson);
+    for (const footprint of footprints.slice(earlier)) this.actionOf(footprint);
   }
 
   /** Takes in what other threads have learnt. */
   catchUp(): void {
-    for (let lesson = this.log?.next(); lesson; lesson = this.log?.next()) this.actionOf(lesson);
+    for (let footprint = this.log?.next(); footprint; footprint = this.log?.next())
+      this.actionOf(footprint);
   }
 
   standing(process: number): Standing {
@@ -162,32 +167,34 @@ export class Learner {
       this.share({ process, blocked: true, stack: [], held, trail: [] });
   }
 
-  private share(lesson: Lesson): Action {
-    if (this.log === null) return this.actionOf(lesson);
+  private share(footprint: Footprint): Action {
+    if (this.log === null) return this.actionOf(footprint);
     // Every thread numbers the actions in the log's order.
-    if (!this.log.append(lesson)) this.logOverflowed = true;
-    this.catchUp();
-    return this.actionOf(lesson);
+    const end = this.log.append(footprint);
+    this.logOverflowed ||= end < 0;
+    let action: Action | undefined;
+    while (this.log.position < end) action = this.actionOf(this.log.next()!);
+    return action ?? this.actionOf(footprint);
   }
 
-  private actionOf(lesson: Lesson): Action {
-    const { accesses, held } = this.digest(lesson);
-    return this.actions.of(lesson, accesses, held);
+  private actionOf(footprint: Footprint): Action {
+    const { accesses, held } = this.digest(footprint);
+    return this.actions.of(footprint, accesses, held);
   }
 
-  private digest(lesson: Lesson): ReturnType<typeof readLesson> {
-    const { blocked, held, stack } = lesson;
-    const read = readLesson(this.m, lesson);
-    this.lessons.push(lesson);
+  private digest(footprint: Footprint): ReturnType<typeof readFootprint> {
+    const { blocked, held, stack } = footprint;
+    const read = readFootprint(this.m, footprint);
+    this.footprints.push(footprint);
     const kind = this.m.model.sites[stack[stack.length - 1]]?.kind;
     const waits = blocked || waitKinds.includes(kind);
     this.stalls ||= held.length > 0 && waits && kind !== "lock";
-    read.accesses.forEach((access, i) => this.noteAccess(lesson, access, read.accesses[i - 1]));
+    read.accesses.forEach((access, i) => this.noteAccess(footprint, access, read.accesses[i - 1]));
     return read;
   }
 
-  private noteAccess(lesson: Lesson, access: Access, previous: Access | undefined): void {
-    const { process } = lesson;
+  private noteAccess(footprint: Footprint, access: Access, previous: Access | undefined): void {
+    const { process } = footprint;
     const { site, kind, address } = access;
     if (kind === entry.RESET) return this.stops.reset({ node: address, process }, site);
     this.stops.use(process, access);
@@ -195,6 +202,6 @@ export class Learner {
     this.lockSites.add(site);
     const lock = lockOf(access);
     const tried = previous?.kind === entry.TRY && previous.address === address;
-    if (lock) this.lockOrder.record(lesson, access, lock, !tried);
+    if (lock) this.lockOrder.record(footprint, access, lock, !tried);
   }
 }

@@ -4,7 +4,7 @@ import type { Machine } from "../machine/machine";
 import { framesOf, lockUse } from "../machine/status";
 import type { LockOrder, LockOrderEdge, LockUse } from "../../core/result";
 import { clash } from "./conflicts";
-import type { Access, Lesson } from "./lesson";
+import type { Access, Footprint } from "./footprint";
 
 interface Request {
   held: HeldLock;
@@ -16,6 +16,23 @@ interface Request {
 
 const longestCycle = 4;
 
+/** The cycles in which each edge wants a lock that the next one holds in a conflicting mode. */
+export function lockCycles<Lock, Edge extends { held: Lock; wanted: Lock }>(
+  edges: Edge[],
+  conflict: (a: Lock, b: Lock) => boolean,
+): Edge[][] {
+  function extend(ring: Edge[], candidates: Edge[]): Edge[][] {
+    const { wanted } = ring.at(-1)!;
+    if (conflict(wanted, ring[0].held)) return [ring];
+    if (ring.length === longestCycle) return [];
+    return candidates
+      .filter((next) => conflict(wanted, next.held))
+      .filter((next) => !ring.some((edge) => edge === next || conflict(edge.held, next.held)))
+      .flatMap((next) => extend([...ring, next], candidates));
+  }
+  return edges.flatMap((first, i) => extend([first], edges.slice(i + 1)));
+}
+
 /** Which locks have been asked for under which others. */
 export class LockOrderLog {
   /** Whether locks have been waited for in a circle, whatever their modes. */
@@ -26,18 +43,18 @@ export class LockOrderLog {
   constructor(private readonly m: Machine) {}
 
   record(
-    lesson: Lesson,
+    footprint: Footprint,
     { site, held: heldLocks }: Access,
     wanted: HeldLock,
     waits: boolean,
   ): void {
     // A merged step may have left the calls in which it began.
-    const ids = lesson.stack.at(-1) === site ? lesson.stack : [site];
+    const ids = footprint.stack.at(-1) === site ? footprint.stack : [site];
     const stack = ids.map((id) => this.m.model.sites[id]);
     for (const held of heldLocks) {
       const key = [held.address, held.mode, wanted.address, wanted.mode, waits].join();
       if (this.requests.has(key)) continue;
-      this.requests.set(key, { held, wanted, waits, process: lesson.process, stack });
+      this.requests.set(key, { held, wanted, waits, process: footprint.process, stack });
       if (waits) this.order(held.address, wanted.address);
     }
   }
@@ -71,28 +88,12 @@ export class LockOrderLog {
       }
       edgeOf.set(request, indexes.get(key)!);
     }
-    const rings = this.rings().map((ring) => ring.map((request) => edgeOf.get(request)!));
+    // Cycles are found among single locks, so two slots' locks taken in one order are none.
+    const waiting = [...this.requests.values()].filter(({ waits }) => waits);
+    const rings = lockCycles(waiting, clash).map((ring) => ring.map((each) => edgeOf.get(each)!));
     return {
       edges,
       cycles: [...new Map(rings.map((ring) => [ring.toSorted().join(), ring])).values()],
     };
-  }
-
-  /** Rings are found among single locks, so two slots' locks taken in one order are no cycle. */
-  private rings(): Request[][] {
-    const waiting = [...this.requests.values()].filter(({ waits }) => waits);
-    const rings: Request[][] = [];
-    function extend(ring: Request[], candidates: Request[]): void {
-      const { wanted } = ring.at(-1)!;
-      if (clash(wanted, ring[0].held)) rings.push(ring);
-      else if (ring.length < longestCycle) {
-        for (const next of candidates) {
-          if (clash(wanted, next.held) && !ring.some(({ held }) => clash(held, next.held)))
-            extend([...ring, next], candidates);
-        }
-      }
-    }
-    waiting.forEach((first, i) => extend([first], waiting.slice(i + 1)));
-    return rings;
   }
 }

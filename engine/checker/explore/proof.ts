@@ -1,6 +1,6 @@
 import type { Budget } from "./budget";
-import { Finished } from "./finished";
-import { Rehearsal } from "./rehearsal";
+import { VisitedSet } from "./visited-set";
+import { Sampler } from "./sampler";
 import { Search } from "./search";
 import { Findings, type Finding, type Space } from "./space";
 import { attemptsPerSlice, Team, type Threads } from "./team";
@@ -22,39 +22,39 @@ export interface ProofOptions {
 /** The rest of the time is for the searches that follow an unfinished one. */
 const shareOfTime = 0.8;
 const firstWalks = 25;
-/** At this size a search calls in the other threads. It is rehearsed then, and at each fourfold size. */
+/** At this size a search calls in the other threads. It is sampled then, and at each fourfold size. */
 const manyStates = 10_000;
 const statesPerWalk = 300;
 const mostWalks = 2000;
 
 /** What one attempt leaves to the next. */
-interface Legacy {
-  rehearsal: Rehearsal | null;
-  /** A spoiled search proves nothing, but its runs are real. */
+interface RestartState {
+  sampler: Sampler | null;
+  /** An invalidated search proves nothing, but its runs are real. */
   findings: Findings;
   helpers: number;
 }
 
-/** One search, which is spoiled if it learns something that its reductions rested on, and then returns null. */
+/** One search, which is invalidated if it learns something that its reductions rested on, and then returns null. */
 function attempt(
   space: Space,
   budget: Budget,
   options: ProofOptions,
-  legacy: Legacy,
+  kept: RestartState,
 ): Proof | null {
   const { findsAll, threads, onEndState } = options;
   const { maxStates, maxSeconds, maxMegabytes } = budget.limits;
-  const { rehearsal } = legacy;
+  const { sampler } = kept;
   const { learner } = space;
   learner?.beginSearch();
   const version = learner?.version;
-  const helpers = learner?.logOverflowed ? 0 : legacy.helpers;
-  const finished = Finished.empty(learner !== null, helpers > 0);
+  const helpers = learner?.logOverflowed ? 0 : kept.helpers;
+  const finished = VisitedSet.empty(learner !== null, helpers > 0);
   const search = new Search(space, finished, 0, findsAll);
   search.onEndState = onEndState ? (): void => onEndState(space) : null;
   let team = null as Team | null;
-  const spoiled = (): boolean =>
-    Boolean(learner?.version !== version || learner?.actions.overflowed || team?.spoiled);
+  const invalidated = (): boolean =>
+    Boolean(learner?.version !== version || learner?.actions.overflowed || team?.invalidated);
 
   function limitReached(): string | null {
     if (finished.states + search.unfinished >= maxStates) return `the limit of ${maxStates} states`;
@@ -72,34 +72,34 @@ function attempt(
   }
 
   let limit: string | null = null;
-  let nextRehearsal = manyStates;
+  let nextSampling = manyStates;
   try {
-    while (!search.done && !spoiled() && !(limit = limitReached())) {
+    while (!search.done && !invalidated() && !(limit = limitReached())) {
       search.run(Math.min(attemptsPerSlice, maxStates - finished.states - search.unfinished));
       const [found] = search.findings.values();
       if (found) budget.announce(found);
       budget.report("searching", finished.states, space.transitions);
-      if (!team && helpers > 0 && !search.done && !spoiled()) {
+      if (!team && helpers > 0 && !search.done && !invalidated()) {
         if (finished.states >= manyStates) team = new Team(threads!, space, finished);
         else Team.rouse(threads!);
       }
       learner?.catchUp();
-      if (!findsAll && team?.pathToBreach && !spoiled())
+      if (!findsAll && team?.pathToBreach && !invalidated())
         team.failed = !search.follow(team.pathToBreach);
-      if (!rehearsal || search.done || finished.states < nextRehearsal) continue;
-      rehearsal.run(Math.min(mostWalks, nextRehearsal / statesPerWalk));
-      if (rehearsal.findings.length > 0 && !findsAll) return null;
-      nextRehearsal *= 4;
+      if (!sampler || search.done || finished.states < nextSampling) continue;
+      sampler.run(Math.min(mostWalks, nextSampling / statesPerWalk));
+      if (sampler.findings.length > 0 && !findsAll) return null;
+      nextSampling *= 4;
       search.restart();
     }
   } finally {
     team?.dismiss();
-    if (team?.failed) legacy.helpers = 0;
+    if (team?.failed) kept.helpers = 0;
   }
-  legacy.findings.add([...search.findings.values(), ...(rehearsal?.findings ?? [])]);
-  const findings = [...legacy.findings.values()];
+  kept.findings.add([...search.findings.values(), ...(sampler?.findings ?? [])]);
+  const findings = [...kept.findings.values()];
   const decided = limit !== null || (findings.length > 0 && !findsAll);
-  if (!decided && spoiled()) return null;
+  if (!decided && invalidated()) return null;
   const states = finished.states + search.unfinished;
   return {
     findings,
@@ -111,15 +111,15 @@ function attempt(
 
 /** Visits every state, again and again until a search has learnt nothing that bears on its reductions. */
 export function prove(space: Space, budget: Budget, options: ProofOptions): Proof {
-  const rehearsal = space.learner && new Rehearsal(space, budget);
-  const legacy = { rehearsal, findings: new Findings(), helpers: options.threads?.count ?? 0 };
-  rehearsal?.run(firstWalks);
+  const sampler = space.learner && new Sampler(space, budget);
+  const kept = { sampler, findings: new Findings(), helpers: options.threads?.count ?? 0 };
+  sampler?.run(firstWalks);
   for (;;) {
-    const findings = rehearsal?.findings ?? [];
+    const findings = sampler?.findings ?? [];
     if (findings.length > 0 && !options.findsAll)
       return { findings, limit: null, states: 0, metUnfairCycle: false };
     if (findings.length > 0) budget.announce(findings[0]);
-    const proof = attempt(space, budget, options, legacy);
+    const proof = attempt(space, budget, options, kept);
     if (proof) return proof;
   }
 }

@@ -1,5 +1,5 @@
 import type { Action, Actions } from "./actions";
-import type { Finished } from "./finished";
+import type { VisitedSet } from "./visited-set";
 import { Seeds } from "./seeds";
 import type { Space } from "./space";
 import { atLeast } from "./words";
@@ -26,7 +26,7 @@ export class Reduction {
 
   constructor(
     private readonly space: Space,
-    private readonly finished: Finished,
+    private readonly finished: VisitedSet,
   ) {
     this.actions = space.learner!.actions;
     this.stride = this.actions.capacity;

@@ -1,5 +1,5 @@
-import { Finished } from "./finished";
-import { LessonLog } from "./lesson-log";
+import { VisitedSet } from "./visited-set";
+import { FootprintLog } from "./footprint-log";
 import { Search } from "./search";
 import { Space } from "./space";
 import * as team from "./team";
@@ -10,7 +10,7 @@ export class SearchThread {
 
   receive(assignment: team.Assignment | null): void {
     if (assignment === null) this.work = null;
-    else if (assignment.brief) this.work = prepare(assignment.brief);
+    else if (assignment.setup) this.work = prepare(assignment.setup);
     if (assignment) this.work?.(assignment);
   }
 }
@@ -31,22 +31,22 @@ function prepare({
   learning,
   sightings,
   control,
-}: team.Brief): (assignment: team.Assignment) => void {
+}: team.SearchSetup): (assignment: team.Assignment) => void {
   const space = new Space(model, program, null, learning !== null);
   const { m, learner } = space;
   if (learner && learning) {
     m.unread = learning.unread;
     learner.adopt(learning.knowledge);
-    learner.log = new LessonLog(learning.log);
+    learner.log = new FootprintLog(learning.log);
   }
   const version = learner?.version;
-  let finished: Finished | undefined;
+  let finished: VisitedSet | undefined;
   let search: Search | undefined;
 
   function runShift({ memory, shift }: team.Assignment): void {
     const onDuty = (): boolean => Atomics.load(control, team.SHIFT) === shift;
     if (!onDuty()) return;
-    finished ??= new Finished(memory);
+    finished ??= new VisitedSet(memory);
     finished.memory = memory;
     search ??= new Search(space, finished, order, false);
     const room = (): boolean =>
@@ -56,7 +56,7 @@ function prepare({
       );
     while (onDuty() && !search.done && learner?.version === version && room())
       search.run(team.attemptsPerSlice);
-    if (learner?.version !== version) Atomics.store(control, team.SPOILED, 1);
+    if (learner?.version !== version) Atomics.store(control, team.INVALIDATED, 1);
     else if (search.findings.size > 0) reportPath(space, control);
     team.mergeSightings(space.sightings, sightings);
     Atomics.add(control, team.THOUSANDS_OF_TRANSITIONS, Math.floor(space.transitions / 1000));
@@ -70,7 +70,7 @@ function prepare({
     try {
       runShift(assignment);
     } catch (error) {
-      Atomics.store(control, team.SPOILED, 1);
+      Atomics.store(control, team.INVALIDATED, 1);
       throw error;
     } finally {
       Atomics.sub(control, team.AT_WORK, 1);

@@ -1,7 +1,7 @@
-import type { Finished } from "./finished";
+import type { VisitedSet } from "./visited-set";
 import { OpenCycles } from "./open-cycles";
 import { EVERYONE, NOBODY, Reduction } from "./reduction";
-import { Sieve } from "./sieve";
+import { SuccessorFilter } from "./successor-filter";
 import { Findings, type Finding, type Space } from "./space";
 import { atLeast } from "./words";
 
@@ -41,7 +41,7 @@ export class Search {
   private readonly cycles = new OpenCycles();
   private visits = 0;
   private readonly reduction: Reduction | null;
-  private readonly sieve: Sieve | null;
+  private readonly filter: SuccessorFilter | null;
   private frames = new Int32Array(FRAME_WORDS * 256);
   /** Per state on the path, room for every process and the script. */
   private actors = new Int32Array(4096);
@@ -54,12 +54,12 @@ export class Search {
    */
   constructor(
     private readonly space: Space,
-    private readonly finished: Finished,
+    private readonly finished: VisitedSet,
     private readonly order: number,
     private readonly findsAll: boolean,
   ) {
     this.reduction = space.learner && new Reduction(space, finished);
-    this.sieve = space.learner ? null : new Sieve(space, finished);
+    this.filter = space.learner ? null : new SuccessorFilter(space, finished);
     this.restart();
   }
 
@@ -148,7 +148,7 @@ export class Search {
   }
 
   private open(): void {
-    const { space, reduction, sieve, order } = this;
+    const { space, reduction, filter, order } = this;
     const { depth, script } = space;
     const at = depth * FRAME_WORDS;
     const start = depth * (script + 1);
@@ -170,9 +170,9 @@ export class Search {
       const last = order === 1 ? 0 : (Math.imul(space.m.high, 2 * order + 1) >>> 8) % script;
       for (let i = 0; i < script; i++) actors[start + i] = (last + script - 1 - i) % script;
     }
-    if (sieve !== null) {
-      frames[at + END] = sieve.sift(actors, start, start + script);
-      if (sieve.metFinished) frames[at + FLAGS] |= MOVED | LEAVES;
+    if (filter !== null) {
+      frames[at + END] = filter.apply(actors, start, start + script);
+      if (filter.metFinished) frames[at + FLAGS] |= MOVED | LEAVES;
     }
     frames[at + COLLIDER] = this.onPath[space.m.low & BUCKET_MASK];
     this.onPath[space.m.low & BUCKET_MASK] = depth;

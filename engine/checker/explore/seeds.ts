@@ -1,9 +1,10 @@
+import { scramble } from "../machine/fingerprint";
 import type { Space } from "./space";
 import { atLeast } from "./words";
 
 // Per state on the path: these, then a hash of each process's place.
 /** The sum of the places. */
-const CONSTELLATION = 0;
+const CONTROL_STATE = 0;
 /** Whether its seed was taken over from an earlier state. */
 const REUSED = 1;
 const GUESS = 2;
@@ -18,10 +19,7 @@ const GUESS_BITS = 16;
 /** A seed that others have to follow is weighed again after so many uses, in case a better one has turned up. */
 const usesPerWeighing = 16;
 
-function scatter(word: number): number {
-  word = Math.imul(word ^ (word >>> 15), 0x2c1b3c6d);
-  return Math.imul(word ^ (word >>> 13), 0x297a2d39);
-}
+const scatter = (word: number): number => scramble(scramble(word, 0x2c1b3c6d), 0x297a2d39);
 
 /**
  * Guesses which process to move first so that few others have to follow, from which places have
@@ -30,7 +28,7 @@ function scatter(word: number): number {
 export class Seeds {
   private levels = new Int32Array(1024);
   private readonly threats = new Uint8Array(1 << THREAT_BITS);
-  /** By a constellation's high bits: its low 16, then its guess. */
+  /** By a control state's high bits: its low 16, then its guess. */
   private readonly guesses = new Int32Array(1 << GUESS_BITS);
   private readonly members: Int32Array;
   /** Per process, in the current state: 1 if it can move, -1 if not, 0 if that is not known. */
@@ -51,13 +49,13 @@ export class Seeds {
     const { space } = this;
     const { m } = space;
     const at = space.depth * this.stride;
-    const constellation = this.enter(at);
+    const controlState = this.enter(at);
     const { levels } = this;
-    const guess = this.guesses[constellation >>> (32 - GUESS_BITS)];
+    const guess = this.guesses[controlState >>> (32 - GUESS_BITS)];
     const seed = (guess & SEED_BITS) - 1;
     if (
       seed < 0 ||
-      guess >>> 16 !== (constellation & 0xffff) ||
+      guess >>> 16 !== (controlState & 0xffff) ||
       ((guess & ALONE) === 0 && ++this.reuses % usesPerWeighing === 0) ||
       (m.mayWait(seed) && (m.awaitsFault(seed) || !space.canMove(seed)))
     ) {
@@ -76,8 +74,8 @@ export class Seeds {
     const guess = levels[at + GUESS];
     const wrong = (guess & ALONE) !== 0 && attempts > 1;
     if (levels[at + REUSED] !== 0 && !wrong) return false;
-    const constellation = levels[at + CONSTELLATION];
-    this.guesses[constellation >>> (32 - GUESS_BITS)] = wrong ? 0 : (constellation << 16) | guess;
+    const controlState = levels[at + CONTROL_STATE];
+    this.guesses[controlState >>> (32 - GUESS_BITS)] = wrong ? 0 : (controlState << 16) | guess;
     return true;
   }
 
@@ -86,24 +84,24 @@ export class Seeds {
     this.threats[this.slot(this.space.depth * this.stride, process, other)] = threatens ? 1 : 0;
   }
 
-  /** Fills in the places, and returns their constellation. */
+  /** Fills in the places, and returns the control state. */
   private enter(at: number): number {
     const { space, stride } = this;
     if (at + stride > this.levels.length) this.levels = atLeast(this.levels, at + stride);
     const { levels } = this;
     const { action, place, movesOthers } = space.outcome;
-    let constellation = 0;
+    let controlState = 0;
     if (at === 0 || movesOthers) {
       for (let process = 0; process < this.count; process++)
-        constellation += levels[at + PLACES + process] = scatter(space.m.placeOf(process));
+        controlState += levels[at + PLACES + process] = scatter(space.m.placeOf(process));
     } else {
       for (let i = at + PLACES; i < at + stride; i++) levels[i] = levels[i - stride];
       const word = at + PLACES + space.actorAt(space.depth - 1);
       const after = scatter((place + action) | 0);
-      constellation = levels[at - stride + CONSTELLATION] - levels[word] + after;
+      controlState = levels[at - stride + CONTROL_STATE] - levels[word] + after;
       levels[word] = after;
     }
-    return (levels[at + CONSTELLATION] = constellation | 0);
+    return (levels[at + CONTROL_STATE] = controlState | 0);
   }
 
   private weigh(at: number, order: number): number {

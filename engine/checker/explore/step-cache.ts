@@ -1,3 +1,4 @@
+import { scramble } from "../machine/fingerprint";
 import type { Machine } from "../machine/machine";
 import { FingerprintMap } from "./fingerprint-map";
 import { atLeast } from "./words";
@@ -184,6 +185,5 @@ export class StepCache {
 
 /** For one test, no two values give the same key. */
 function branchKey(test: number, value: number): number {
-  const key = Math.imul(value + Math.imul(test, 0x2c1b3c6d), 0x9e3779b1);
-  return key ^ (key >>> 15);
+  return scramble(value + Math.imul(test, 0x2c1b3c6d), 0x9e3779b1);
 }

@@ -9,7 +9,7 @@ import {
   rivalsOf,
   type Reset,
 } from "./conflicts";
-import { reliableLocks, type Access } from "./lesson";
+import { reliableLocks, type Access } from "./footprint";
 
 interface Use {
   process: number;

@@ -1,14 +1,14 @@
 import type { Threads } from "../../core/assets";
 import type { CompiledModel } from "../compiler/compile";
 import type { Program } from "../../core/program";
-import type { Finished, FinishedMemory } from "./finished";
+import type { VisitedSet, VisitedMemory } from "./visited-set";
 import type { Knowledge } from "./learner";
-import { LessonLog } from "./lesson-log";
+import { FootprintLog } from "./footprint-log";
 import type { Space } from "./space";
 
 export type { Threads };
 
-export interface Brief {
+export interface SearchSetup {
   model: CompiledModel;
   program: Program;
   order: number;
@@ -19,10 +19,10 @@ export interface Brief {
   control: Int32Array;
 }
 
-/** Without a brief, the search of the last one goes on in new memory. */
+/** Without a setup, the search of the last one goes on in new memory. */
 export interface Assignment {
-  brief: Brief | null;
-  memory: FinishedMemory;
+  setup: SearchSetup | null;
+  memory: VisitedMemory;
   /** The thread works for as long as `control[SHIFT]` has this value. */
   shift: number;
 }
@@ -30,8 +30,8 @@ export interface Assignment {
 // The words of `control`.
 export const SHIFT = 0;
 export const AT_WORK = 1;
-/** A thread has learnt something that the lessons do not show, and that spoils the search. */
-export const SPOILED = 2;
+/** A thread has learnt something that the footprints do not show, and that invalidates the search. */
+export const INVALIDATED = 2;
 export const THOUSANDS_OF_TRANSITIONS = 3;
 export const MET_CYCLE = 4;
 /** The number of words from PATH on: actors and choices that lead to a breach. */
@@ -68,13 +68,13 @@ export class Team {
   constructor(
     private readonly threads: Threads,
     private readonly space: Space,
-    private readonly finished: Finished,
+    private readonly finished: VisitedSet,
   ) {
     const { m, learner } = space;
     const { control } = this;
     const sightings = (this.sightings = space.sightings.map(sharedCopy));
     m.unread = sharedCopy(m.unread);
-    if (learner) learner.log = new LessonLog();
+    if (learner) learner.log = new FootprintLog();
     const learning = learner && {
       knowledge: learner.knowledge,
       log: learner.log!.data,
@@ -89,14 +89,14 @@ export class Team {
     for (let thread = 0; thread < threads.count; thread++) threads.post(thread, null);
   }
 
-  private assign(briefFor: (order: number) => Brief | null): void {
+  private assign(setupFor: (order: number) => SearchSetup | null): void {
     const [{ memory }, shift] = [this.finished, Atomics.load(this.control, SHIFT)];
     for (let thread = 0; thread < this.threads.count; thread++)
-      this.threads.post(thread, { brief: briefFor(thread + 1), memory, shift });
+      this.threads.post(thread, { setup: setupFor(thread + 1), memory, shift });
   }
 
-  get spoiled(): boolean {
-    return this.failed || Atomics.load(this.control, SPOILED) !== 0;
+  get invalidated(): boolean {
+    return this.failed || Atomics.load(this.control, INVALIDATED) !== 0;
   }
 
   get metUnfairCycle(): boolean {

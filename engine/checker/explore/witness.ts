@@ -1,3 +1,4 @@
+import type { Recording } from "../run/run";
 import { BoundedSearch } from "./bounded-search";
 import type { Budget } from "./budget";
 import type { Breach, Finding, Space } from "./space";
@@ -7,6 +8,14 @@ export interface Witness extends Finding {
   clearUpTo: number;
   /** Null if they have not been counted. */
   preemptions: number | null;
+}
+
+/** Those that the search counted, or else those of the witness's trace. */
+export function preemptionsIn(
+  { recorder }: Recording,
+  { preemptions }: Pick<Witness, "preemptions">,
+): number {
+  return preemptions ?? recorder.trace.steps.filter(({ preempted }) => preempted).length;
 }
 
 export interface Ascent {

@@ -1,6 +1,7 @@
 // A fingerprint has two halves. Each sums the scrambled words, times their keys, so a store adds one term to it.
 
-function scramble(word: number, factor: number): number {
+/** One round of hashing. With an odd factor, no two words give the same result. */
+export function scramble(word: number, factor: number): number {
   word = Math.imul(word, factor);
   return word ^ (word >>> 15);
 }

@@ -12,17 +12,16 @@ export class Inputs {
   complete = false;
   watching = false;
   /** Per word, the last watch that listed it. */
-  private readonly listedIn: Float64Array;
+  private listedIn = new Float64Array(0);
   private watches = 0;
   private ownStart = 0;
   private ownEnd = 0;
 
-  constructor(private readonly map: AddressMap) {
-    this.listedIn = new Float64Array(map.processStart);
-  }
+  constructor(private readonly map: AddressMap) {}
 
   /** Begins the list for the process's next step. */
   watch(process: number): void {
+    if (this.watches === 0) this.listedIn = new Float64Array(this.map.processStart);
     this.ownStart = this.map.processStart + process * this.map.processWords;
     this.ownEnd = this.ownStart + this.map.processWords;
     this.length = 0;

@@ -2,7 +2,7 @@ const STATES = 0;
 const FUTURE_WORDS = 1;
 
 /** Memory that several threads may share. */
-export interface FinishedMemory {
+export interface VisitedMemory {
   table: Int32Array;
   /** Sets of actions, each after its length. Null in a search without reductions. */
   futures: Int32Array | null;
@@ -26,7 +26,7 @@ function allocate(words: number, shared: boolean): Int32Array {
  * Threads add entries without a lock. Two may overwrite each other, which costs a repeated visit. The
  * high word is mixed with the future's address, so an entry that is torn between them matches nothing.
  */
-export class Finished {
+export class VisitedSet {
   private table!: Int32Array;
   private futures!: Int32Array | null;
   private counts!: Int32Array;
@@ -40,23 +40,23 @@ export class Finished {
   /** By hash, where an equal future may stand already. */
   private readonly recent = new Int32Array(recentFutures);
 
-  constructor(memory: FinishedMemory) {
+  constructor(memory: VisitedMemory) {
     this.memory = memory;
   }
 
-  static empty(withFutures: boolean, shared: boolean): Finished {
-    return new Finished({
+  static empty(withFutures: boolean, shared: boolean): VisitedSet {
+    return new VisitedSet({
       table: allocate(initialEntries * (withFutures ? 3 : 2), shared),
       futures: withFutures ? allocate(16 * chunk, shared) : null,
       counts: allocate(2, shared),
     });
   }
 
-  get memory(): FinishedMemory {
+  get memory(): VisitedMemory {
     return { table: this.table, futures: this.futures, counts: this.counts };
   }
 
-  set memory({ table, futures, counts }: FinishedMemory) {
+  set memory({ table, futures, counts }: VisitedMemory) {
     [this.table, this.futures, this.counts] = [table, futures, counts];
     this.stride = futures ? 3 : 2;
     this.mask = ((table.length / this.stride) | 0) - 1;

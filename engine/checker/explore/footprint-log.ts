@@ -1,20 +1,21 @@
-import type { Lesson } from "./lesson";
+import type { Footprint } from "./footprint";
 
 const LOCK = 0;
 const LENGTH = 1;
 const FIRST = 2;
 const words = 1 << 22;
 
-/** Lessons in memory that threads share. All read them in one order, and so number actions alike. */
-export class LessonLog {
-  private position = FIRST;
+/** Footprints in memory that threads share. All read them in one order, and so number actions alike. */
+export class FootprintLog {
+  /** How far this thread has read. */
+  position = FIRST;
 
   constructor(readonly data: Int32Array = new Int32Array(new SharedArrayBuffer(4 * words))) {
     Atomics.compareExchange(data, LENGTH, 0, FIRST);
   }
 
-  /** Returns false if there is no room. */
-  append({ process, blocked, stack, held, trail }: Lesson): boolean {
+  /** Returns where the entry ends, or -1 if there is no room. */
+  append({ process, blocked, stack, held, trail }: Footprint): number {
     const { data } = this;
     const locks = held.map(({ address, mode }) => address * 2 + mode);
     const lists = [stack, locks, trail].flatMap((list) => [[list.length], list]).flat();
@@ -26,11 +27,11 @@ export class LessonLog {
       Atomics.store(data, LENGTH, end);
     }
     Atomics.store(data, LOCK, 0);
-    return end <= data.length;
+    return end <= data.length ? end : -1;
   }
 
-  /** The next lesson that this thread has not read. */
-  next(): Lesson | undefined {
+  /** The next footprint that this thread has not read. */
+  next(): Footprint | undefined {
     const { data } = this;
     if (this.position === Atomics.load(data, LENGTH)) return undefined;
     const list = (): number[] => {

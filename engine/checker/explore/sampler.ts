@@ -6,7 +6,7 @@ import type { Finding, Space } from "./space";
  * Random runs reach far corners sooner than a depth-first search does. They teach the reductions most
  * of what they need, so that few searches have to be repeated, and they find the likely violations.
  */
-export class Rehearsal {
+export class Sampler {
   findings: Finding[] = [];
   private readonly walker: RandomWalker;
 

@@ -1,25 +1,25 @@
-import type { Finished } from "./finished";
+import type { VisitedSet } from "./visited-set";
 import type { Space } from "./space";
 
 /**
  * In a search without reductions, most moves are blocked or lead to a finished state. Looking them
  * all up together lets the processor wait for the table's memory once, and not once for each.
  */
-export class Sieve {
-  /** Whether the last `sift` dropped a move that leads to a finished state. */
+export class SuccessorFilter {
+  /** Whether the last `apply` dropped a move that leads to a finished state. */
   metFinished = false;
   /** Per process, its known step, or -1. */
   private readonly entries: Int32Array;
 
   constructor(
     private readonly space: Space,
-    private readonly finished: Finished,
+    private readonly finished: VisitedSet,
   ) {
     this.entries = new Int32Array(space.script);
   }
 
   /** Of `actors[start]` to `actors[end - 1]`, keeps those that have to be tried. Returns their end. */
-  sift(actors: Int32Array, start: number, end: number): number {
+  apply(actors: Int32Array, start: number, end: number): number {
     const { space, finished, entries } = this;
     const { cache } = space.mover;
     let movable = start;

@@ -5,7 +5,7 @@ import * as entry from "../machine/memory";
 import { isTracked } from "./conflicts";
 
 /** A step, or an attempt at one, whose trail had not been seen before. */
-export interface Lesson {
+export interface Footprint {
   process: number;
   /** Whether the process had to wait instead. */
   blocked: boolean;
@@ -31,11 +31,14 @@ export function lockOf({ kind, address }: Access): HeldLock | null {
 }
 
 /** What the step did that another process could notice, and the locks that it ended with. */
-export function readLesson(m: Machine, lesson: Lesson): { accesses: Access[]; held: HeldLock[] } {
+export function readFootprint(
+  m: Machine,
+  footprint: Footprint,
+): { accesses: Access[]; held: HeldLock[] } {
   const accesses: Access[] = [];
-  let { held } = lesson;
-  let site = lesson.stack.at(-1) ?? -1;
-  for (const word of lesson.trail) {
+  let { held } = footprint;
+  let site = footprint.stack.at(-1) ?? -1;
+  for (const word of footprint.trail) {
     const [kind, address] = [word & entry.TRAIL_KIND, word >> entry.TRAIL_BITS];
     if (kind === entry.SITE) site = address;
     if (kind === entry.SITE || (kind !== entry.RESET && !isTracked(m, address))) continue;
