@@ -3,6 +3,12 @@ import type { BridgeReport } from "../bridge/bridge-report";
 import type { BuildInfo, ChangeInfo, Evidence, PatchedLine } from "../core/build";
 import type { Diagnostic } from "../core/diagnostics";
 import type { HuntLimits, HuntProgress, HuntResult } from "../analysis/hunt/types";
+import type {
+  ReviewFormat,
+  ReviewParams,
+  ReviewProgress,
+  ReviewResult,
+} from "../analysis/review/types";
 import type { ReplayParams, ReplayProgress, ReplayResult } from "../replay/report";
 import type { Progress, RunResult } from "../core/result";
 import type { Move, Stepping } from "../checker/run/stepping-types";
@@ -17,6 +23,7 @@ import type { ExportedFile, ExportParams } from "../export/types";
 import type { ScenarioSummary } from "../scenario/read-scenario";
 
 export * from "../analysis/hunt/types";
+export * from "../analysis/review/types";
 export type * from "../checker/run/stepping-types";
 export type * from "../core/inputs";
 export * from "../export/types";
@@ -50,6 +57,10 @@ export interface Requests {
   matrix: Request<MatrixParams, Matrix, MatrixProgress>;
   /** Composes races itself, smallest first, and lists the distinct violations. */
   hunt: Request<HuntParams, HuntResult, HuntProgress>;
+  /** Runs the same races on two builds, and says what the second fixes, breaks and changes. */
+  review: Request<ReviewParams, ReviewResult, ReviewProgress>;
+  /** Also takes the last progress report of a review that was stopped. */
+  exportReview: Request<{ review: ReviewResult; format: ReviewFormat }, ExportedFile>;
   /** Turns a script's sessions into a race. It is bad input if there is nothing to race. */
   raceOfScript: Request<ScenarioInput, RaceOfScript>;
   source: Request<BuildInput, BuildSource>;

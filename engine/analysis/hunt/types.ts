@@ -84,3 +84,9 @@ export interface HuntResult extends HuntTally {
   /** What was covered and what was not, in sentences. */
   scope: string[];
 }
+
+/** The `index`th of `count` parts, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
