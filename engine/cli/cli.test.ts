@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -136,7 +137,7 @@ test.each([
   ],
   [["explore", race, "--coverage-of", "KeepLogSegs"], /the nearest is "KeepLogSeg"/],
   [["explore", race, "--max-states", "many"], /Expected a positive number/],
-  [["explore", race, "--save", race], /this is the file being read/],
+  [["explore", race, "--save", race], /a file that the command reads/],
   [["export", script, "--as", "pdf"], /Allowed choices are mail/],
   [["source", "--out", "."], /not an empty folder/],
   [["explor"], /Did you mean explore/],
@@ -146,6 +147,25 @@ test.each([
     stdout: "",
     stderr: expect.stringMatching(message),
   });
+});
+
+test("no command writes over a patch that it read, by whatever name", () => {
+  const build = `master+./${write("kept.slotpatch", libraryPatch)}`;
+  symlinkSync("kept.slotpatch", join(cwd, "link.yaml"));
+  slotlab("source", "--build", build, "--out", "on-top");
+  write("on-top/more.ts", "function More(): void {}\n");
+  for (const args of [
+    ["explore", race, "--build", build, "--save", "link.yaml"],
+    ["export", script, "--build", build, "--as", "mail", "--out", "kept.slotpatch"],
+    ["replay", script, "--build", build, "--pg-bin", ".", "--save", "kept.slotpatch"],
+    ["make-patch", "on-top", "--out", "kept.slotpatch"],
+  ]) {
+    expect(slotlab(...args)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("a file that the command reads"),
+    });
+  }
+  expect(read("kept.slotpatch")).toBe(libraryPatch);
 });
 
 test("test agrees, disagrees, and does not pass by checking nothing", () => {

@@ -11,7 +11,7 @@ import { InputError } from "../core/diagnostics";
 import { sourceFile } from "../service/handler";
 import { filesBelow } from "./assets";
 import type { Cli } from "./context";
-import { fileError, readText, statOf, writeText } from "./files";
+import { checkNotInput, fileError, readText, statOf, updateText, writeText } from "./files";
 import { complain } from "./terminal";
 
 /**
@@ -83,11 +83,14 @@ export async function writePatchFromFolder(
   }
   const edited = [...texts].map(([name, text]): SourceFile => ({ name, text }));
 
+  // The patches beneath the new one are inputs, even where the snapshot stands in for them.
+  await cli.readPatches([base.name]);
+  checkNotInput(out);
   // Reading it also keeps a file that is no patch from being overwritten.
   const old = statOf(out)?.size ? describePatch({ name: out, text: readText(out) }) : undefined;
   const { text, declarations } = makePatch(base, edited, { ...old, ...description });
   if (declarations.length === 0) throw fileError(folder, `nothing differs from ${base.name}`);
-  writeText(out, text);
+  updateText(out, text);
   complain(`Wrote ${out}, a patch for ${base.name}: ${declarations.join(", ")}`);
 
   const diagnostics = (await import("../service/check-edits")).checkEdits(base, edited);

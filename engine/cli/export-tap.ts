@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { RunResult } from "../core/result";
 import type { ScenarioInput, SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";
-import { namesFolder, writeText } from "./files";
+import { checkNotInput, namesFolder, writeText } from "./files";
 import { judge, summaryOf } from "./judge";
 import { readSourceTree } from "./source-tree";
 import { complain } from "./terminal";
@@ -42,10 +42,11 @@ export async function writeTapFiles(
     fileName: isFolder || out === "-" ? undefined : basename(out),
   });
   const path = isFolder ? join(out, name) : out;
+  const patchPath = `${(out === "-" ? name : path).replace(/\.pl$/, "")}.patch`;
+  if (patch !== undefined) checkNotInput(patchPath);
   writeText(path, text);
   if (out !== "-") complain(`Wrote ${path}`);
   if (patch !== undefined) {
-    const patchPath = `${(out === "-" ? name : path).replace(/\.pl$/, "")}.patch`;
     writeText(patchPath, patch);
     complain(`Wrote ${patchPath}; apply it at the top of ${pgSource} with patch -p1`);
   }

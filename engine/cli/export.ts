@@ -7,7 +7,7 @@ import type { ExportFormat, ScenarioInput, SearchLimits, SvgView } from "../serv
 import { judgeBuilds } from "./compare";
 import type { Cli } from "./context";
 import { judgeUntilViolated, writeTapFiles } from "./export-tap";
-import { checkNotSameFile, namesFolder, readText, statOf, writeText } from "./files";
+import { checkNotInput, namesFolder, readText, statOf, writeText } from "./files";
 import { complain } from "./terminal";
 
 export interface ExportOptions extends SearchLimits {
@@ -28,10 +28,10 @@ export async function exportScenario(
   options: ExportOptions,
 ): Promise<void> {
   const { as: format, out, build: builds = [], view, step } = options;
-  checkNotSameFile(out, file);
   let evidence = await readRecorded(cli, file, builds);
   if (!evidence) {
     const input = await cli.readScenario(file, builds);
+    checkNotInput(out);
     const judgeAll = format === "tap" ? judgeUntilViolated : judgeBuilds;
     evidence = { ...input, results: await judgeAll(cli, input, builds, options) };
   }

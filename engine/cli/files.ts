@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readSync,
@@ -18,6 +19,9 @@ import { decodeText } from "../core/decode-text";
 /** Above what any reader accepts, so that each can still refuse in its own words. */
 const MAX_BYTES = 4 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
+
+/** The files read so far, by device and inode, so that no link or other spelling gets past. */
+const inputs = new Set<string>();
 
 export function fileError(path: string, message: string): InputError {
   return new InputError([{ range: startOfFile(path), message }]);
@@ -49,6 +53,8 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string {
   try {
     const descriptor = path === "-" ? 0 : openSync(path, "r");
     try {
+      const identity = identityOf(fstatSync(descriptor));
+      if (identity !== null) inputs.add(identity);
       while (size <= maxBytes && chunks.at(-1)?.length !== 0) {
         const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
         chunks.push(chunk.subarray(0, readSync(descriptor, chunk)));
@@ -68,8 +74,14 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string {
   return decodeText(Buffer.concat(chunks));
 }
 
-/** A failed write leaves the old file as it was. `-` is stdout. */
+/** Never over a file that the command has read. `-` is stdout. */
 export function writeText(path: string, text: string): void {
+  checkNotInput(path);
+  updateText(path, text);
+}
+
+/** For a file that was read in order to be updated. A failed write leaves it as it was. */
+export function updateText(path: string, text: string): void {
   if (path === "-") return void process.stdout.write(text);
   try {
     const old = statOf(path);
@@ -88,9 +100,18 @@ export function writeText(path: string, text: string): void {
   }
 }
 
-/** Refuses to write a result over the file that it came from. */
-export function checkNotSameFile(out: string, input: string): void {
-  const [a, b] = [statOf(out), statOf(input)];
-  if (a?.isFile() && a.dev === b?.dev && a.ino === b.ino)
-    throw fileError(out, "this is the file being read; choose another name to write to");
+function identityOf(stats: Stats | undefined): string | null {
+  return stats?.isFile() ? `${stats.dev}:${stats.ino}` : null;
+}
+
+/** For an input that was not read by `readText`. */
+export function noteInput(path: string): void {
+  const identity = identityOf(statOf(path));
+  if (identity !== null) inputs.add(identity);
+}
+
+/** `writeText` checks this too. Call it before long work, so that the refusal comes early. */
+export function checkNotInput(out: string): void {
+  if (out !== "-" && inputs.has(identityOf(statOf(out)) ?? ""))
+    throw fileError(out, "this is a file that the command reads; choose another name to write to");
 }

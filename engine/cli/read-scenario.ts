@@ -5,7 +5,7 @@ import { nearestName } from "../core/diagnostics";
 import type { ScenarioInput } from "../service/protocol";
 import { namedBuilds, readScenario } from "../scenario/read-scenario";
 import type { Cli } from "./context";
-import { fileError, readText, statOf } from "./files";
+import { fileError, noteInput, readText, statOf } from "./files";
 import { readPatchFiles } from "./read-patches";
 
 export async function readScenarioInput(
@@ -15,6 +15,7 @@ export async function readScenarioInput(
 ): Promise<ScenarioInput> {
   const scenario = findScenario(cli, file);
   const named = namedBuilds(await readScenario(scenario)).map(({ name }) => name);
+  for (const { name } of cli.assets.patches) noteInput(join(cli.root, "scenarios/patches", name));
   const folder = dirname(cli.opened.get(scenario.name)!.path);
   return { scenario, patchFiles: readPatchFiles(cli, [...builds, ...named], [folder, "."]) };
 }
@@ -30,6 +31,7 @@ function findScenario(cli: Cli, file: string): SourceFile {
   if (entry && (!stats || stats.isDirectory())) {
     const name = `scenarios/${entry.name}`;
     cli.opened.set(name, { path: join(cli.root, name), text: entry.text });
+    noteInput(join(cli.root, name));
     return { name, text: entry.text };
   }
   if (!stats && file !== "-" && !isPath(file)) {

@@ -7,7 +7,7 @@ import { isSlotEvent } from "../replay/facts";
 import type { SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";
 import { EXIT } from "./errors";
-import { checkNotSameFile, writeText } from "./files";
+import { checkNotInput, writeText } from "./files";
 import { forJson, summaryOf } from "./judge";
 import { complain, say, sayJson, showStatus, terminalWidth, bullets, section } from "./terminal";
 import type { Comparison } from "../replay/report";
@@ -88,8 +88,8 @@ export async function replayScenario(
   options: ReplayCommandOptions,
 ): Promise<void> {
   const { json, save, ...params } = options;
-  if (save !== undefined) checkNotSameFile(save, file);
   const input = await cli.readScenario(file, params.build ? [params.build] : []);
+  if (save !== undefined) checkNotInput(save);
   const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => {
     process.exitCode = 128 + constants.signals[signal];

@@ -4,7 +4,7 @@ import { prepare } from "../scenario/prepare";
 import type { Cli } from "./context";
 import { checkFunctions } from "./coverage";
 import { EXIT } from "./errors";
-import { checkNotSameFile, writeText } from "./files";
+import { checkNotInput, writeText } from "./files";
 import { explore, forJson } from "./judge";
 import { raceOfScript } from "./race-of-script";
 import type { Wanted } from "./show-result";
@@ -28,7 +28,7 @@ export async function runScenario(
   const { build, save } = options;
   const written = await cli.readScenario(file, build === undefined ? [] : [build]);
   const input = options.fromScript ? await raceOfScript(cli, written) : written;
-  if (save !== undefined) checkNotSameFile(save, file);
+  if (save !== undefined) checkNotInput(save);
   const prepared = await prepare({ ...input, build }, cli.assets);
   checkFunctions(options, prepared.build);
   const result =
@@ -50,21 +50,16 @@ export async function runScenario(
   )
     complain("To search the other schedules of a script, add --from-script.");
   process.exitCode = EXIT[result.verdict];
-  if (save !== undefined) saveCounterexamples(result, save, file);
+  if (save !== undefined) saveCounterexamples(result, save);
 }
 
 /** The first goes to `out`, and further ones to `out` with -2, -3 and so on before its extension. */
-function saveCounterexamples(
-  { counterexample, failures = [] }: RunResult,
-  out: string,
-  input: string,
-): void {
+function saveCounterexamples({ counterexample, failures = [] }: RunResult, out: string): void {
   if (counterexample === null)
     return complain(`There is no counterexample, so ${out} was not written.`);
   [counterexample, ...failures.slice(1).map((failure) => failure.counterexample!)].forEach(
     (text, index) => {
       const path = index === 0 || out === "-" ? out : out.replace(/(\.\w+)?$/, `-${index + 1}$&`);
-      checkNotSameFile(path, input);
       writeText(path, text);
       if (out !== "-") complain(`Saved the counterexample as ${path}`);
       if (/^ *- schedule:/m.test(text))
