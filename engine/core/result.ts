@@ -157,6 +157,16 @@ export interface Failure {
   counterexample: string | null;
 }
 
+/** What a search says of one invariant. */
+export type InvariantVerdict =
+  | { invariant: string; status: "kept" }
+  | { invariant: string; status: "undecided"; reason: string }
+  | (Failure & {
+      status: "broken";
+      /** The invariants that its counterexample breaks first. It may be only their consequence. */
+      after: string[];
+    });
+
 export interface RunResult extends Observations {
   build: string;
   buildInfo: BuildInfo;
@@ -174,6 +184,8 @@ export interface RunResult extends Observations {
   coverage?: FunctionCoverage[];
   /** Only from `explore`. It covers every run if the search was finished. */
   lockOrder?: LockOrder;
+  /** Only from `explore`: the broken ones, the one shown first, then the undecided and the kept. */
+  invariants?: InvariantVerdict[];
   /** Only from `explore` with `all`. */
   failures?: Failure[];
   stats: SearchStats;

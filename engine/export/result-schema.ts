@@ -116,6 +116,14 @@ const trace = z.object({
   pids: z.record(text.regex(/^\d+$/), index),
 });
 
+const failure = z.object({
+  invariant: text,
+  message: text,
+  where: text,
+  preemptions: index,
+  counterexample: text.nullable(),
+});
+
 const lockOrder = z.object({
   edges: list(
     z.object({
@@ -194,13 +202,12 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
     z.object({ function: text, file: text, line: index, statements: index, neverRan: list(index) }),
   ).optional(),
   lockOrder: lockOrder.optional(),
-  failures: list(
-    z.object({
-      invariant: text,
-      message: text,
-      where: text,
-      preemptions: index,
-      counterexample: text.nullable(),
-    }),
+  invariants: list(
+    z.discriminatedUnion("status", [
+      z.object({ invariant: text, status: z.literal("kept") }),
+      z.object({ invariant: text, status: z.literal("undecided"), reason: text }),
+      failure.extend({ status: z.literal("broken"), after: list(text) }),
+    ]),
   ).optional(),
+  failures: list(failure).optional(),
 });
