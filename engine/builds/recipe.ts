@@ -70,7 +70,7 @@ function baseMeantBy(name: string): string {
   if (major === undefined) return "master";
   const oldest = BASES.at(-1)!;
   if (Number(major) < parseInt(oldest)) return oldest;
-  const branch = BASES.filter((base) => base.startsWith(`${major}.`));
+  const branch = BASES.filter((base) => parseInt(base) === Number(major));
   return branch.find((base) => base === `${major}.${minor}`) ?? branch.at(0) ?? "master";
 }
 

@@ -1,29 +1,20 @@
 import type { ChangeInfo } from "../core/build";
+import { BRANCHES } from "./branches";
 import { CHANGES } from "./changes";
 
-/** The commit that `master` stands for. Keep it in step with the changes that only master has. */
+/** What `master` stands for. docs/model.md says which source was read. */
 const MASTER_PIN = "PostgreSQL master at commit 9510a826e4a (2026-09-30)";
 
-const NEWEST_MINOR = { 18: 6, 17: 12 };
-
 /** `master`, then the releases from the newest down. */
-export const BASES: string[] = [
-  "master",
-  ...Object.entries(NEWEST_MINOR)
-    .flatMap(([major, newest]) => Array.from({ length: newest + 1 }, (_, n) => `${major}.${n}`))
-    .reverse(),
-];
+export const BASES: string[] = BRANCHES.flatMap(({ bases }) => bases).reverse();
 
 export function describeBase(base: string): string {
   return base === "master" ? MASTER_PIN : `PostgreSQL ${base}`;
 }
 
 function includes(base: string, { since }: ChangeInfo): boolean {
-  const [branch, minor = 0] = base.split(".");
-  return since.some((first) => {
-    const [firstBranch, firstMinor = 0] = first.split(".");
-    return firstBranch === branch && Number(firstMinor) <= Number(minor);
-  });
+  const branch = BRANCHES.find(({ bases }) => bases.includes(base))?.bases ?? [];
+  return branch.slice(0, branch.indexOf(base) + 1).some((first) => since.includes(first));
 }
 
 export function changesOf(base: string): string[] {

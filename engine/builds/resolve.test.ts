@@ -23,6 +23,13 @@ describe("releases", () => {
     expect(having("reserve-wal-lock")).not.toContain("18.1");
   });
 
+  test("every branch from a change's major release on has it", () => {
+    for (const base of ["18.0", "19rc1", "master"])
+      expect(changesOf(base)).toContain("last-saved-restart-lsn");
+    expect(changesOf("19rc1")).toContain("effective-wal-level");
+    expect(changesOf("19rc1")).not.toContain("early-slot-minimum");
+  });
+
   test("a change can be taken out, or put into a branch that lacks it", () => {
     const assets = toyAssets();
     const hash = (name) => resolveBuild(name, assets).modelHash;
