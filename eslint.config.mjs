@@ -35,7 +35,7 @@ const MAIN_PROCESS = {
   message: "The page reaches the main process through the preload script only.",
 };
 const PAGE = {
-  regex: "^(\\.\\./)+renderer/(?!host/)",
+  regex: "^(\\.\\./)+renderer/(?!base/host/)",
   message: "Of the renderer, electron/ may know only the host interface.",
 };
 
@@ -93,7 +93,7 @@ export default defineConfig(
   {
     // Where a dropped promise would lose a file or leave a process behind.
     files: [
-      "{build,electron,renderer/host,engine/cli,engine/replay,engine/conformance,engine/service}/**/*.ts",
+      "{build,electron,renderer/base/host,engine/cli,engine/replay,engine/conformance,engine/service}/**/*.ts",
     ],
     ignores: TESTS,
     languageOptions: { parserOptions: { projectService: true } },

@@ -28,7 +28,7 @@ function measureWindow(bench: Bench): object {
     return JSON.parse(output);
   };
   return {
-    frames: figuresOf("renderer/views/testing/frame-cost.ts"),
+    frames: figuresOf("renderer/testing/views/frame-cost.ts"),
     typing: figuresOf("renderer/testing/typing-cost.ts"),
   };
 }

@@ -68,7 +68,7 @@ export const TARGETS: Record<string, Target> = {
     },
   },
   electron: {
-    sources: ["engine", "electron", "scenarios", "renderer/host"],
+    sources: ["engine", "electron", "scenarios", "renderer/base/host"],
     async make(): Promise<void> {
       await bundle("electron", {
         "electron/main": "electron/main.ts",

@@ -6,7 +6,7 @@ import {
   type Host,
   type Opened,
   type TextFile,
-} from "../renderer/host/host";
+} from "../renderer/base/host/host";
 
 const path = z
   .string()

@@ -1,6 +1,6 @@
 import { dialog, type BrowserWindow, type FileFilter } from "electron";
 import { basename } from "node:path";
-import { extensionOf, FILE_KINDS, OPENABLE_EXTENSIONS } from "../renderer/host/file-kinds";
+import { extensionOf, FILE_KINDS, OPENABLE_EXTENSIONS } from "../renderer/base/host/file-kinds";
 import type { FileDialogs } from "./user-files";
 
 const ANY_FILE: FileFilter = { name: "All files", extensions: ["*"] };

@@ -2,8 +2,14 @@ import { access, constants, readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
-import { byName, FOLDER_LIMITS, isListed, isSkipped, textOf } from "../renderer/host/file-kinds";
-import type { FileRef, Folder, TextFile } from "../renderer/host/host";
+import {
+  byName,
+  FOLDER_LIMITS,
+  isListed,
+  isSkipped,
+  textOf,
+} from "../renderer/base/host/file-kinds";
+import type { FileRef, Folder, TextFile } from "../renderer/base/host/host";
 
 export function fileRef(path: string): FileRef {
   return { path, name: basename(path) };

@@ -2,7 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { dropFiles, scenarioEditor, scenarioTitled, typeAtEnd } from "../renderer/host/testing";
+import {
+  dropFiles,
+  scenarioEditor,
+  scenarioTitled,
+  typeAtEnd,
+} from "../renderer/base/host/testing";
 import { expect, test } from "./testing";
 
 test("a file named at launch is saved atomically, and a failed save says why", async ({

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
-import { isListed, isSkipped, withRecent } from "../renderer/host/file-kinds";
+import { isListed, isSkipped, withRecent } from "../renderer/base/host/file-kinds";
 import { parseJson, type DiskStore } from "./disk-store";
 
 /** `programs` are directories whose programs may be run, which choosing a folder does not allow. */

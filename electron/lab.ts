@@ -1,6 +1,6 @@
 import { app, clipboard, Menu, nativeTheme, type BrowserWindow } from "electron";
 import { join } from "node:path";
-import type { MenuCommand, Opened } from "../renderer/host/host";
+import type { MenuCommand, Opened } from "../renderer/base/host/host";
 import type { Handlers } from "./channels";
 import { fileDialogs } from "./dialogs";
 import { fileRef } from "./disk";

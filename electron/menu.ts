@@ -1,5 +1,5 @@
 import type { MenuItemConstructorOptions as Item } from "electron";
-import { MENUS, type MenuCommand } from "../renderer/host/host";
+import { MENUS, type MenuCommand } from "../renderer/base/host/host";
 
 export interface MenuModel {
   commands: MenuCommand[];

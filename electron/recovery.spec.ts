@@ -6,7 +6,7 @@ import {
   scenarioEditor,
   scenarioTitled,
   typeAtEnd,
-} from "../renderer/host/testing";
+} from "../renderer/base/host/testing";
 import { expect, test, type Desktop } from "./testing";
 
 async function startSearch(desktop: Desktop) {

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
 import { dist } from "../build/paths";
-import { scenarioTitled } from "../renderer/host/testing";
+import { scenarioTitled } from "../renderer/base/host/testing";
 import { expect, test } from "./testing";
 
 test("the page has no Node, and compiles no code", async ({ desktop }) => {

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { extensionOf, isListed, openEach, PATCH_EXTENSION } from "../renderer/host/file-kinds";
-import type { FileRef, Folder, Opened, TextFile } from "../renderer/host/host";
+import { extensionOf, isListed, openEach, PATCH_EXTENSION } from "../renderer/base/host/file-kinds";
+import type { FileRef, Folder, Opened, TextFile } from "../renderer/base/host/host";
 import { attempt, fileRef, listFolder, readText, stampOf, writeText } from "./disk";
 import { partsBelow, type Grants } from "./grants";
 

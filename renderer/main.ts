@@ -1,10 +1,10 @@
-import "./theme/index.css";
+import "./base/theme/index.css";
 import { createPinia } from "pinia";
 import { createApp } from "vue";
-import { restoreSession } from "./documents/session";
-import { loadSettings } from "./services/settings";
-import { useNotices } from "./ui/notices";
-import LabWorkbench from "./workbench/lab-workbench.vue";
+import { restoreSession } from "./shell/files/session";
+import { loadSettings } from "./base/preferences/settings";
+import { useNotices } from "./base/ui/notices";
+import LabWorkbench from "./shell/workbench/lab-workbench.vue";
 
 async function start(): Promise<void> {
   await loadSettings();

@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
-import { withoutFilePickers } from "../host/testing";
+import { withoutFilePickers } from "../base/host/testing";
 import { Lab } from "./lab";
 
 export { expect };

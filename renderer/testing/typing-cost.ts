@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { findChromium } from "../../build/chromium";
 import { dist } from "../../build/paths";
 import { serveUi } from "../../engine/cli/serve";
-import { ENDLESS_SEARCH, typeAtEnd, withoutFilePickers } from "../host/testing";
+import { ENDLESS_SEARCH, typeAtEnd, withoutFilePickers } from "../base/host/testing";
 import { Lab } from "./lab";
 
 const TYPED = "the quick brown fox jumps over the lazy dog ".repeat(2);

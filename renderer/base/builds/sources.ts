@@ -1,0 +1,17 @@
+import type { BuildSource, SourceFile } from "../../../engine/client";
+import { engines } from "../engines/engines";
+import { patchesFor } from "./patches-for";
+
+const KEPT_BUILDS = 8;
+const loaded = new Map<string, Promise<BuildSource>>();
+
+export function loadSource(build: string, available: SourceFile[]): Promise<BuildSource> {
+  const params = { build, patchFiles: patchesFor([build], available) };
+  const key = JSON.stringify(params);
+  const source = loaded.get(key) ?? engines.model.request("source", params);
+  loaded.delete(key);
+  loaded.set(key, source);
+  source.catch(() => loaded.delete(key));
+  if (loaded.size > KEPT_BUILDS) loaded.delete([...loaded.keys()][0]);
+  return source;
+}

@@ -1,0 +1,98 @@
+<script setup lang="ts">
+import { Pencil, X } from "@lucide/vue";
+import { computed } from "vue";
+import type { SourceFile } from "../../../engine/client";
+import CommandButton from "../commands/command-button.vue";
+import { patchedLines, selectedLines } from "../editor/decorations";
+import { MODEL_LANGUAGE } from "../editor/grammars";
+import TextViewer from "../editor/text-viewer.vue";
+import { editBuild } from "../builds/open-patch";
+import { useRequest } from "../ui/use-request";
+import type { SourceLocation } from "../views";
+import { loadSource } from "../builds/sources";
+
+const props = defineProps<{
+  location: SourceLocation;
+  patchFiles: SourceFile[];
+  /** Of the model that the location's line numbers belong to. */
+  modelHash?: string;
+}>();
+
+const build = computed(() => props.location.build);
+const {
+  answer: source,
+  failure,
+  pending,
+} = useRequest(() => loadSource(build.value, props.patchFiles));
+
+const hasMovedOn = computed(
+  () =>
+    !pending.value &&
+    props.modelHash !== undefined &&
+    source.value?.info.modelHash !== props.modelHash,
+);
+const file = computed(() => source.value?.files.find(({ name }) => name === props.location.file));
+const enclosing = computed(() => {
+  const { file, line } = props.location;
+  return source.value?.functions.find(
+    (f) => f.file === file && f.line <= line && line <= f.endLine,
+  );
+});
+const decorations = computed(() => [
+  selectedLines(props.location.line),
+  ...(source.value?.patchedLines ?? [])
+    .filter((patched) => patched.file === props.location.file)
+    .map(({ line }) => patchedLines(line)),
+]);
+</script>
+
+<template>
+  <section class="pane fill" aria-label="Model source" data-pane>
+    <div class="head">
+      <code class="truncate name">{{ enclosing?.name ?? location.file }}</code>
+      <span class="truncate muted fill" :title="`${location.file}:${location.line} in ${build}`">
+        {{ [enclosing?.cFile, build].filter(Boolean).join(" · ") }}
+      </span>
+      <button
+        class="icon-button"
+        title="Edit this as a patch"
+        aria-label="Edit this as a patch"
+        @click="editBuild(build, location)"
+      >
+        <Pencil />
+      </button>
+      <CommandButton id="view.source" :icon="X" />
+    </div>
+    <p v-if="failure" class="empty-state">{{ failure }}</p>
+    <p v-else-if="hasMovedOn" class="empty-state">
+      The model has changed since this trace was made, so its lines cannot be shown.
+    </p>
+    <TextViewer
+      v-else-if="file"
+      :text="file.text"
+      :language="MODEL_LANGUAGE"
+      label="Model source text"
+      :line="location.line"
+      :decorations="decorations"
+    />
+  </section>
+</template>
+
+<style scoped>
+.head {
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: var(--space-1);
+  height: 28px;
+  padding: 0 var(--space-1) 0 var(--space-3);
+  border-bottom: 1px solid var(--border);
+  background: var(--bg-panel);
+  font-size: var(--text-sm);
+}
+
+.name {
+  margin-right: var(--space-1);
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,329 @@
+<script setup lang="ts">
+import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
+import { computed, nextTick, shallowRef, useTemplateRef, watch } from "vue";
+import type { RunResult, SourceRange } from "../../../engine/client";
+import { findDifferences, frameOf } from "../../../engine/view";
+import type { ViewCommandId } from "./shared/commands";
+import CostTable from "./compare/cost-table.vue";
+import ScheduleTable from "./compare/schedule-table.vue";
+import { useShownColumns } from "./compare/use-shown-columns";
+import CoveragePage from "./search/coverage-page.vue";
+import FailureList from "./search/failure-list.vue";
+import LockOrderPage from "./search/lock-order-page.vue";
+import { useWidth } from "./shared/use-width";
+import "./shared/views.css";
+import TimelinePage from "./timeline/timeline-page.vue";
+import VerdictCard from "./verdict/verdict-card.vue";
+import VerdictDetails from "./verdict/verdict-details.vue";
+import {
+  provideViewState,
+  type SourceLocation,
+  type ViewSelection,
+  type ViewStorage,
+} from "./shared/view-state";
+
+const props = defineProps<{
+  /** Of one to three builds. They must not be deeply reactive. */
+  results: RunResult[];
+  /** For each of `results`, its build's run of the first counterexample among them. */
+  sameSchedule?: RunResult[] | null;
+  /** Where the sizes of panes and the open panels are kept. */
+  storage?: ViewStorage;
+  /** Whether newer results are on their way. */
+  stale?: boolean;
+  /** Opens on the last step and not on the violation. */
+  followEnd?: boolean;
+  /** Selects the first step that works on this line of the scenario. */
+  cursorLine?: number | null;
+}>();
+const emit = defineEmits<{
+  select: [selection: ViewSelection | null];
+  openSource: [location: SourceLocation];
+  openScenario: [range: SourceRange];
+  openCounterexample: [counterexample: { build: string; text: string }];
+}>();
+const slots = defineSlots<{
+  "source-diff"?(builds: { base: string; other: string }): unknown;
+  actions?(): unknown;
+  /** A way to search the other schedules. */
+  explore?(): unknown;
+}>();
+
+const page = useTemplateRef<InstanceType<typeof TimelinePage>>("page");
+const tab = shallowRef("Timeline");
+const ownSchedules = shallowRef(false);
+const replays = computed(
+  () =>
+    (props.results.length > 1 && props.results.some((result) => result.counterexample)
+      ? props.sameSchedule
+      : null) ?? null,
+);
+const allRuns = computed(() => (ownSchedules.value ? null : replays.value) ?? props.results);
+const { columns, show } = useShownColumns(() => props.results, useWidth(useTemplateRef("cards")));
+const runs = computed(() => columns.value.map((column) => allRuns.value[column]));
+const state = provideViewState(runs, {
+  storage: props.storage ?? sessionStorage,
+  openSource: (location) => emit("openSource", location),
+  openScenario: (range) => emit("openScenario", range),
+  showTimeline: () => (tab.value = "Timeline"),
+  showLockOrder: () => (tab.value = "Lock order"),
+});
+
+const tabs = computed(() =>
+  [
+    "Timeline",
+    props.results.length > 1 ? "Comparison" : "Verdict",
+    props.results.length > 1 && slots["source-diff"] && "Source diff",
+    props.results.some((result) => result.failures?.length) && "Failures",
+    props.results.some((result) => result.lockOrder) && "Lock order",
+    props.results.some((result) => result.coverage) && "Coverage",
+  ].filter((title) => typeof title === "string"),
+);
+/** A tab's value becomes part of an element's id, which may have no space. */
+const idOf = (title: string): string => title.replaceAll(" ", "-");
+const tabId = computed({
+  get: () => idOf(tab.value),
+  set: (id) => (tab.value = id.replaceAll("-", " ")),
+});
+watch(tabs, (titles) => titles.includes(tab.value) || (tab.value = "Timeline"));
+watch(
+  [runs, allRuns],
+  ([shown, all], [shownBefore, allBefore]) => {
+    // The selection outlasts a change of the builds on show, if its own stays.
+    const position = all === allBefore ? state.selection.value : null;
+    const column = position ? shown.indexOf(shownBefore![position.column]) : -1;
+    state.reset(props.followEnd);
+    if (position) state.select(column, position.step, "end");
+  },
+  { immediate: true, flush: "sync" },
+);
+
+watch(
+  state.settled,
+  (position) => {
+    if (!position) return emit("select", null);
+    const { build, trace } = runs.value[position.column];
+    const { range, stack } = trace.steps[position.step];
+    emit("select", {
+      build,
+      step: position.step,
+      range,
+      stack,
+      frame: frameOf(trace.steps[position.step]),
+    });
+  },
+  { immediate: true },
+);
+
+watch(
+  () => props.cursorLine,
+  (line) => {
+    if (line == null) return;
+    const { column, step } = state.cursor.value;
+    const { trace, holds } = runs.value[column];
+    const covers = (range: SourceRange | null | undefined): boolean =>
+      !!range && range.line <= line && line <= range.endLine;
+    if (covers(trace.steps[step]?.range)) return;
+    const found =
+      holds.find((hold) => covers(hold.range))?.step ??
+      trace.steps.findIndex(
+        (other) => covers(other.range) || other.marks.some((mark) => covers(mark.range)),
+      );
+    state.select(column, found, "center");
+  },
+);
+
+/** The steps of a result are those of its own schedule, which may not be the one on show. */
+function showOwnStep(column: number, step: number): void {
+  if (allRuns.value[column].trace !== props.results[column].trace) ownSchedules.value = true;
+  state.jumpTo(show(column), step);
+}
+
+function showViolation(column: number): void {
+  const [own] = props.results[column].violations;
+  const shown = allRuns.value[column].violations.find(
+    ({ invariant }) => invariant === own.invariant,
+  );
+  if (shown?.step != null) state.jumpTo(show(column), shown.step);
+  else if (own.step !== null) showOwnStep(column, own.step);
+  else tab.value = tabs.value[1];
+}
+const divergences = computed(() =>
+  findDifferences(allRuns.value).flatMap(({ behaviour }) => behaviour?.text ?? []),
+);
+const failing = computed(() => props.results.findIndex((result) => result.counterexample));
+
+/** For the tabs that show one build. The last is usually the patch under review. */
+const picked = shallowRef(0);
+watch(
+  () => props.results.length,
+  (count) => (picked.value = count - 1),
+  { immediate: true, flush: "sync" },
+);
+const chosen = computed(() => props.results[picked.value]);
+const diffed = computed(() => props.results[Math.max(1, picked.value)]);
+const pickable = computed(() => {
+  const all = [...props.results.keys()];
+  if (tab.value === "Source diff") return all.slice(1);
+  return ["Lock order", "Coverage"].includes(tab.value) ? all : [];
+});
+
+defineExpose({
+  async run(id: ViewCommandId): Promise<void> {
+    state.showTimeline();
+    await nextTick();
+    page.value?.run(id);
+  },
+  selectStep(build: string, step: number): void {
+    const column = props.results.findIndex((result) => result.build === build);
+    if (column >= 0) state.select(show(column), step, "end");
+  },
+});
+</script>
+
+<template>
+  <TabsRoot v-model="tabId" class="result-view" :class="{ stale }">
+    <div ref="cards" class="verdicts">
+      <VerdictCard
+        v-for="(result, column) in results"
+        :key="column"
+        :result="result"
+        :aside="tab === 'Timeline' && !columns.includes(column)"
+        @show="show(column)"
+        @details="tab = tabs[1]"
+        @violation="showViolation(column)"
+      />
+    </div>
+    <div class="tab-bar">
+      <TabsList class="tab-list" aria-label="Views of the result">
+        <TabsTrigger v-for="title in tabs" :key="title" class="tab" :value="idOf(title)">{{
+          title
+        }}</TabsTrigger>
+      </TabsList>
+      <select
+        v-if="pickable.length > 1"
+        v-model="picked"
+        class="field mono"
+        aria-label="Build shown"
+      >
+        <option v-for="column in pickable" :key="column" :value="column">
+          {{ results[column].build }}
+        </option>
+      </select>
+      <select
+        v-if="replays && tab === 'Timeline'"
+        v-model="ownSchedules"
+        class="field"
+        aria-label="Schedule shown"
+      >
+        <option :value="false">Same schedule</option>
+        <option :value="true">Each build's own</option>
+      </select>
+      <slot name="actions" />
+    </div>
+    <TabsContent
+      v-for="title in tabs"
+      :key="title"
+      class="content"
+      :value="idOf(title)"
+      tabindex="-1"
+    >
+      <TimelinePage v-if="title === 'Timeline'" ref="page" />
+      <slot
+        v-else-if="title === 'Source diff'"
+        name="source-diff"
+        :base="results[0].build"
+        :other="diffed.build"
+      />
+      <FailureList
+        v-else-if="title === 'Failures'"
+        :results="results"
+        @open="emit('openCounterexample', $event)"
+      />
+      <LockOrderPage v-else-if="title === 'Lock order'" :result="chosen" />
+      <CoveragePage v-else-if="title === 'Coverage'" :result="chosen" />
+      <div v-else class="view-page" tabindex="0">
+        <ScheduleTable v-if="replays" :results="results" :replays="replays" :failing="failing" />
+        <div v-else-if="results.length > 1 && results[0].mode === 'run'" class="stack">
+          <p v-for="text in divergences" :key="text">
+            <strong>First divergence.</strong> {{ text }}
+          </p>
+          <p class="muted">
+            This is one schedule, and a blocked schedule proves no fix. <slot name="explore" />
+          </p>
+        </div>
+        <CostTable v-if="results.length > 1" :runs="allRuns" />
+        <div class="per-build">
+          <VerdictDetails
+            v-for="(result, column) in results"
+            :key="column"
+            :result="result"
+            @step="showOwnStep(column, $event)"
+            @open-counterexample="emit('openCounterexample', { build: result.build, text: $event })"
+          />
+        </div>
+        <CostTable v-if="results.length === 1" :runs="allRuns" />
+      </div>
+    </TabsContent>
+  </TabsRoot>
+</template>
+
+<style scoped>
+.result-view {
+  display: flex;
+  flex-direction: column;
+  width: 100%;
+  height: 100%;
+  min-width: 0;
+  background: var(--bg);
+}
+
+/* Greyed and not faded, so that it stays readable. */
+.stale {
+  filter: grayscale(0.85);
+}
+
+.verdicts,
+.per-build {
+  display: grid;
+  flex: none;
+  grid-auto-columns: minmax(0, 1fr);
+  grid-auto-flow: column;
+}
+
+.per-build {
+  gap: var(--space-5);
+  margin-top: var(--space-2);
+}
+
+.tab-bar {
+  display: flex;
+  flex: none;
+  align-items: center;
+  padding-right: var(--space-1);
+  border-block: 1px solid var(--border);
+  background: var(--bg-panel);
+}
+
+.tab-list {
+  flex: 1;
+  min-width: 0;
+  height: 27px;
+  overflow-x: auto;
+  border: 0;
+  scrollbar-width: none;
+}
+
+.tab-bar select {
+  max-width: 30%;
+  height: 22px;
+  margin-right: var(--space-1);
+  font-size: var(--text-xs);
+}
+
+.content {
+  flex: 1;
+  min-height: 0;
+  outline: none;
+}
+</style>

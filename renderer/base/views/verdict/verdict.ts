@@ -1,0 +1,40 @@
+import type { HoldOutcome, RunResult } from "../../../../engine/client";
+import { counted } from "../../../../engine/view";
+
+export interface VerdictLabel {
+  text: string;
+  /** A class of `.badge`. Only a finished search may be green. */
+  tone: "violated" | "holds" | "incomplete" | "";
+}
+
+export function verdictLabel({ verdict, mode }: Pick<RunResult, "verdict" | "mode">): VerdictLabel {
+  if (verdict !== "holds") return { text: verdict, tone: verdict };
+  return mode === "explore"
+    ? { text: "holds in all schedules", tone: "holds" }
+    : { text: "holds in this schedule", tone: "" };
+}
+
+export function unreachedHolds(result: RunResult): HoldOutcome[] {
+  return result.holds.filter(({ outcome }) => outcome !== "reached");
+}
+
+export function searchFigures({ mode, stats, trace }: RunResult): string {
+  if (mode === "run") return counted(trace.steps.length, "step");
+  const parts = [
+    counted(stats.states, "state"),
+    `${stats.seconds.toFixed(stats.seconds < 10 ? 1 : 0)} s`,
+  ];
+  if (stats.preemptions !== undefined) parts.push(counted(stats.preemptions, "preemption"));
+  return parts.join(" · ");
+}
+
+/** What qualifies a verdict, in a few words each. */
+export function caveats(result: RunResult): string[] {
+  const holds = unreachedHolds(result).length;
+  return [
+    holds > 0 && `${counted(holds, "hold")} not reached`,
+    result.unexercised.length > 0 &&
+      `${counted(result.unexercised.length, "patched line")} never ran`,
+    result.warnings.length > 0 && counted(result.warnings.length, "warning"),
+  ].filter((text) => text !== false);
+}

@@ -1,0 +1,169 @@
+<script setup lang="ts">
+import { Check, Copy, Save } from "@lucide/vue";
+import { refAutoReset } from "@vueuse/core";
+import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
+import { computed, ref } from "vue";
+import { EXPORT_FORMATS, SVG_VIEWS, type ExportFormat, type SvgView } from "../../../engine/client";
+import { useDocuments } from "../../base/documents/documents";
+import { showsOtherSchedule, useOutcomes } from "../../base/results/outcomes";
+import { useSelection } from "../../base/results/selection";
+import { isStale } from "../../base/results/trials";
+import { engines } from "../../base/engines/engines";
+import { host } from "../../base/host/index";
+import InfoBanner from "../../base/ui/info-banner.vue";
+import ModalDialog from "../../base/ui/modal-dialog.vue";
+import { useNotices } from "../../base/ui/notices";
+import { useRequest } from "../../base/ui/use-request";
+import ExportPreview from "./export-preview.vue";
+import { FORMATS, SVG_LABELS } from "./formats";
+
+const emit = defineEmits<{ close: [] }>();
+
+const notices = useNotices();
+const document = useDocuments().active!;
+const outcome = useOutcomes().outcomes.get(document.id)!;
+const { trial, results } = outcome;
+const step = useSelection().steps.get(document.id);
+const selected = step && !showsOtherSchedule(outcome, step.build) ? step : null;
+
+const format = ref<ExportFormat>("mail");
+const view = ref<SvgView>("timeline");
+/** Empty for all builds. */
+const chosenBuild = ref("");
+const copied = refAutoReset(false, 1500);
+
+const showsOneStep = computed(() => format.value === "svg" && view.value !== "timeline");
+const build = computed({
+  get: () => chosenBuild.value || (showsOneStep.value ? (selected?.build ?? results[0].build) : ""),
+  set: (name) => (chosenBuild.value = name),
+});
+
+const {
+  answer: file,
+  failure,
+  pending,
+} = useRequest((skip) =>
+  engines.live.request(
+    "export",
+    {
+      scenario: trial.scenario,
+      patchFiles: trial.patchFiles,
+      format: format.value,
+      results: results.filter((result) => build.value === "" || result.build === build.value),
+      view: view.value,
+      step: showsOneStep.value && selected?.build === build.value ? selected.step : undefined,
+    },
+    { skip },
+  ),
+);
+
+async function copy(): Promise<void> {
+  await host.copyText(file.value!.text);
+  copied.value = true;
+}
+
+async function save(): Promise<void> {
+  const saved = await host.files.saveAs(file.value!.name, file.value!.text);
+  if (!saved) return;
+  notices.tell(`Saved ${saved.name}`);
+  emit("close");
+}
+</script>
+
+<template>
+  <ModalDialog
+    title="Export"
+    description="Evidence that others can read without the lab."
+    :width="900"
+    :height="720"
+    @close="emit('close')"
+  >
+    <TabsRoot v-model="format" class="fill body" orientation="vertical">
+      <TabsList class="formats" aria-label="Format">
+        <TabsTrigger v-for="id in EXPORT_FORMATS" :key="id" :value="id" class="format">
+          <span>{{ FORMATS[id].label }}</span>
+          <span class="muted">{{ FORMATS[id].about }}</span>
+        </TabsTrigger>
+      </TabsList>
+      <TabsContent :value="format" class="pane fill preview" tabindex="-1" :aria-busy="pending">
+        <div v-if="results.length > 1 || format === 'svg'" class="toolbar">
+          <select v-if="results.length > 1" v-model="build" class="field" aria-label="Builds">
+            <option value="" :disabled="showsOneStep">All builds, compared</option>
+            <option v-for="result in results" :key="result.build">{{ result.build }}</option>
+          </select>
+          <select v-if="format === 'svg'" v-model="view" class="field" aria-label="View">
+            <option v-for="id in SVG_VIEWS" :key="id" :value="id">{{ SVG_LABELS[id] }}</option>
+          </select>
+        </div>
+        <InfoBanner v-if="isStale(document)" warning>
+          This exports the results on screen, which are from before your last change.
+        </InfoBanner>
+        <InfoBanner v-for="notice in file?.notices" :key="notice">{{ notice }}</InfoBanner>
+        <p v-if="failure" class="empty-state" role="alert">{{ failure }}</p>
+        <ExportPreview v-else-if="file" :file="file" />
+      </TabsContent>
+    </TabsRoot>
+    <template #actions>
+      <span v-if="file" class="fill truncate muted mono">{{ file.name }}</span>
+      <button
+        class="button"
+        :disabled="pending || !file"
+        @click="notices.attempt('Could not copy', copy)"
+      >
+        <component :is="copied ? Check : Copy" /> {{ copied ? "Copied" : "Copy" }}
+      </button>
+      <button
+        class="button primary"
+        :disabled="pending || !file"
+        @click="notices.attempt('Could not save the export', save)"
+      >
+        <Save /> Save…
+      </button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.body {
+  display: flex;
+  border-block: 1px solid var(--border);
+}
+
+.formats {
+  display: flex;
+  flex: 0 0 220px;
+  flex-direction: column;
+  gap: 2px;
+  padding: var(--space-2);
+  border-right: 1px solid var(--border);
+}
+
+.format {
+  display: grid;
+  padding: 6px var(--space-2);
+  border: 0;
+  border-radius: var(--radius);
+  background: none;
+  font-weight: 500;
+  text-align: left;
+  cursor: pointer;
+}
+
+.format .muted {
+  font-size: var(--text-sm);
+  font-weight: 400;
+}
+
+.format:hover {
+  background: var(--bg-hover);
+}
+
+.format[data-state="active"] {
+  background: var(--bg-selected);
+}
+
+.preview {
+  outline: none;
+  background: var(--bg);
+}
+</style>

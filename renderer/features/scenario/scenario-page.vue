@@ -1,0 +1,131 @@
+<script setup lang="ts">
+import { computed, ref, useTemplateRef, watch } from "vue";
+import type { SourceRange } from "../../../engine/client";
+import CommandButton from "../../base/commands/command-button.vue";
+import type { ScenarioDocument } from "../../base/documents/document";
+import BuildChips from "../../base/builds/build-chips.vue";
+import { useOutcomes } from "../../base/results/outcomes";
+import ResultPane from "../../base/results/result-pane.vue";
+import RunButtons from "../../base/results/run-buttons.vue";
+import { useSelection } from "../../base/results/selection";
+import { MAX_BUILDS } from "../../base/inputs/trial";
+import SourcePane from "../../base/source/source-pane.vue";
+import SplitPanes from "../../base/ui/split-panes.vue";
+import type { SourceLocation } from "../../base/views";
+import { useLayout } from "../../base/preferences/layout";
+import { usePreferences } from "../../base/preferences/preferences";
+import { useDiagnoses } from "../../base/inputs/diagnoses";
+import { inScenario } from "./in-scenario";
+import ScenarioEditor from "./scenario-editor.vue";
+import ScenarioIntro from "./scenario-intro.vue";
+import { useLiveCheck } from "./use-live-check";
+
+const { document } = defineProps<{ document: ScenarioDocument }>();
+
+const diagnoses = useDiagnoses();
+const outcomes = useOutcomes();
+const selection = useSelection();
+const layout = useLayout();
+const preferences = usePreferences();
+const editor = useTemplateRef("editor");
+const { live } = useLiveCheck(document);
+
+const checked = computed(() => diagnoses.checked.get(document.id));
+const outcome = computed(() => outcomes.outcomes.get(document.id));
+const step = computed(() => selection.steps.get(document.id) ?? null);
+const shown = computed(() =>
+  outcome.value?.trial.scenario.text === document.text
+    ? inScenario(outcome.value, step.value)
+    : null,
+);
+
+const cursorLine = ref<number | null>(null);
+const source = ref<SourceLocation | null>(null);
+watch(
+  step,
+  (selected) => {
+    if (selected?.frame) source.value = { build: selected.build, ...selected.frame };
+  },
+  { immediate: true },
+);
+
+function openSource(location: SourceLocation): void {
+  source.value = location;
+  preferences.sourcePane = true;
+  layout.resultsMaximised = false;
+}
+
+function openScenario(range: SourceRange): void {
+  layout.resultsMaximised = false;
+  requestAnimationFrame(() => editor.value?.reveal({ ...range, file: document.name }));
+}
+</script>
+
+<template>
+  <div class="toolbar">
+    <RunButtons :races="checked?.summary?.races ?? false" />
+    <span class="toolbar-rule" />
+    <BuildChips
+      class="fill"
+      :builds="diagnoses.buildsOf(document)"
+      :least="1"
+      :most="MAX_BUILDS"
+      @change="document.builds = $event"
+    />
+    <CommandButton id="file.newPatch" text="Patch" quiet />
+    <CommandButton id="run.matrix" text="Releases" quiet />
+    <CommandButton id="run.replay" text="Replay" quiet />
+    <CommandButton id="file.export" text="Export" quiet />
+  </div>
+  <SplitPanes
+    class="fill"
+    name="scenario"
+    label="Resize the editor"
+    direction="horizontal"
+    :size="38"
+    :only="layout.resultsMaximised ? 'second' : null"
+  >
+    <template #first>
+      <SplitPanes
+        name="source"
+        label="Resize the model source"
+        direction="vertical"
+        :size="68"
+        :only="preferences.sourcePane && source && outcome ? null : 'first'"
+      >
+        <template #first>
+          <ScenarioEditor
+            ref="editor"
+            :document="document"
+            :result="shown?.result ?? null"
+            :selected="shown?.selected ?? null"
+            :awaiting-result="live && !checked?.diagnostics.length"
+            @cursor="cursorLine = $event"
+          />
+        </template>
+        <template #second>
+          <SourcePane
+            v-if="preferences.sourcePane && source && outcome"
+            :location="source"
+            :patch-files="outcome.trial.patchFiles"
+            :model-hash="
+              outcome.results.find(({ build }) => build === source?.build)?.buildInfo.modelHash
+            "
+          />
+        </template>
+      </SplitPanes>
+    </template>
+    <template #second>
+      <ResultPane
+        v-slot="{ busy }"
+        :document="document"
+        :cursor-line="cursorLine"
+        :live="live"
+        @open-source="openSource"
+        @open-scenario="openScenario"
+      >
+        <ScenarioIntro :checked="checked" :busy="busy" />
+      </ResultPane>
+    </template>
+  </SplitPanes>
+</template>

@@ -1,8 +1,0 @@
-import { createBrowserHost } from "./browser-host";
-import { createDesktopHost } from "./desktop-host";
-import type { Host } from "./host";
-
-/** Call it once. */
-export function createHost(): Host {
-  return window.slotlabDesktop ? createDesktopHost(window.slotlabDesktop) : createBrowserHost();
-}

@@ -1,3 +1,0 @@
-import { createHost } from "../host";
-
-export const host = createHost();
