@@ -1,6 +1,6 @@
 import { loadModule } from "libpg-query";
 import { InputError, refuse, shorten } from "../core/diagnostics";
-import { Cast } from "./cast";
+import { SymbolTable } from "./symbol-table";
 import { Problems } from "./problems";
 import { readNodes } from "./read-nodes";
 import { readSteps } from "./read-steps";
@@ -68,14 +68,14 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     readExpectation,
   );
   const nodes = readNodes(root, problems);
-  const cast = new Cast(
+  const symbols = new SymbolTable(
     nodes.map(({ name }) => name),
     problems,
   );
   const builds = [...compare, ...expect.map(({ build }) => build)].map(({ name }) => name);
   const stepFields = Array.isArray(field("steps")?.value) ? root.at("steps").items : [];
-  const steps = readSteps(stepFields, { cast, problems, builds });
-  cast.finish();
+  const steps = readSteps(stepFields, { symbols, problems, builds });
+  symbols.finish();
   problems.throwIfAny();
   return {
     title:
@@ -89,10 +89,10 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     nodes,
     steps,
     expect,
-    sessions: cast.sessions,
-    clients: [...cast.clients.keys()],
-    databases: [...cast.databases],
-    slots: [...cast.slots],
+    sessions: symbols.sessions,
+    clients: [...symbols.clients.keys()],
+    databases: [...symbols.databases],
+    slots: [...symbols.slots],
   };
 }
 

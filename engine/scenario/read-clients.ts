@@ -1,5 +1,5 @@
 import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
-import type { Cast } from "./cast";
+import type { SymbolTable } from "./symbol-table";
 import { modelNumber, parseLsn } from "../core/lsn";
 import type { Common } from "./read-steps";
 import type { AckStep, ConnectStep, DisconnectStep, PauseStep } from "./scenario";
@@ -9,14 +9,14 @@ type ClientAction = AckStep | DisconnectStep | PauseStep;
 
 const ACK_POSITIONS = ["received", "last-change", "previous", "stored"] as const;
 
-export function readConnect(field: Field, common: Common, cast: Cast): ConnectStep {
+export function readConnect(field: Field, common: Common, symbols: SymbolTable): ConnectStep {
   const database = field.children.get("database");
   return {
     kind: "connect",
     ...common,
-    client: cast.connect(field.at("connect").named, common.node),
-    database: database ? cast.database(database.named) : "postgres",
-    slot: cast.validSlot(field.at("slot").named),
+    client: symbols.connect(field.at("connect").named, common.node),
+    database: database ? symbols.database(database.named) : "postgres",
+    slot: symbols.validSlot(field.at("slot").named),
     from: field.children.get("from")?.text === "slot" ? "slot" : "stored",
   };
 }
@@ -25,13 +25,13 @@ export function readClientAction(
   kind: ClientAction["kind"],
   field: Field,
   common: Common,
-  cast: Cast,
+  symbols: SymbolTable,
 ): ClientAction {
   const [given, position, store, silently] = ["node", "position", "store", "silently"].map((key) =>
     field.children.get(key),
   );
   const client = field.at(kind);
-  const node = cast.nodeOfClient(client.named);
+  const node = symbols.nodeOfClient(client.named);
   if (given && given.text !== node)
     refuse(given.range, `client "${client.text}" last connected to "${node}"`);
   const about = { ...common, node, client: client.text };

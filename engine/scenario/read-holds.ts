@@ -1,5 +1,5 @@
 import { refuse, shorten } from "../core/diagnostics";
-import type { Cast } from "./cast";
+import type { SymbolTable } from "./symbol-table";
 import type { Common } from "./read-steps";
 import type { HoldStep, Point, ScheduledMove } from "./scenario";
 import type { Field } from "./yaml/field";
@@ -8,7 +8,7 @@ export function readHold(
   kind: HoldStep["kind"],
   field: Field,
   common: Common,
-  cast: Cast,
+  symbols: SymbolTable,
 ): HoldStep {
   const [at, hit, caller, slot, optional] = ["at", "hit", "caller", "slot", "optional"].map((key) =>
     field.children.get(key),
@@ -24,7 +24,7 @@ export function readHold(
     points: at?.items.map(readPoint) ?? [],
     hit: Number(hit?.value ?? 1),
     caller: caller ? readPoint(caller) : null,
-    slot: slot ? cast.expectSlot(slot.named) : null,
+    slot: slot ? symbols.expectSlot(slot.named) : null,
     optional: optional?.flag ?? false,
   };
 }
@@ -45,14 +45,14 @@ function readPoint(field: Field): Point {
   };
 }
 
-export function readMove(field: Field, defaultNode: string, cast: Cast): ScheduledMove {
+export function readMove(field: Field, defaultNode: string, symbols: SymbolTable): ScheduledMove {
   const [node, to, hit, steps, choice] = ["node", "to", "hit", "steps", "choice"].map((key) =>
     field.children.get(key),
   );
   if (hit && !to) refuse(hit.keyRange, `"hit" counts a point, so it needs "to"`);
   return {
     who: field.at("move").named,
-    node: node ? cast.node(node.named) : defaultNode,
+    node: node ? symbols.node(node.named) : defaultNode,
     to: to ? readPoint(to) : null,
     hit: Number(hit?.value ?? 1),
     steps: steps ? Number(steps.value) : null,

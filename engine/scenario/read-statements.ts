@@ -8,7 +8,7 @@ import type { Field } from "./yaml/field";
 export function readStatements(
   sql: Field,
   session: string,
-  { cast, problems }: Reading,
+  { symbols, problems }: Reading,
 ): Statement[] {
   refuseSplitSql(sql);
   const sources = problems.each(sql.items, (item) =>
@@ -16,7 +16,7 @@ export function readStatements(
   );
   return problems.each(sources.flat(), (source) => {
     const compiled = compileStatement(source, session);
-    cast.statement(compiled);
+    symbols.statement(compiled);
     return compiled.statement;
   });
 }

@@ -1,5 +1,5 @@
 import { refuse, reject, shorten } from "../core/diagnostics";
-import type { Cast } from "./cast";
+import type { SymbolTable } from "./symbol-table";
 import { readCheck } from "./check/read-check";
 import { keysOf, stepSchema } from "./schema/json-schema";
 import { LIMITS, pastLimit } from "./limits";
@@ -16,7 +16,7 @@ import { unknownKey, validate } from "./schema/validate";
 import type { Field } from "./yaml/field";
 
 export interface Reading {
-  cast: Cast;
+  symbols: SymbolTable;
   problems: Problems;
   /** The builds that the file names. */
   builds: string[];
@@ -38,7 +38,7 @@ export function readSteps(fields: Field[], reading: Reading): Step[] {
   reading.problems.each(fields, (field, index) => {
     const step = readStep(
       field,
-      { node: reading.cast.nodes[0], lane: null, earlier: steps },
+      { node: reading.symbols.nodes[0], lane: null, earlier: steps },
       reading,
     );
     if (step.kind === "schedule" && !fields[index + 1]?.children.has("race")) {
@@ -80,7 +80,7 @@ function refuseStepAsText(field: Field): void {
 }
 
 function readStep(field: Field, place: Place, reading: Reading): Step {
-  const { cast, problems } = reading;
+  const { symbols, problems } = reading;
   const range = field.source.range(field.start, field.end);
   problems.count("steps", 1, range);
   if (typeof field.value === "string") {
@@ -107,7 +107,7 @@ function readStep(field: Field, place: Place, reading: Reading): Step {
   }
   validate(STEPS[kind], field);
   const option = (key: string): Field | undefined => field.children.get(key);
-  const given = option("node") && cast.node(field.at("node").named);
+  const given = option("node") && symbols.node(field.at("node").named);
   const text = typeof subject.value === "object" ? kind : `${kind}: ${subject.text}`;
   const common: Common = { node: given ?? place.node, range, text };
 
@@ -139,7 +139,7 @@ function readStep(field: Field, place: Place, reading: Reading): Step {
     case "start":
     case "partition":
     case "heal": {
-      const node = cast.node(subject.named);
+      const node = symbols.node(subject.named);
       if (given && given !== node)
         refuse(field.at("node").range, `this step is about "${node}", so it needs no other node`);
       if (kind !== "start") return { kind, ...common, node };
@@ -149,27 +149,27 @@ function readStep(field: Field, place: Place, reading: Reading): Step {
         kind,
         ...common,
         node,
-        follows: upstream ? readUpstream(upstream, node, cast.nodes) : null,
+        follows: upstream ? readUpstream(upstream, node, symbols.nodes) : null,
       };
     }
     case "fail_saves":
     case "allow_saves":
-      return { kind, ...common, slot: cast.expectSlot(subject.named) };
+      return { kind, ...common, slot: symbols.expectSlot(subject.named) };
     case "connect":
-      return readConnect(field, common, cast);
+      return readConnect(field, common, symbols);
     case "ack":
     case "disconnect":
     case "pause":
     case "resume":
-      return readClientAction(kind, field, common, cast);
+      return readClientAction(kind, field, common, symbols);
     case "hold":
     case "fail":
     case "release": {
       const step: Step =
         kind === "release"
           ? { kind, ...common, who: subject.named }
-          : readHold(kind, field, common, cast);
-      cast.expectProcess(subject.named, step, given !== undefined);
+          : readHold(kind, field, common, symbols);
+      symbols.expectProcess(subject.named, step, given !== undefined);
       return step;
     }
     case "check":
@@ -182,7 +182,7 @@ function readStep(field: Field, place: Place, reading: Reading): Step {
       return {
         kind,
         ...common,
-        moves: subject.items.map((move) => readMove(move, common.node, cast)),
+        moves: subject.items.map((move) => readMove(move, common.node, symbols)),
       };
     case "race":
       return readRace(field, common, reading);
@@ -201,7 +201,7 @@ function readSql(
     refuse(written.range, `a lane's SQL runs in the session of the lane's name, "${lane.name}"`);
   }
   const named = written ?? lane ?? { name: "main", range: common.range };
-  const { name, database } = reading.cast.session(
+  const { name, database } = reading.symbols.session(
     common.node,
     named,
     step.children.get("database")?.named,

@@ -10,7 +10,7 @@ import type {
   StartStep,
 } from "../scenario";
 import { call } from "./calls";
-import type { Roster } from "./roster";
+import type { ProcessTable } from "./process-table";
 import { followerSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
 import { housekeeping } from "./setup";
 import { statementCommand } from "./statement";
@@ -24,27 +24,27 @@ export class Actions {
 
   constructor(
     private readonly scenario: Scenario,
-    private readonly roster: Roster,
+    private readonly processes: ProcessTable,
     private readonly snapshots: boolean,
   ) {}
 
   /** `lane` is null for a scripted step. */
   commands(step: LaneStep, lane: string | null): Command[] {
-    const { roster } = this;
+    const { processes } = this;
     const by = (process: number, ...calls: Call[]): Command[] => [
       { process, calls, text: step.text, range: step.range },
     ];
-    const control = (...calls: Call[]): Command[] => by(roster.pgCtl(step.node, lane), ...calls);
+    const control = (...calls: Call[]): Command[] => by(processes.pgCtl(step.node, lane), ...calls);
 
     switch (step.kind) {
       case "sql": {
-        const session = roster.session(step.node, step.session);
+        const session = processes.session(step.node, step.session);
         return step.statements.map((statement) =>
           statementCommand(statement, session, this.node(step.node), this.snapshots),
         );
       }
       case "write_wal":
-        return by(roster.walWriter(step.node, lane), call("WriteWal", step.segments));
+        return by(processes.walWriter(step.node, lane), call("WriteWal", step.segments));
       case "set":
         return control(...step.settings.flatMap(writeSetting), call("process_pm_reload_request"));
       case "crash":
@@ -67,18 +67,18 @@ export class Actions {
       case "pass_time":
         return control(call("PassTime", step.seconds));
       default:
-        return by(roster.client(step.node, step.client), this.clientCall(step, lane));
+        return by(processes.client(step.node, step.client), this.clientCall(step, lane));
     }
   }
 
   private node(name: string): ScenarioNode {
-    return this.scenario.nodes[this.roster.nodeIndex(name)];
+    return this.scenario.nodes[this.processes.nodeIndex(name)];
   }
 
   private slotForRejoin({ node, follows }: StartStep, lane: string | null): Command[] {
     const slot = standbySlotName(this.node(node));
     return follows !== null && slot
-      ? [housekeeping(this.roster.pgCtl(follows, lane), call("ProvideStandbySlot", slot))]
+      ? [housekeeping(this.processes.pgCtl(follows, lane), call("ProvideStandbySlot", slot))]
       : [];
   }
 
@@ -87,26 +87,26 @@ export class Actions {
     return [
       call("pg_ctl_stop_fast"),
       ...followerSettings(this.node(node)).flatMap(writeSetting),
-      writeUpstream(this.roster.nodeIndex(follows)),
+      writeUpstream(this.processes.nodeIndex(follows)),
       call("WriteStandbySignal"),
     ];
   }
 
   private clientCall(step: ClientStep, lane: string | null): Call {
-    const { roster, lingering } = this;
+    const { processes, lingering } = this;
     const client = this.scenario.clients.indexOf(step.client);
     if (step.kind === "connect" && lingering.delete(step.client))
-      roster.abandonConnection(step.client);
-    const connection = roster.connectionOf(step.client);
+      processes.abandonConnection(step.client);
+    const connection = processes.connectionOf(step.client);
 
     switch (step.kind) {
       case "connect":
-        roster.clientWalSender(step.node, step.client);
+        processes.clientWalSender(step.node, step.client);
         return call(
           "ClientConnect",
           client,
           connection,
-          roster.nodeIndex(step.node),
+          processes.nodeIndex(step.node),
           step.slot,
           step.database,
           step.from === "stored",

@@ -12,7 +12,7 @@ import { checkRelease } from "../check-release";
 import type { HoldStep, RaceStep, Scenario, ScheduledMove, Step } from "../scenario";
 import { Actions } from "./actions";
 import { fitCapacities, slotNames } from "./capacities";
-import { Roster } from "./roster";
+import { ProcessTable } from "./process-table";
 import { setupCommands } from "./setup";
 import { type Survey, countCalls, survey } from "./survey";
 import { Timers } from "./timers";
@@ -29,7 +29,7 @@ function holdPoint({ name, after }: HoldPoint): HoldPoint {
 
 class Binder {
   private readonly surveyed: Survey;
-  private readonly roster: Roster;
+  private readonly processes: ProcessTable;
   private readonly actions: Actions;
   private readonly timers: Timers;
   private readonly commands: Command[] = [];
@@ -40,26 +40,26 @@ class Binder {
     private readonly buildName: string,
   ) {
     this.surveyed = survey(scenario);
-    this.roster = new Roster(scenario, this.surveyed.links);
+    this.processes = new ProcessTable(scenario, this.surveyed.links);
     this.actions = new Actions(
       scenario,
-      this.roster,
+      this.processes,
       countCalls(this.surveyed.calls, "ExecVacuum") > 0,
     );
-    this.timers = new Timers(scenario, this.surveyed, this.roster);
+    this.timers = new Timers(scenario, this.surveyed, this.processes);
   }
 
   bind(): Program {
-    const { scenario, surveyed, roster } = this;
+    const { scenario, surveyed, processes } = this;
     const setup = this.register([
-      ...setupCommands(scenario, slotNames(scenario, surveyed), roster),
+      ...setupCommands(scenario, slotNames(scenario, surveyed), processes),
       ...this.timers.afterStep(),
     ]);
     for (const [index, step] of scenario.steps.entries()) this.bindStep(step, index);
     return {
       nodes: scenario.nodes.map(({ name }) => name),
-      capacities: fitCapacities(scenario, surveyed, roster),
-      processes: roster.processes,
+      capacities: fitCapacities(scenario, surveyed, processes),
+      processes: processes.all,
       commands: this.commands,
       setup,
       operations: this.operations,
@@ -92,7 +92,7 @@ class Binder {
         this.operations.push({
           ...place,
           kind: "release",
-          process: this.roster.resolve(step.node, step.who),
+          process: this.processes.resolve(step.node, step.who),
         });
         break;
       case "race":
@@ -107,7 +107,7 @@ class Binder {
   }
 
   private hold({ kind, node, who, points, hit, caller, slot, optional }: HoldStep): HoldOperation {
-    const process = this.roster.resolve(node, who);
+    const process = this.processes.resolve(node, who);
     return {
       kind,
       process,
@@ -120,7 +120,7 @@ class Binder {
   }
 
   private race(race: RaceStep, previous: Step | undefined): RaceOperation {
-    const { roster } = this;
+    const { processes } = this;
     const lanes = race.lanes.map(({ name, steps }) => ({
       name,
       commands: this.register(steps.flatMap((step) => this.actions.commands(step, name))),
@@ -129,12 +129,12 @@ class Binder {
     if (timers.length > 0) lanes.push({ name: "clock", commands: this.register(timers) });
 
     const used = [...new Set(race.lanes.flatMap((lane) => lane.steps.map((step) => step.node)))];
-    if (race.faults.crash > 0) for (const node of used) roster.crashInjector(node);
+    if (race.faults.crash > 0) for (const node of used) processes.crashInjector(node);
     const faults = [
       {
         kind: "crash",
         count: race.faults.crash,
-        nodes: used.map((node) => roster.nodeIndex(node)),
+        nodes: used.map((node) => processes.nodeIndex(node)),
       },
       { kind: "save", count: race.faults.save, nodes: [...this.scenario.nodes.keys()] },
     ].filter(({ count }) => count > 0);
@@ -145,6 +145,12 @@ class Binder {
   }
 
   private move({ node, who, to, hit, steps, choice }: ScheduledMove): Move {
-    return { process: this.roster.named(node, who), to: to && holdPoint(to), hit, steps, choice };
+    return {
+      process: this.processes.named(node, who),
+      to: to && holdPoint(to),
+      hit,
+      steps,
+      choice,
+    };
   }
 }

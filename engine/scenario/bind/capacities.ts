@@ -1,5 +1,5 @@
 import type { Scenario, Statement, Step } from "../scenario";
-import type { Roster } from "./roster";
+import type { ProcessTable } from "./process-table";
 import { DEFAULTS } from "./settings";
 import { type Survey, callsOf, countCalls, valuesOf } from "./survey";
 
@@ -56,11 +56,11 @@ function takesXid(statement: Statement): boolean {
   return countCalls(callsOf([statement]), ...XID_TAKERS) > 0;
 }
 
-/** Call it last, when the roster is complete. No array may be empty. */
+/** Call it last, when the process table is complete. No array may be empty. */
 export function fitCapacities(
   scenario: Scenario,
   surveyed: Survey,
-  roster: Roster,
+  processes: ProcessTable,
 ): Record<string, number> {
   const { steps, statements, calls } = surveyed;
   const names = slotNames(scenario, surveyed).length;
@@ -73,7 +73,7 @@ export function fitCapacities(
   );
   const sizes = {
     MAX_NODES: scenario.nodes.length,
-    MAX_PROCS: roster.processes.length,
+    MAX_PROCS: processes.all.length,
     MAX_SLOTS: Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
     MAX_WAL_RECORDS: steps.reduce((sum, step) => sum + recordsWritten(step), 4 * RECORDS_PER_START),
@@ -81,7 +81,7 @@ export function fitCapacities(
     MAX_RUNNING_XACTS: new Set(writers).size,
     MAX_DATABASES: scenario.databases.length,
     MAX_TABLES: countCalls(calls, "DefineRelation") + 1,
-    MAX_CONNECTIONS: roster.connectionCount,
+    MAX_CONNECTIONS: processes.connectionCount,
     MAX_CLIENTS: scenario.clients.length,
     MAX_INJECTION_POINTS: countCalls(calls, "injection_points_attach"),
     MAX_SYNC_STANDBY_SLOTS: Math.max(

@@ -1,7 +1,7 @@
 import type { Call, Command } from "../../core/program";
 import type { Scenario, ScenarioNode } from "../scenario";
 import { call } from "./calls";
-import type { Roster } from "./roster";
+import type { ProcessTable } from "./process-table";
 import { initialSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
 
 export function housekeeping(process: number, ...calls: Call[]): Command {
@@ -9,15 +9,19 @@ export function housekeeping(process: number, ...calls: Call[]): Command {
 }
 
 /** Brings each node to just after a checkpoint, and each follower to streaming. */
-export function setupCommands(scenario: Scenario, slots: string[], roster: Roster): Command[] {
+export function setupCommands(
+  scenario: Scenario,
+  slots: string[],
+  processes: ProcessTable,
+): Command[] {
   const names = [
     ...slots.map((name, index) => call("DeclareSlotName", index, name, /^[a-z0-9_]+$/.test(name))),
     ...scenario.databases.map((name, index) => call("DeclareDatabase", index, name)),
   ];
 
   function createNode(node: ScenarioNode): Command[] {
-    const pgCtl = roster.pgCtl(node.name, null);
-    const upstream = node.follows === null ? null : roster.nodeIndex(node.follows);
+    const pgCtl = processes.pgCtl(node.name, null);
+    const upstream = node.follows === null ? null : processes.nodeIndex(node.follows);
     const data =
       upstream === null
         ? [call("BootStrapXLOG")]

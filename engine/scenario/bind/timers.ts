@@ -4,7 +4,7 @@
 import type { Command } from "../../core/program";
 import type { RaceStep, Scenario } from "../scenario";
 import { call } from "./calls";
-import type { Roster } from "./roster";
+import type { ProcessTable } from "./process-table";
 import { housekeeping } from "./setup";
 import { type Survey, callsOf, countCalls, statementsOf, valuesOf } from "./survey";
 
@@ -15,7 +15,7 @@ export class Timers {
   constructor(
     private readonly scenario: Scenario,
     private readonly surveyed: Survey,
-    private readonly roster: Roster,
+    private readonly processes: ProcessTable,
   ) {
     this.standbys = [...new Set(surveyed.links.map((link) => link.standby))];
     this.syncers = [
@@ -53,8 +53,8 @@ export class Timers {
 
   private expire(nodes: string[], types: string[]): Command[] {
     const calls = nodes.flatMap((node) =>
-      types.map((type) => call("ExpireTimers", this.roster.nodeIndex(node), type)),
+      types.map((type) => call("ExpireTimers", this.processes.nodeIndex(node), type)),
     );
-    return calls.length > 0 ? [housekeeping(this.roster.clock(), ...calls)] : [];
+    return calls.length > 0 ? [housekeeping(this.processes.clock(), ...calls)] : [];
   }
 }

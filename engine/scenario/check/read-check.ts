@@ -87,16 +87,16 @@ function readPart(
   session: Field | undefined,
   node: string | null,
   earlier: Step[],
-  { cast, problems }: Reading,
+  { symbols, problems }: Reading,
 ): CheckPart {
-  const place = { node: node ?? cast.nodes[0] };
+  const place = { node: node ?? symbols.nodes[0] };
   for (const each of field.children.get("processes")?.children.values() ?? []) {
-    cast.expectProcess(each.key!.named, place, true);
+    symbols.expectProcess(each.key!.named, place, true);
   }
   for (const each of field.children.get("slots")?.children.values() ?? [])
-    cast.expectSlot(each.key!.named);
+    symbols.expectSlot(each.key!.named);
   for (const line of ["log", "no_log"].flatMap((key) => field.children.get(key)?.items ?? [])) {
-    if (line.children.has("node")) cast.node(line.at("node").named);
+    if (line.children.has("node")) symbols.node(line.at("node").named);
   }
   const sqlstate = field.children.get("sqlstate");
   if (sqlstate && !/^(?:none|[0-9a-z]{5}|[0-9a-z]{2}\*)$/i.test(sqlstate.text)) {

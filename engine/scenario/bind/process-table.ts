@@ -15,8 +15,8 @@ interface ClientConnection {
  * The processes of the cluster. Sessions come first and the server's processes next, which is the
  * order in which a scripted run prefers them. The rest are added as steps need them.
  */
-export class Roster {
-  readonly processes: ProcessSpec[] = [];
+export class ProcessTable {
+  readonly all: ProcessSpec[] = [];
   connectionCount: number;
   private readonly clientConnections = new Map<string, ClientConnection>();
 
@@ -115,7 +115,7 @@ export class Roster {
   named(node: string, { name, range }: Named): number {
     const found = this.find(node, name);
     if (found >= 0) return found;
-    const known = this.processes
+    const known = this.all
       .filter((process) => process.node === this.nodeIndex(node))
       .map((process) => process.name);
     throw new InputError([unknownName("process", name, known, range)]);
@@ -165,7 +165,7 @@ export class Roster {
 
   private find(node: string, name: string): number {
     const index = this.nodeIndex(node);
-    return this.processes.findIndex((process) => process.node === index && process.name === name);
+    return this.all.findIndex((process) => process.node === index && process.name === name);
   }
 
   private provide(
@@ -177,6 +177,6 @@ export class Roster {
   ): number {
     const found = this.find(node, name);
     if (found >= 0) return found;
-    return this.processes.push({ name, node: this.nodeIndex(node), backendType, role, entry }) - 1;
+    return this.all.push({ name, node: this.nodeIndex(node), backendType, role, entry }) - 1;
   }
 }

@@ -7,7 +7,7 @@ import type { CompiledStatement } from "./sql/statements";
 const DEFAULT_DATABASE = "postgres";
 
 /** The nodes, sessions, clients, databases, slots and tables that a scenario's steps bring up. */
-export class Cast {
+export class SymbolTable {
   readonly sessions: Session[] = [];
   /** Each client's node, as of the step that is being read. */
   readonly clients = new Map<string, string>();
