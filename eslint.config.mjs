@@ -8,6 +8,7 @@ const TESTS = ["**/*.test.ts", "**/*.spec.ts", "**/testing/**", "**/testing.ts"]
 const MODELS = ["engine/model/**/*.ts", "engine/bench/models/**/*.ts"];
 const ENGINE_ON_NODE = [
   "engine/{cli,replay,bench,conformance}/**",
+  "engine/c-source/tree/node/**",
   "engine/service/{replay-entry,handlers/replay}.ts",
 ];
 
@@ -16,7 +17,7 @@ const NODE = {
   message: "This code also runs in a browser.",
 };
 const NODE_FOLDERS = {
-  regex: "^\\.\\.?/(.*/)?(cli|replay|bench)(/|$)",
+  regex: "^\\.\\.?/(.*/)?(cli|replay|bench|tree/node)(/|$)",
   allowTypeImports: true,
   message: "That folder needs Node, and this code also runs in a browser.",
 };

@@ -5,7 +5,7 @@ import { isListed, isSkipped, withRecent } from "../renderer/base/host/file-kind
 import { parseJson, type DiskStore } from "./disk-store";
 
 /** `programs` are directories whose programs may be run, which choosing a folder does not allow. */
-type Kind = "files" | "folders" | "programs";
+type Kind = "files" | "folders" | "programs" | "trees";
 
 const MAX_GRANTS = 1000;
 

@@ -7,5 +7,6 @@ export type * from "./core/result";
 export type * from "./core/trace";
 export * from "./service/client";
 export * from "./service/protocol";
+export { C_PATCH_EXTENSIONS, isCPatchName, isTreeName, parseTreeName } from "./builds/tree-name";
 export { decodeText } from "./core/decode-text";
 export type * from "./bridge/bridge-report";

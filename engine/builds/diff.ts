@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Build } from "../core/build";
+import { shownFiles } from "./resolve";
 
 /** Only files that differ are listed. */
 export interface FileDiff {
@@ -10,9 +11,14 @@ export interface FileDiff {
 }
 
 export function diffBuilds(from: Build, to: Build): FileDiff[] {
-  const [old, next] = [from, to].map(({ files }) => new Map(files.map((f) => [f.name, f.text])));
+  const [old, next] = [from, to].map(
+    (build) => new Map(shownFiles(build).map((f) => [f.name, f.text])),
+  );
+  // A build from C has read only the files that it needs, so it may lack one that the tree has.
+  const unpatched = (file: string): string | undefined =>
+    from.c && to.c && (from.c.unpatched.get(file) ?? to.c.unpatched.get(file));
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((file) => {
-    const [before, after] = [old.get(file) ?? "", next.get(file) ?? ""];
+    const [before, after] = [old, next].map((side) => side.get(file) ?? unpatched(file) ?? "");
     if (before === after) return [];
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
     const unified = createTwoFilesPatch(

@@ -8,10 +8,11 @@ import {
 } from "../core/diagnostics";
 import type { ChangeInfo, Provenance } from "../core/build";
 import { CHANGES } from "./changes";
-import { isPath, parseBuildName, stemOf } from "./name";
+import { isPath, parseBuildName, PATCH_EXTENSION, stemOf } from "./name";
 import { parsePatch, PATCH_LIMITS, type Patch } from "./patch-file";
 import type { Word } from "./patch-header";
 import { BASES, changesOf, describeBase } from "./releases";
+import { isCPatchName } from "./tree-name";
 
 /** What a build's name asks for, with everything that its patches require or revert. */
 export interface Recipe {
@@ -38,6 +39,14 @@ export function findPatch(word: string, files: SourceFile[]): SourceFile | undef
   return files.find(({ name }) => name === word || (!isPath(word) && stemOf(name) === word));
 }
 
+export function findCPatch({ name, range }: Word, assets: Assets, files: SourceFile[]): SourceFile {
+  const file = findPatch(name, files);
+  if (name.endsWith(PATCH_EXTENSION) || (!file && findPatch(name, assets.patches)))
+    refuse(range, `"${name}" is a patch to the built-in model; a tree takes C patches`);
+  if (file) return file;
+  throw new MissingPatch(name, { range, message: `cannot find the patch file "${name}"` });
+}
+
 function changeNamed(name: string): ChangeInfo | undefined {
   return CHANGES.find((change) => change.name === name);
 }
@@ -60,6 +69,8 @@ function unknownBase({ name, range }: Word, assets: Assets): InputError {
   const isPatch = isPath(name)
     ? /[/\\]|\.[a-z]/i.test(name)
     : assets.patches.some((file) => stemOf(file.name) === name);
+  if (isCPatchName(name))
+    return new InputError([unknownName("build", name, [`tree+${name}`], range)]);
   const near = isPatch ? `master+${name}` : baseMeantBy(name);
   return new InputError([unknownName("build", name, [near], range)]);
 }
@@ -111,6 +122,8 @@ class RecipeReader {
   /** `chain` has the patch files that led to this one. */
   add({ name, range }: Word, chain: SourceFile[]): void {
     const file = findPatch(name, this.files);
+    if (file && /^diff --git |^--- .*\r?\n\+\+\+ .*\.[ch]\b/m.test(file.text) && isCPatchName(name))
+      refuse(range, `a C patch applies to PostgreSQL's source, as in "tree+${name}"`);
     if (!file) return this.addChange({ name, range }, chain.length === 0);
     const { patches } = this.recipe;
     if (patches.some(({ patch }) => patch.file.text === file.text)) return;

@@ -6,9 +6,10 @@ import { applyPatch } from "./apply";
 import type { Build, BuildInfo, PatchedLine } from "../core/build";
 import { foldFile } from "./fold";
 import { buildOption } from "./name";
-import { readRecipe, type Recipe } from "./recipe";
+import { findCPatch, readRecipe, type Recipe } from "./recipe";
 import { SourceTree, type Line } from "./source-tree";
 import { normalize } from "./syntax";
+import { isTreeName, MissingTree, parseTreeName } from "./tree-name";
 
 export const PRELUDE = "prelude.d.ts";
 
@@ -20,18 +21,18 @@ export interface BuildOptions {
 }
 
 const KEPT_BUILDS = 32;
-const caches = new WeakMap<Assets, Map<string, Build>>();
+const caches = new WeakMap<Assets["model"], Map<string, Build>>();
 
 /** Throws InputError. The same name and patch texts give the same object. */
 export function resolveBuild(name: string, assets: Assets, options: BuildOptions = {}): Build {
-  const recipe = readRecipe(
-    name,
-    options.at ?? buildOption(name),
-    assets,
-    options.patchFiles ?? [],
-  );
-  const cache = caches.get(assets) ?? new Map<string, Build>();
-  caches.set(assets, cache);
+  const { at = buildOption(name), patchFiles = [] } = options;
+  if (isTreeName(name)) {
+    if (!assets.tree) throw new MissingTree(parseTreeName(name, at).base.range);
+    return assets.tree.resolve(name, at, assets, patchFiles);
+  }
+  const recipe = readRecipe(name, at, assets, patchFiles);
+  const cache = caches.get(assets.model) ?? new Map<string, Build>();
+  caches.set(assets.model, cache);
   const key = JSON.stringify([name, recipe.patches.map(({ patch }) => patch.file)]);
   const build = cache.get(key) ?? assemble(name, recipe, assets);
   cache.delete(key);
@@ -40,11 +41,25 @@ export function resolveBuild(name: string, assets: Assets, options: BuildOptions
   return build;
 }
 
-export function infoOf({ name, base, changes, provenance, modelHash }: Build): BuildInfo {
-  return { name, base, changes, provenance, modelHash };
+/** Throws InputError for what is wrong with a name or its model patches. No tree is read. */
+export function checkBuildName(name: string, assets: Assets, options: BuildOptions = {}): void {
+  const { at = buildOption(name), patchFiles = [] } = options;
+  if (!isTreeName(name)) return void readRecipe(name, at, assets, patchFiles);
+  for (const word of parseTreeName(name, at).patches) findCPatch(word, assets, patchFiles);
 }
 
-function hashFiles(files: SourceFile[]): string {
+export function infoOf({ name, base, changes, provenance, modelHash, tree }: Build): BuildInfo {
+  return { name, base, changes, provenance, modelHash, ...(tree && { tree }) };
+}
+
+/** What people read: a translated file is shown as the C that it came from. */
+export function shownFiles({ files, c }: Build): SourceFile[] {
+  if (!c) return files;
+  const inC = new Set(c.files.map(({ name }) => name));
+  return [...c.files, ...files.filter(({ name }) => !inC.has(name))];
+}
+
+export function hashFiles(files: SourceFile[]): string {
   return bytesToHex(sha256(JSON.stringify(files))).slice(0, 16);
 }
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Assets, SourceFile } from "../core/assets";
+import type { Assets, SourceFile, TreeBuilds } from "../core/assets";
 import { searchThreads } from "./threads";
 
 /** Relative names with "/", in order. Hidden files and folders are left out. */
@@ -26,5 +26,9 @@ export function loadAssets(root: string): Assets {
     scenarios: read("scenarios", /^(?!patches\/).*\.yaml$/),
     patches: read("scenarios/patches", /\.slotpatch$/),
     threads: searchThreads(__dirname),
+    async treeAt(path: string): Promise<TreeBuilds> {
+      const { Tree } = await import("../c-source/tree/tree-builds");
+      return new Tree((await import("../c-source/tree/node/disk-source")).diskSource(path));
+    },
   };
 }

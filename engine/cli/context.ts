@@ -11,6 +11,8 @@ export class Cli {
   readonly root: string = findRoot(__dirname);
   /** The user's files that were read, by the name that diagnostics carry. */
   readonly opened = new Map<string, { path: string; text: string }>();
+  /** From --pg-source or SLOTLAB_PG_SOURCE. */
+  pgSource: string | undefined;
   private loaded: Assets | undefined;
 
   readonly engine: Engine = {
@@ -22,6 +24,12 @@ export class Cli {
 
   get assets(): Assets {
     return (this.loaded ??= loadAssets(this.root));
+  }
+
+  /** Makes the builds `tree...` come from this folder. */
+  async useTree(folder: string): Promise<void> {
+    this.pgSource = folder;
+    this.loaded = { ...this.assets, tree: await this.assets.treeAt!(folder) };
   }
 
   /** Reads a path or a library name, with the patch files that it or `builds` name. */

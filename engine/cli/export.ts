@@ -17,7 +17,6 @@ export interface ExportOptions extends SearchLimits {
   view?: SvgView;
   /** Counted from 1. */
   step?: number;
-  pgSource?: string;
 }
 
 type Evidence = ScenarioInput & { results: RunResult[] };
@@ -35,7 +34,7 @@ export async function exportScenario(
     const judgeAll = format === "tap" ? judgeUntilViolated : judgeBuilds;
     evidence = { ...input, results: await judgeAll(cli, input, builds, options) };
   }
-  if (format === "tap") return writeTapFiles(cli, evidence, out, options.pgSource);
+  if (format === "tap") return writeTapFiles(cli, evidence, out, cli.pgSource);
   const { name, text } = await cli.engine.request("export", {
     ...evidence,
     format,

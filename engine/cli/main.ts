@@ -1,4 +1,5 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
+import { resolve } from "node:path";
 import { version } from "../../package.json";
 import { Cli } from "./context";
 import { EXIT, reportError } from "./errors";
@@ -14,6 +15,20 @@ const program = new Command("slotlab")
     "Find the interleaving that breaks PostgreSQL's replication slots, and compare master with a patch.",
   )
   .version(version)
+  .addOption(
+    new Option(
+      "--pg-source <dir>",
+      "PostgreSQL's source, for the builds tree, tree@REV and tree+./FILE.patch",
+    ).env("SLOTLAB_PG_SOURCE"),
+  )
+  .configureHelp({ showGlobalOptions: true })
+  .hook("preAction", async (command) => {
+    const { pgSource } = command.opts<{ pgSource?: string }>();
+    if (!pgSource) return;
+    // The desktop app, which `open` starts, takes it from there.
+    process.env.SLOTLAB_PG_SOURCE = resolve(pgSource);
+    await cli.useTree(pgSource);
+  })
   .showHelpAfterError("Add --help for usage.")
   .exitOverride();
 

@@ -102,10 +102,6 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
       "the step that locks and wal show (default: the violation)",
       positiveInteger,
     )
-    .option(
-      "--pg-source <dir>",
-      "for tap: also write the patch that adds its injection points to this tree",
-    )
     .action(async (file: string, options: ExportOptions) =>
       (await import("./export")).exportScenario(cli, file, options),
     );

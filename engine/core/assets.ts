@@ -1,3 +1,6 @@
+import type { Build } from "./build";
+import type { SourceRange } from "./diagnostics";
+
 export interface SourceFile {
   name: string;
   text: string;
@@ -13,6 +16,15 @@ export interface Assets {
   patches: SourceFile[];
   /** For searches, where the host can share memory between threads. */
   threads?: Threads;
+  /** The user's PostgreSQL source, if they named one. */
+  tree?: TreeBuilds;
+  /** Opens the tree that a request names by its path, where the host has files. */
+  treeAt?: (path: string) => Promise<TreeBuilds>;
+}
+
+/** Makes the builds `tree`, `tree@REV` and `tree+PATCH`. */
+export interface TreeBuilds {
+  resolve(name: string, at: SourceRange, assets: Assets, patchFiles: SourceFile[]): Build;
 }
 
 /** A host's threads, each of which hands the messages that it gets to a `SearchThread`. */

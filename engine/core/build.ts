@@ -35,6 +35,37 @@ export interface PatchedLine {
   line: number;
 }
 
+/** A line of code that a C patch added, or one that it removed from just before `line`. */
+export interface CodeChange extends PatchedLine {
+  kind: "added" | "removed";
+  text: string;
+}
+
+export interface CommitInfo {
+  id: string;
+  /** As `2026-08-22`. */
+  date: string;
+  subject: string;
+}
+
+export interface TreeInfo {
+  /** As the tree states it: `18.6`, `20devel`. */
+  version: string;
+  /** Null for the files as they stand. */
+  commit: CommitInfo | null;
+  /** A series has a subject for each mail, and a bare diff has none. */
+  patches: { name: string; subjects: string[] }[];
+}
+
+export interface CSource {
+  /** The C after the patches, with the files that they touch. Frames point into these. */
+  files: SourceFile[];
+  /** The files that only the patches needed, as they were before. */
+  unpatched: ReadonlyMap<string, string>;
+  /** A line ran if any of its witnesses, as `file:line`, did. Null outside the translated code. */
+  changedLines: (CodeChange & { witnesses: string[] | null })[];
+}
+
 export interface BuildInfo {
   /** As the user wrote it, such as `master+min-lsn-under-lock`. */
   name: string;
@@ -44,11 +75,15 @@ export interface BuildInfo {
   provenance: Provenance[];
   /** Changes whenever the folded, patched source does. */
   modelHash: string;
+  /** Only for a build from C, whose `base` is the release that supplies its environment. */
+  tree?: TreeInfo;
 }
 
 /** The model source of one build: switches folded away, patches merged in, no prelude. */
 export interface Build extends BuildInfo {
   files: SourceFile[];
+  /** Only for a build from C. */
+  c?: CSource;
   /** The lines of `files` that patches added or changed. */
   patchedLines: PatchedLine[];
   /** Maps a range of `files` to the patch file that wrote it, so errors point at the user's text. */

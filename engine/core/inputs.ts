@@ -28,3 +28,14 @@ export interface SearchLimits {
   /** For the random search that follows one that hit a limit. */
   seed?: number;
 }
+
+/** As much of a browser's FileSystemDirectoryHandle as reading takes. */
+export interface FolderHandle {
+  getDirectoryHandle(name: string): Promise<FolderHandle>;
+  getFileHandle(name: string): Promise<{
+    getFile(): Promise<{ size: number; arrayBuffer(): Promise<ArrayBuffer> }>;
+  }>;
+}
+
+/** Where PostgreSQL's source is. Only a path gives revisions. */
+export type TreeLocation = { path: string } | { folder: FolderHandle } | { files: SourceFile[] };

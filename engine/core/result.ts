@@ -1,4 +1,4 @@
-import type { BuildInfo, PatchedLine } from "./build";
+import type { BuildInfo, CodeChange, PatchedLine } from "./build";
 import type { SourceRange } from "./diagnostics";
 import type { Move } from "./program";
 import type { Frame, Trace } from "./trace";
@@ -120,6 +120,11 @@ export interface SearchStats {
   preemptions?: number;
 }
 
+export interface ChangedLineOutcome extends CodeChange {
+  /** `outside`: the lab does not translate the code in which it stands. */
+  status: "ran" | "never ran" | "outside";
+}
+
 export interface FunctionCoverage {
   function: string;
   file: string;
@@ -180,6 +185,8 @@ export interface RunResult extends Observations {
   holds: HoldOutcome[];
   /** Lines that a patch wrote and that never ran. */
   unexercised: PatchedLine[];
+  /** Only for a tree with C patches: every line of code that they change. */
+  changedLines?: ChangedLineOutcome[];
   /** For `explore`, over all the runs that it made. */
   coverage?: FunctionCoverage[];
   /** Only from `explore`. It covers every run if the search was finished. */

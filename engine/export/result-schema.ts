@@ -149,6 +149,13 @@ const buildInfo = z.object({
     }),
   ),
   modelHash: text,
+  tree: z
+    .object({
+      version: text,
+      commit: z.object({ id: text, date: text, subject: text }).nullable(),
+      patches: list(z.object({ name: text, subjects: list(text) })),
+    })
+    .optional(),
 });
 
 /** A result as version 1 of the trace format stores it. Fields that it does not list are dropped. */
@@ -174,6 +181,16 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
     }),
   ),
   unexercised: list(z.object({ patch: text, file: text, line: index })),
+  changedLines: list(
+    z.object({
+      patch: text,
+      file: text,
+      line: index,
+      kind: z.enum(["added", "removed"]),
+      text,
+      status: z.enum(["ran", "never ran", "outside"]),
+    }),
+  ).optional(),
   stats: z.object({
     states: z.number(),
     seconds: z.number(),

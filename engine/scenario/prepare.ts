@@ -2,8 +2,8 @@ import type { Assets } from "../core/assets";
 import { bindScenario } from "./bind/bind";
 import type { Build } from "../core/build";
 import { isPath } from "../builds/name";
-import { MissingPatch, readRecipe } from "../builds/recipe";
-import { resolveBuild } from "../builds/resolve";
+import { MissingPatch } from "../builds/recipe";
+import { checkBuildName, resolveBuild } from "../builds/resolve";
 import { checkModel } from "../checker/compiler/compile";
 import { InputError } from "../core/diagnostics";
 import type { Program } from "../core/program";
@@ -22,7 +22,8 @@ const compiles = new WeakSet<Build>();
 
 /** Throws InputError for a patch that is outside the model language. */
 export function checkPatches(build: Build): void {
-  if (compiles.has(build) || build.provenance.length === 1) return;
+  // Of a tree, only what a run reaches has to compile.
+  if (compiles.has(build) || build.c || build.provenance.length === 1) return;
   checkModel(build);
   compiles.add(build);
 }
@@ -41,7 +42,7 @@ export function prepareScenario(
   const named = namedBuilds(scenario);
   for (const { name, range } of named) {
     try {
-      readRecipe(name, range, assets, patchFiles);
+      checkBuildName(name, assets, { patchFiles, at: range });
     } catch (error) {
       // A scenario that came without its patch file can still run on its other builds.
       if (!(error instanceof MissingPatch && isPath(error.word))) throw error;

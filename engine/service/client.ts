@@ -7,13 +7,14 @@ import type {
   RequestMessage,
   ResponseMessage,
   ResultOf,
+  TreeLocation,
 } from "./protocol";
 
 /** A request fails with InputError for bad input, and with another Error for a fault in the lab. */
 export interface Engine {
   request<M extends Method>(
     method: M,
-    params: ParamsOf<M>,
+    params: ParamsOf<M> | (ParamsOf<M> & { tree?: TreeLocation }),
     onProgress?: (progress: ProgressOf<M>) => void,
   ): Promise<ResultOf<M>>;
 }

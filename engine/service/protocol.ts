@@ -1,6 +1,6 @@
 import type { SourceFile } from "../core/assets";
 import type { BridgeReport } from "../bridge/bridge-report";
-import type { BuildInfo, ChangeInfo, Evidence, PatchedLine } from "../core/build";
+import type { BuildInfo, ChangeInfo, CodeChange, Evidence, PatchedLine } from "../core/build";
 import type { Diagnostic } from "../core/diagnostics";
 import type { HuntLimits, HuntProgress, HuntResult } from "../analysis/hunt/types";
 import type {
@@ -21,7 +21,10 @@ import type { PatchInfo } from "../builds/patch-info";
 import type { BuildInput, RunParams, ScenarioInput, SearchLimits } from "../core/inputs";
 import type { ExportedFile, ExportParams } from "../export/types";
 import type { ScenarioSummary } from "../scenario/read-scenario";
+import type { CPatch } from "../c-source/patch/read-patch";
+import type { Revisions, TreeSource } from "../c-source/tree/source";
 
+export type { CPatch, FileChange, Hunk } from "../c-source/patch/read-patch";
 export * from "../analysis/hunt/types";
 export * from "../analysis/review/types";
 export type * from "../checker/run/stepping-types";
@@ -70,6 +73,11 @@ export interface Requests {
   makePatch: Request<MakePatchParams, MadePatch>;
   /** Where a patch to the C source meets the model of `build`. */
   bridge: Request<BuildInput & { file: SourceFile }, BridgeReport>;
+  /** Branches and tags of the request's `tree`, and `count` commits back from `from` (HEAD). */
+  revisions: Request<{ from?: string; count?: number }, TreeListing>;
+  /** For each build, a text that changes when its tree or C patches do. Nothing is translated. */
+  treeDigest: Request<{ builds: string[]; patchFiles?: SourceFile[] }, string[]>;
+  readCPatch: Request<{ file: SourceFile }, CPatch>;
   export: Request<ExportParams, ExportedFile>;
   importTrace: Request<{ file: SourceFile }, ImportedTrace>;
   /** Only in hosts that can start processes, which bring its handler. */
@@ -119,6 +127,12 @@ export interface Catalogue {
   patches: PatchInfo[];
 }
 
+export interface TreeListing extends Revisions {
+  kind: TreeSource["kind"];
+  /** Of the build `tree`. */
+  version: string;
+}
+
 export interface Diagnosis {
   /** Ranges may lie in a patch file: look at `range.file`. */
   diagnostics: Diagnostic[];
@@ -130,11 +144,13 @@ export interface Diagnosis {
 
 export interface BuildSource {
   info: BuildInfo;
-  /** Trace frames point into these. */
+  /** Trace frames point into these. A build from C has its C files here. */
   files: SourceFile[];
   /** The declarations of the primitives, for an editor's language service. */
   prelude: SourceFile;
   patchedLines: PatchedLine[];
+  /** Of C patches. */
+  changedLines: CodeChange[];
   functions: { name: string; file: string; line: number; endLine: number; cFile: string | null }[];
 }
 

@@ -3,6 +3,7 @@ import type { Assets } from "../core/assets";
 import { InputError } from "../core/diagnostics";
 import type { Engine } from "./client";
 import { commonHandlers, type Handlers } from "./handlers";
+import { openTree, treeParams } from "./open-tree";
 import type { EnginePort, Method, ResponseMessage } from "./protocol";
 
 const envelope = z.object({ id: z.number(), method: z.string(), params: z.unknown() });
@@ -14,10 +15,18 @@ export function createEngine(assets: Assets, hostHandlers: Partial<Handlers> = {
     async request(method, params, onProgress) {
       if (!Object.hasOwn(handlers, method)) throw new Error(`unknown request "${method}"`);
       const handler = await handlers[method]();
-      const parsed = handler.params.safeParse(params);
-      if (!parsed.success)
-        throw new Error(`malformed request "${method}": ${z.prettifyError(parsed.error)}`);
-      return handler.handle(parsed.data, { assets, report: (update) => onProgress?.(update) });
+      const malformed = (error: Parameters<typeof z.prettifyError>[0]): Error =>
+        new Error(`malformed request "${method}": ${z.prettifyError(error)}`);
+      const common = treeParams.safeParse(params);
+      if (!common.success) throw malformed(common.error);
+      const { tree, patchFiles = [] } = common.data;
+      const { tree: _, ...own } = params as { tree?: unknown };
+      const parsed = handler.params.safeParse(own);
+      if (!parsed.success) throw malformed(parsed.error);
+      return handler.handle(parsed.data, {
+        assets: tree ? { ...assets, tree: await openTree(tree, patchFiles, assets) } : assets,
+        report: (update) => onProgress?.(update),
+      });
     },
   };
 }

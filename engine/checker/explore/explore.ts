@@ -2,6 +2,7 @@ import type { Build } from "../../core/build";
 import { compileProgram, type CompiledModel } from "../compiler/compile";
 import { builtInInvariants } from "../compiler/vocabulary";
 import type { Variant } from "../compiler/unit";
+import { patchGaps } from "../run/changed-lines";
 import { coveredLines } from "../run/coverage";
 import type { Move, Program } from "../../core/program";
 import type { Failure, Progress, RunResult } from "../../core/result";
@@ -147,7 +148,7 @@ export function exploreProgram(
     recording,
     new Set([...coveredLines(space.m), ...coveredLines(recording.machine)]),
   );
-  const gaps = searchGaps(space, recording);
+  const gaps = [...searchGaps(space, recording), ...patchGaps(result.changedLines)];
   const witness = witnesses.at(0);
   if (witness && result.violations.length === 0)
     gaps.push(

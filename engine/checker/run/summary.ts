@@ -1,6 +1,7 @@
 import type { Build } from "../../core/build";
 import { infoOf } from "../../builds/resolve";
 import { processName } from "../machine/status";
+import { changedLinesOf, patchGaps } from "./changed-lines";
 import { functionCoverage, unexercisedLines } from "./coverage";
 import type { RunResult } from "../../core/result";
 import type { Recording } from "./run";
@@ -44,7 +45,8 @@ export function remarksOf({ machine, recorder }: Recording): string[] {
 export function summarise(build: Build, recording: Recording, covered: Set<string>): RunResult {
   const { recorder, machine } = recording;
   const { violations, warnings, trace } = recorder;
-  const gaps = gapsOf(recording);
+  const changedLines = changedLinesOf(build, covered);
+  const gaps = [...gapsOf(recording), ...patchGaps(changedLines)];
   const coverage = functionCoverage(build, covered);
   const races = machine.program.operations.some(({ kind }) => kind === "race");
   const oneSchedule = `This speaks for one schedule only${races ? "; explore tries them all" : ""}.`;
@@ -59,6 +61,7 @@ export function summarise(build: Build, recording: Recording, covered: Set<strin
     ...recorder.observations(),
     holds: recorder.holds.all,
     unexercised: unexercisedLines(build, coverage),
+    ...(changedLines && { changedLines }),
     coverage,
     stats: { states: trace.steps.length + 1, seconds: 0 },
     trace,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { diffBuilds } from "../../builds/diff";
-import { infoOf, PRELUDE, resolveBuild } from "../../builds/resolve";
+import { infoOf, PRELUDE, resolveBuild, shownFiles } from "../../builds/resolve";
 import { parseModel } from "../../checker/compiler/model";
 import { buildInput, patchFiles, type Handler } from "../handler";
 
@@ -10,9 +10,10 @@ export const source: Handler<"source"> = {
     const build = resolveBuild(name, assets, { patchFiles });
     return {
       info: infoOf(build),
-      files: build.files,
+      files: shownFiles(build),
       prelude: assets.model.find((file) => file.name === PRELUDE)!,
       patchedLines: build.patchedLines,
+      changedLines: build.c?.changedLines.map(({ witnesses, ...line }) => line) ?? [],
       functions: [...parseModel(build).functions.values()].map(
         ({ name, file, line, endLine, source }) => ({ name, file, line, endLine, cFile: source }),
       ),
