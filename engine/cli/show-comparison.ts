@@ -1,3 +1,4 @@
+import { withoutStepNumbers } from "../analysis/trace/words";
 import {
   costRows,
   describeBuild,
@@ -11,7 +12,6 @@ import {
 import { differingOutcomes } from "../export/text/differences";
 import { columns, indent, oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
-import { withoutStepNumbers } from "../export/text/steps";
 import type { RunResult } from "../core/result";
 import { causeTitle, explainCause } from "../analysis/cause/cause";
 import { findDifferences } from "../analysis/compare/divergence";

@@ -7,10 +7,10 @@ import {
 } from "../export/text/findings";
 import { indent, oneLine, psqlTable, wrap, wrapSql } from "../export/text/layout";
 import { logLines, slotTable, statementOutput } from "../export/text/server-output";
-import { tellSteps, withoutStepNumbers } from "../export/text/steps";
+import { tellSteps } from "../export/text/steps";
 import type { RunResult } from "../core/result";
 import type { Prepared } from "../scenario/prepare";
-import { processName } from "../analysis/trace/words";
+import { processName, withoutStepNumbers } from "../analysis/trace/words";
 import { showCoverage, type CoverageOptions } from "./coverage";
 import { showCause } from "./show-cause";
 import { failureLines, lockOrderLines } from "./show-search";

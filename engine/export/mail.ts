@@ -1,3 +1,4 @@
+import { withoutStepNumbers } from "../analysis/trace/words";
 import { groupBy } from "../core/collections";
 import type { LogLine, RunResult } from "../core/result";
 import { buildLabels, causeTitle, explainCause, findDifferences } from "../view";
@@ -25,7 +26,7 @@ import {
   wrapSql,
 } from "./text/layout";
 import { logLines, slotTable, statementOutput } from "./text/server-output";
-import { tellSteps, withoutStepNumbers, type Telling } from "./text/steps";
+import { tellSteps, type Telling } from "./text/steps";
 
 const WIDTH = 72;
 const INDENTED = WIDTH - 2;

@@ -1,8 +1,8 @@
+import { walPosition, SEGMENT_BYTES } from "../core/lsn";
 import { groupBy } from "../core/collections";
 import type { RunResult } from "../core/result";
 import { describeStep, explainCause, lockName, lockSpans, waitSpans } from "../view";
 import { nodeNames } from "../analysis/trace/traced-run";
-import { parseLsn, SEGMENT_BYTES } from "../analysis/trace/words";
 import { DISCLAIMER, type Report } from "./report";
 import { describeBuild, outcomeOf } from "./text/findings";
 
@@ -175,7 +175,7 @@ class RunEvents {
   /** Positions as segment numbers; 0 is unset. */
   private counters(): TraceEvent[] {
     const { steps, nodeStates } = this.run.trace;
-    const segment = (lsn: unknown): number => Math.floor((parseLsn(lsn) ?? 0) / SEGMENT_BYTES);
+    const segment = (lsn: unknown): number => Math.floor((walPosition(lsn) ?? 0) / SEGMENT_BYTES);
     const last = new Map<string, number>();
     return steps.flatMap(({ nodes }, step) => {
       if (nodes === steps[step - 1]?.nodes) return [];

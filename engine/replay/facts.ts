@@ -1,5 +1,5 @@
+import { segmentOf } from "../core/lsn";
 import type { HoldOutcome, LogLine, SlotView, StatementResult } from "../core/result";
-import { segmentOf } from "./cluster/lsn";
 import type { Comparison, RealNode } from "./report";
 
 /** What a model run and a real one both have. */

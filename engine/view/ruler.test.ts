@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { walPosition, SEGMENT_BYTES } from "../core/lsn";
 import { drawRulers } from "./ruler";
 import { TraceBuilder } from "./testing";
-import { parseLsn, SEGMENT_BYTES } from "../analysis/trace/words";
 
 const lsn = (bytes) => `0/${bytes.toString(16).toUpperCase()}`;
 const slot = (name, memory, disk = memory) => ({
@@ -21,7 +21,7 @@ const texts = ({ shapes }) => shapes.flatMap(({ text }) => text ?? []);
 const position = fc.integer({ min: 16 * SEGMENT_BYTES, max: 400 * SEGMENT_BYTES });
 
 test("an LSN has a high half, and an invalid one is no position", () => {
-  expect(["1/00000028", "0/0", "slot", null].map(parseLsn)).toEqual([
+  expect(["1/00000028", "0/0", "slot", null].map(walPosition)).toEqual([
     2 ** 32 + 40,
     null,
     null,

@@ -1,3 +1,4 @@
+import { walPosition, SEGMENT_BYTES } from "../core/lsn";
 import { memoize } from "../core/collections";
 import type { NodeView, SlotView } from "../core/result";
 import type { Trace } from "../core/trace";
@@ -18,7 +19,7 @@ import {
   type Shape,
 } from "./draw/drawing";
 import { nodesAfter } from "../analysis/trace/traced-run";
-import { clipped, parseLsn, SEGMENT_BYTES, segmentName } from "../analysis/trace/words";
+import { clipped, segmentName } from "../analysis/trace/words";
 
 const ROW = 17;
 const BAR = 18;
@@ -42,7 +43,7 @@ const extentOf = memoize((trace: Trace): Extent => {
     slots.set(node, names);
     for (const slot of view.slots) names.add(slot.slot_name);
     const positions = view.slots.flatMap((slot) => [slot.restart_lsn, slot.disk_restart_lsn]);
-    for (const lsn of [view.wal_end_lsn, view.redo_lsn, ...positions].map(parseLsn)) {
+    for (const lsn of [view.wal_end_lsn, view.redo_lsn, ...positions].map(walPosition)) {
       if (lsn === null) continue;
       const segment = Math.floor(lsn / SEGMENT_BYTES);
       first = Math.min(first, segment, view.oldest_segment || segment);
@@ -105,7 +106,7 @@ class Scale {
 
 function segmentBar(scale: Scale, node: string, view: NodeView, height: number): Shape[] {
   const { extent, segmentWidth } = scale;
-  const end = parseLsn(view.wal_end_lsn);
+  const end = walPosition(view.wal_end_lsn);
   const newest = end === null ? view.oldest_segment - 1 : Math.floor(end / SEGMENT_BYTES);
   const keptFrom = Math.min(
     scale.right,
@@ -158,7 +159,7 @@ function marker(
   paint: Paint,
   reach = y,
 ): Shape[] {
-  const lsn = parseLsn(text);
+  const lsn = walPosition(text);
   const shapes = [
     scale.name(y, name),
     scale.value(y, lsn === null ? "unset" : (text ?? ""), lsn === null ? PAINT.muted : PAINT.fg),
@@ -185,7 +186,7 @@ function lastPosition(trace: Trace, step: number, node: string, name: string): n
     if (state === previous) continue;
     previous = state;
     const slot = trace.nodeStates[state][node]?.slots.find((other) => other.slot_name === name);
-    if (!slot || slot.restart_lsn) return parseLsn(slot?.restart_lsn);
+    if (!slot || slot.restart_lsn) return walPosition(slot?.restart_lsn);
   }
   return null;
 }
@@ -197,7 +198,7 @@ function slotRow(
   slot: SlotView,
   before: () => number | null,
 ): Shape[] {
-  const [memory, disk] = [parseLsn(slot.restart_lsn), parseLsn(slot.disk_restart_lsn)];
+  const [memory, disk] = [walPosition(slot.restart_lsn), walPosition(slot.disk_restart_lsn)];
   const missing = (lsn: number): boolean => lsn < view.oldest_segment * SEGMENT_BYTES;
   const shapes = [scale.name(y, slot.slot_name, PAINT.fg)];
   const onDisk =
@@ -226,7 +227,7 @@ function slotRow(
     ];
   }
   if (memory === null) return [...shapes, ...onDisk, scale.value(y, "unset", PAINT.muted)];
-  const minimum = parseLsn(view.slot_minimum_lsn);
+  const minimum = walPosition(view.slot_minimum_lsn);
   const x = scale.x(memory);
   const [remark, paint]: [string, Paint] = missing(memory)
     ? ["its WAL is gone", PAINT.violated]
@@ -236,7 +237,7 @@ function slotRow(
   const exposed = !remark && disk !== null && missing(disk);
   return [
     ...shapes,
-    line(x, y, scale.x(parseLsn(view.wal_end_lsn) ?? memory), y, {
+    line(x, y, scale.x(walPosition(view.wal_end_lsn) ?? memory), y, {
       stroke: paint,
       "stroke-width": 2,
       opacity: 0.35,
@@ -255,7 +256,7 @@ function slotRow(
 function rowsFor(names: string[], view: NodeView): string[] {
   if (names.length <= MAX_SLOT_ROWS) return names;
   const position = (slot: SlotView): number =>
-    parseLsn(slot.restart_lsn) ?? (slot.invalidation_reason ? 0 : Infinity);
+    walPosition(slot.restart_lsn) ?? (slot.invalidation_reason ? 0 : Infinity);
   return view.slots
     .toSorted((a, b) => position(a) - position(b))
     .slice(0, MAX_SLOT_ROWS - 1)

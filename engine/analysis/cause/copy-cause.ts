@@ -1,5 +1,6 @@
 // Mistakes in which a value travels from one variable to another.
-import { isLsn, labelOf, shownValue, stepName, variableName } from "../trace/words";
+import { isLsn } from "../../core/lsn";
+import { labelOf, shownValue, stepName, variableName } from "../trace/words";
 import { changed, equation, inOrder, type Access, type History } from "./history";
 import { overtaking } from "./overtaking";
 import type { Cause } from "./types";

@@ -1,14 +1,7 @@
+import { walPosition, SEGMENT_BYTES } from "../../core/lsn";
 import type { Write } from "../../core/trace";
 import { isCleanStop, nodeChanges } from "../trace/node-changes";
-import {
-  labelOf,
-  parseLsn,
-  SEGMENT_BYTES,
-  segmentName,
-  shownValue,
-  stepName,
-  variableName,
-} from "../trace/words";
+import { labelOf, segmentName, shownValue, stepName, variableName } from "../trace/words";
 import { best, changed, inOrder, type Access, type History } from "./history";
 import { findStaleReads, type StaleRead } from "./stale-reads";
 import type { Cause, CauseLink } from "./types";
@@ -116,7 +109,7 @@ function damageLink(history: History, damage: Access<Write>): CauseLink {
 /** WAL is kept and removed in whole segments. */
 function extentOf({ before, value }: Write): string {
   const [from, to] = [before, value].map((lsn) =>
-    Math.floor((parseLsn(lsn) ?? NaN) / SEGMENT_BYTES),
+    Math.floor((walPosition(lsn) ?? NaN) / SEGMENT_BYTES),
   );
   return from < to
     ? `cross into a later WAL segment, here from ${segmentName(from)} to ${segmentName(to)},`

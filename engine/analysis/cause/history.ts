@@ -1,9 +1,10 @@
+import { isLsn } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import type { Violation } from "../../core/result";
 import type { Read, Trace, TraceStep, Write } from "../../core/trace";
 import { capitalized } from "../../core/words";
 import { statusesAfter } from "../trace/traced-run";
-import { functionName, isLsn, labelOf, roleName, shownValue, variableName } from "../trace/words";
+import { functionName, labelOf, roleName, shownValue, variableName } from "../trace/words";
 import type { CauseLink } from "./types";
 
 export interface Access<Kind extends Read = Read> {

@@ -1,7 +1,8 @@
+import { isLsn } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import type { Write } from "../../core/trace";
 import { listed } from "../../core/words";
-import { isLsn, labelOf, stepName, variableName } from "../trace/words";
+import { labelOf, stepName, variableName } from "../trace/words";
 import { equation, fieldOf, inOrder, type Access, type History } from "./history";
 import type { Cause } from "./types";
 

@@ -1,7 +1,8 @@
+import { isLsn } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import type { Write } from "../../core/trace";
 import { capitalized } from "../../core/words";
-import { isLsn, shownValue, stepName, variableName } from "../trace/words";
+import { shownValue, stepName, variableName } from "../trace/words";
 import {
   best,
   changed,

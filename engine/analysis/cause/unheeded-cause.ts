@@ -1,5 +1,6 @@
 // Mistakes in which the value that forbids the harm is there to be seen.
-import { isLsn, shownValue, stepName, variableName } from "../trace/words";
+import { isLsn } from "../../core/lsn";
+import { shownValue, stepName, variableName } from "../trace/words";
 import { equation, inOrder, type History } from "./history";
 import { quotedStores } from "./origin-cause";
 import type { Cause } from "./types";

@@ -1,5 +1,5 @@
+import { walPosition, SEGMENT_BYTES } from "../../core/lsn";
 import { nodesAfter, type TracedRun } from "../trace/traced-run";
-import { parseLsn, SEGMENT_BYTES } from "../trace/words";
 
 export interface Cost {
   name: string;
@@ -10,7 +10,7 @@ export interface Cost {
 /** Over all nodes, when the run ends. */
 function segmentsKept({ trace }: TracedRun): number {
   return Object.values(nodesAfter(trace, trace.steps.length - 1)).reduce((sum, node) => {
-    const end = parseLsn(node.wal_end_lsn);
+    const end = walPosition(node.wal_end_lsn);
     return end === null ? sum : sum + Math.floor(end / SEGMENT_BYTES) - node.oldest_segment + 1;
   }, 0);
 }

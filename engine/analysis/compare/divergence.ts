@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { withoutLsnPadding } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import { describeStep } from "../trace/describe";
 import { waitSpans } from "../trace/spans";
@@ -12,7 +13,6 @@ import {
   shownValue,
   stepName,
   variableName,
-  withoutLsnPadding,
 } from "../trace/words";
 import { alignTraces, stepAtRow, type Alignment } from "./align";
 

@@ -1,3 +1,4 @@
+import { segmentOf } from "../../core/lsn";
 import type { SourceRange } from "../../core/diagnostics";
 import type { Trace, TraceStep } from "../../core/trace";
 import type { LaneStep, RaceStep, Scenario } from "../../scenario/scenario";
@@ -24,8 +25,7 @@ export function samePlace(a: SourceRange | null | undefined, b: SourceRange): bo
 }
 
 function segmentAt(trace: Trace, time: number, node: string): number {
-  const lsn = trace.nodeStates[trace.steps[time]?.nodes ?? 0][node].wal_end_lsn ?? "0/0";
-  return parseInt(lsn.split("/")[1], 16) >>> 20;
+  return segmentOf(trace.nodeStates[trace.steps[time]?.nodes ?? 0][node].wal_end_lsn);
 }
 
 /** Others may run between the segments of one write_wal, so each is placed by itself. */

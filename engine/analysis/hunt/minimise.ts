@@ -1,6 +1,6 @@
+import { withoutStepNumbers } from "../trace/words";
 import { InputError } from "../../core/diagnostics";
 import type { Finding } from "../../checker/explore/space";
-import { withoutStepNumbers } from "../../export/text/steps";
 import { scriptWithHolds } from "../counterexample/script";
 import { writeCounterexample } from "../counterexample/counterexample";
 import { explainCause } from "../cause/cause";

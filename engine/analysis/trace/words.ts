@@ -1,25 +1,7 @@
+import { parseLsn } from "../../core/lsn";
 import type { LockUse } from "../../core/result";
 import type { Frame, Read, Trace, TraceStep } from "../../core/trace";
 import { isModelHelper } from "./model-helpers";
-
-export const SEGMENT_BYTES = 1024 * 1024;
-
-const LSN = /^([0-9A-F]{1,8})\/([0-9A-F]{1,8})$/;
-
-export function isLsn(text: string): boolean {
-  return LSN.test(text);
-}
-
-/** Null for NULL, for InvalidXLogRecPtr and for anything that is not an LSN. */
-export function parseLsn(text: unknown): number | null {
-  const match = typeof text === "string" ? LSN.exec(text) : null;
-  return (match && parseInt(match[1], 16) * 2 ** 32 + parseInt(match[2], 16)) || null;
-}
-
-/** Branches pad LSNs differently, which is no difference in behaviour. */
-export function withoutLsnPadding(text: string): string {
-  return text.replace(/\b([0-9A-F]+)\/0+(?=[0-9A-F])/g, "$1/");
-}
 
 /** As in the last two digits of a WAL file's name. */
 export function segmentName(segment: number): string {
@@ -32,6 +14,10 @@ export function clipped(text: string, length: number): string {
 
 export function stepName(step: number): string {
   return `step ${step + 1}`;
+}
+
+export function withoutStepNumbers(text: string): string {
+  return text.replace(/ \(steps? \d[^)]*\)| at step \d+/g, "");
 }
 
 /** With its node only where another node has a process of that name. */
@@ -111,7 +97,7 @@ export function variableName({ name, storage }: Read): string {
 
 export function shownValue(value: string): string {
   if (value === "") return '""';
-  return isLsn(value) && parseLsn(value) === null ? "unset" : value;
+  return parseLsn(value) === 0n ? "unset" : value;
 }
 
 export function lockName({ lock, mode }: LockUse): string {

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../core/assets";
 import { refuse, shorten, startOfFile, type SourceRange } from "../../core/diagnostics";
-import { isTreePath } from "../tree/source";
+import { isTreePath } from "./tree-path";
 import { decodeSubject, unquotePath } from "./quoting";
 
 export const C_PATCH_LIMITS = { characters: 4 * 2 ** 20, files: 2000, perBuild: 64 };

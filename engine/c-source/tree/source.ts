@@ -30,12 +30,6 @@ export interface TreeSource {
 /** The message is for the user, and the caller knows where to point. */
 export class UnreadableTree extends Error {}
 
-/** Whether a path from a stranger's patch names a file below the top, outside git's own. */
-export function isTreePath(path: string): boolean {
-  const badPart = (part: string): boolean => /^(\.git|git~1)?[. ]*$/i.test(part);
-  return path.length <= 1024 && !/[\\:\p{Cc}]/u.test(path) && !path.split("/").some(badPart);
-}
-
 export function withLineFeeds(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }

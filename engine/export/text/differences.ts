@@ -1,6 +1,6 @@
+import { withoutLsnPadding } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import type { RunResult, StatementResult } from "../../core/result";
-import { withoutLsnPadding } from "../../analysis/trace/words";
 import { counted } from "../../core/words";
 import { isCluster } from "./findings";
 import { cell } from "./server-output";

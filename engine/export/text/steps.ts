@@ -15,10 +15,6 @@ export interface Telling {
   renumber(text: string): string;
 }
 
-export function withoutStepNumbers(text: string): string {
-  return text.replace(/ \(steps? \d[^)]*\)| at step \d+/g, "");
-}
-
 /** The numbered steps of a mail. */
 export function tellSteps(run: RunResult, width: number): Telling {
   const groups = groupSteps(recipeOf(run));

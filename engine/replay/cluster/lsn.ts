@@ -1,5 +1,4 @@
-import { formatLsn, parseLsn } from "../../core/lsn";
-import { SEGMENT_BYTES } from "../../analysis/trace/words";
+import { formatLsn, parseLsn, SEGMENT_BYTES } from "../../core/lsn";
 
 /** NULL is 0. No replay writes so much WAL that a number would lose bytes. */
 export function lsnBytes(text: string | null): number {
@@ -8,10 +7,6 @@ export function lsnBytes(text: string | null): number {
 
 export function lsnText(bytes: number): string {
   return formatLsn(BigInt(bytes));
-}
-
-export function segmentOf(lsn: string | null): number {
-  return Math.floor(lsnBytes(lsn) / SEGMENT_BYTES);
 }
 
 /** Null for a file of pg_wal that is not a segment. */

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { segmentOf } from "../../core/lsn";
 import type { ProcessStatus, SlotView } from "../../core/result";
 import { BACKGROUND_PROCESSES } from "../../scenario/scenario";
 import { isBlocked, readActivity } from "./activity";
 import type { Cluster } from "./cluster";
-import { lsnText, segmentOf, segmentOfFile } from "./lsn";
+import { lsnText, segmentOfFile } from "./lsn";
 import type { Server } from "./server";
 import type { RealNode } from "../report";
 

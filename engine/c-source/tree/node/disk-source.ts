@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { decodeText } from "../../../core/decode-text";
+import { isTreePath } from "../../patch/tree-path";
 import {
   countBytes,
-  isTreePath,
   LANDMARK,
   UnreadableTree,
   withLineFeeds,
