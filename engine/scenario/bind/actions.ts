@@ -1,21 +1,20 @@
 import type { Call, Command } from "../../core/program";
-import type {
-  AckStep,
-  ConnectStep,
-  DisconnectStep,
-  LaneStep,
-  PauseStep,
-  Scenario,
-  ScenarioNode,
-  StartStep,
-} from "../scenario";
+import { effectsOf, perform, type Effect, type Performer } from "../effects";
+import type { LaneStep, Scenario, ScenarioNode } from "../scenario";
 import { call } from "./calls";
 import type { ProcessTable } from "./process-table";
 import { followerSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
 import { housekeeping } from "./setup";
 import { statementCommand } from "./statement";
 
-type ClientStep = ConnectStep | AckStep | DisconnectStep | PauseStep;
+/** The runner itself performs the others. */
+type Commanded = Exclude<
+  Effect["kind"],
+  "hold" | "fail" | "release" | "check" | "schedule" | "race"
+>;
+
+/** Null for a scripted step. */
+type Lane = string | null;
 
 /** Turns the steps that can stand in a lane into commands. Give it the steps in order. */
 export class Actions {
@@ -28,99 +27,100 @@ export class Actions {
     private readonly snapshots: boolean,
   ) {}
 
-  /** `lane` is null for a scripted step. */
-  commands(step: LaneStep, lane: string | null): Command[] {
-    const { processes } = this;
-    const by = (process: number, ...calls: Call[]): Command[] => [
-      { process, calls, text: step.text, range: step.range },
+  commands(step: LaneStep, lane: Lane): Command[] {
+    const effects = effectsOf(step) as (Effect & { kind: Commanded })[];
+    const commands = effects.flatMap((effect) => perform(this.performer, effect, lane));
+    if (effects.length === 1) return commands;
+    // A step is one command, whatever its effects.
+    const own = commands.filter(({ text }) => text !== null);
+    return [
+      ...commands.filter(({ text }) => text === null),
+      { ...own[0], calls: own.flatMap(({ calls }) => calls) },
     ];
-    const control = (...calls: Call[]): Command[] => by(processes.pgCtl(step.node, lane), ...calls);
-
-    switch (step.kind) {
-      case "sql": {
-        const session = processes.session(step.node, step.session);
-        return step.statements.map((statement) =>
-          statementCommand(statement, session, this.node(step.node), this.snapshots),
-        );
-      }
-      case "write_wal":
-        return by(processes.walWriter(step.node, lane), call("WriteWal", step.segments));
-      case "set":
-        return control(...step.settings.flatMap(writeSetting), call("process_pm_reload_request"));
-      case "crash":
-        return control(call("pg_ctl_stop_immediate"), call("pg_ctl_start"));
-      case "restart":
-        return control(call("pg_ctl_stop_fast"), call("pg_ctl_start"));
-      case "stop":
-        return control(call("pg_ctl_stop_fast"));
-      case "start":
-        return [
-          ...this.slotForRejoin(step, lane),
-          ...control(...this.rejoinCalls(step), call("pg_ctl_start")),
-        ];
-      case "partition":
-      case "heal":
-        return control(call("SetPartitioned", step.kind === "partition"));
-      case "fail_saves":
-      case "allow_saves":
-        return control(call("SetSavesFailing", step.slot, step.kind === "fail_saves"));
-      case "pass_time":
-        return control(call("PassTime", step.seconds));
-      default:
-        return by(processes.client(step.node, step.client), this.clientCall(step, lane));
-    }
   }
+
+  private readonly performer: Performer<Lane, Command[], Commanded> = {
+    sql: ({ node, session, statements }) => {
+      const process = this.processes.session(node, session);
+      return statements.map((statement) =>
+        statementCommand(statement, process, this.node(node), this.snapshots),
+      );
+    },
+    write_wal: (effect, lane) =>
+      by(effect, this.processes.walWriter(effect.node, lane), call("WriteWal", effect.segments)),
+    set: (effect, lane) =>
+      this.control(
+        effect,
+        lane,
+        ...effect.settings.flatMap(writeSetting),
+        call("process_pm_reload_request"),
+      ),
+    pass_time: (effect, lane) => this.control(effect, lane, call("PassTime", effect.seconds)),
+    shutdown: (effect, lane) => this.control(effect, lane, call(`pg_ctl_stop_${effect.mode}`)),
+    startup: (effect, lane) => this.control(effect, lane, call("pg_ctl_start")),
+    follow: (effect, lane) => {
+      const node = this.node(effect.node);
+      const slot = standbySlotName(node);
+      const upstream = (): number => this.processes.pgCtl(effect.upstream, lane);
+      return [
+        ...(slot ? [housekeeping(upstream(), call("ProvideStandbySlot", slot))] : []),
+        ...this.control(
+          effect,
+          lane,
+          ...followerSettings(node).flatMap(writeSetting),
+          writeUpstream(this.processes.nodeIndex(effect.upstream)),
+          call("WriteStandbySignal"),
+        ),
+      ];
+    },
+    link: (effect, lane) => this.control(effect, lane, call("SetPartitioned", !effect.up)),
+    saves: (effect, lane) =>
+      this.control(effect, lane, call("SetSavesFailing", effect.slot, effect.failing)),
+    connect: (effect) => {
+      const { node, client, slot, database, from } = effect;
+      if (this.lingering.delete(client)) this.processes.abandonConnection(client);
+      return this.asClient(effect, (index, connection) => {
+        this.processes.clientWalSender(node, client);
+        const server = this.processes.nodeIndex(node);
+        return call("ClientConnect", index, connection, server, slot, database, from === "stored");
+      });
+    },
+    ack: (effect) => {
+      const { position, store } = effect;
+      const [word, lsn] = typeof position === "number" ? [null, position] : [position, 0];
+      return this.asClient(effect, (index, connection) =>
+        call("ClientAcknowledge", index, connection, word, lsn, store),
+      );
+    },
+    reading: (effect) =>
+      this.asClient(effect, (_, connection) => call("ClientPause", connection, effect.paused)),
+    disconnect: (effect, lane) => {
+      if (effect.silently || lane !== null) this.lingering.add(effect.client);
+      return this.asClient(effect, (_, connection) =>
+        call("ClientDisconnect", connection, effect.silently),
+      );
+    },
+  };
 
   private node(name: string): ScenarioNode {
     return this.scenario.nodes[this.processes.nodeIndex(name)];
   }
 
-  private slotForRejoin({ node, follows }: StartStep, lane: string | null): Command[] {
-    const slot = standbySlotName(this.node(node));
-    return follows !== null && slot
-      ? [housekeeping(this.processes.pgCtl(follows, lane), call("ProvideStandbySlot", slot))]
-      : [];
+  private control(effect: Effect, lane: Lane, ...calls: Call[]): Command[] {
+    return by(effect, this.processes.pgCtl(effect.node, lane), ...calls);
   }
 
-  private rejoinCalls({ node, follows }: StartStep): Call[] {
-    if (follows === null) return [];
-    return [
-      call("pg_ctl_stop_fast"),
-      ...followerSettings(this.node(node)).flatMap(writeSetting),
-      writeUpstream(this.processes.nodeIndex(follows)),
-      call("WriteStandbySignal"),
-    ];
+  private asClient(
+    effect: Effect & { client: string },
+    callOf: (index: number, connection: number) => Call,
+  ): Command[] {
+    const { node, client } = effect;
+    const process = this.processes.client(node, client);
+    const index = this.scenario.clients.indexOf(client);
+    return by(effect, process, callOf(index, this.processes.connectionOf(client)));
   }
+}
 
-  private clientCall(step: ClientStep, lane: string | null): Call {
-    const { processes, lingering } = this;
-    const client = this.scenario.clients.indexOf(step.client);
-    if (step.kind === "connect" && lingering.delete(step.client))
-      processes.abandonConnection(step.client);
-    const connection = processes.connectionOf(step.client);
-
-    switch (step.kind) {
-      case "connect":
-        processes.clientWalSender(step.node, step.client);
-        return call(
-          "ClientConnect",
-          client,
-          connection,
-          processes.nodeIndex(step.node),
-          step.slot,
-          step.database,
-          step.from === "stored",
-        );
-      case "ack": {
-        const [word, lsn] =
-          typeof step.position === "number" ? [null, step.position] : [step.position, 0];
-        return call("ClientAcknowledge", client, connection, word, lsn, step.store);
-      }
-      case "disconnect":
-        if (step.silently || lane !== null) lingering.add(step.client);
-        return call("ClientDisconnect", connection, step.silently);
-      default:
-        return call("ClientPause", connection, step.kind === "pause");
-    }
-  }
+function by({ text, range }: Effect, process: number, ...calls: Call[]): Command[] {
+  return [{ process, calls, text, range }];
 }
