@@ -294,6 +294,46 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     summary: "With wal_level = replica, logical decoding is on while a valid logical slot exists.",
     evidence: "read from source",
   },
+  {
+    name: "restart-publishes-minimum",
+    commits: { master: "38470c2c1e" },
+    major: 19,
+    summary: "A confirmation recomputes the slots' minimum LSN whenever it moves restart_lsn.",
+    evidence: "checked on a real server",
+  },
+  {
+    name: "decoding-log-level",
+    commits: { master: "de74d1e9a5" },
+    major: 19,
+    summary: "A backend no longer logs that decoding starts or has found its consistent point.",
+    evidence: "read from source",
+  },
+  {
+    name: "sync-spares-postmaster",
+    commits: { master: "4614d53d4e", 18: "2d81a246f4", 17: "f71fa981c9" },
+    major: 18,
+    backpatches: ["17.6"],
+    summary: "sync_replication_slots with too low a wal_level no longer shuts the standby down.",
+    evidence: "checked on a real server",
+  },
+  {
+    name: "cascade-stops-at-replay",
+    commits: { master: "5231ed8262", 17: "87be749c71" },
+    major: 18,
+    backpatches: ["17.6"],
+    summary:
+      "A standby's logical walsender is caught up at the replay position, and can shut down.",
+    evidence: "read from source",
+  },
+  {
+    name: "sync-drop-keeps-identity",
+    commits: { master: "bdae2c20e8", 18: "08458bcaea", 17: "ea834d747d" },
+    major: 19,
+    backpatches: ["17.11", "18.6"],
+    summary:
+      "Sync logs the drop of an obsolete slot only if it dropped it, under the name that it had.",
+    evidence: "read from source",
+  },
 ];
 
 /** The upstream commits that the model can switch with `change("name")` and `@change name`. */

@@ -158,6 +158,18 @@ declare function PG_RE_THROW(): never;
 declare function EmitErrorReport(): void;
 /** In a template: upper-case hexadecimal, padded with zeros. */
 declare function hex(value: number, digits: number): string;
+/** In a template: the last error of another process, as libpq would pass it on. */
+declare function lastErrorOf(procNumber: number): string;
+
+/**
+ * Adds to the process's output, for a row that is built in a loop. The forms are: as it is, in SQL's
+ * quotes, with a zero byte after it, and with its length in four bytes before it.
+ */
+declare function appendOutput(form: "text" | "literal" | "string" | "counted", text: string): void;
+/** Adds an integer of so many bytes, in network order. */
+declare function appendOutputInt(value: number, bytes: number): void;
+/** In a template: the output so far, as text or as a bytea. It is empty afterwards. */
+declare function takeOutput(asBytea: boolean): string;
 
 /** Breaks the invariant `assertion` when false. The condition joins the current step. */
 declare function Assert(condition: boolean): void;

@@ -2,13 +2,20 @@ import type * as ast from "@babel/types";
 import type { FunctionBuilder, Value } from "./builder";
 import { lowerArms, lowerAs, lowerExpression } from "./expressions";
 import { refuse } from "./syntax";
-import { numberType, voidType } from "./types";
+import { booleanType, numberType, type WordType, voidType } from "./types";
 
 // Messages are JavaScript strings in variables that never outlive their step, so they stay out of
 // the state. Their literal parts are looked up in a table.
 
 /** `cell` keeps numbers and booleans as they are, and turns unset values into null. */
 export type Rendering = "text" | "cell";
+
+/** The functions that stand only in templates. */
+const TEXT_FUNCTIONS = new Map<string, { takes: WordType[]; code: (args: string[]) => string }>([
+  ["hex", { takes: [numberType, numberType], code: (args) => `m.format.hex(${args.join(",")})` }],
+  ["lastErrorOf", { takes: [numberType], code: ([process]) => `m.reporter.lastError(${process})` }],
+  ["takeOutput", { takes: [booleanType], code: ([bytea]) => `m.format.take(m.process,${bytea})` }],
+]);
 
 export function wantsMessages(f: FunctionBuilder): boolean {
   return f.unit.options.variant === "trace" || f.unit.options.variant === "history";
@@ -34,14 +41,14 @@ export function lowerMessage(f: FunctionBuilder, node: ast.Node, as: Rendering =
   if (node.type === "BinaryExpression" && isText(node)) {
     return `(${lowerMessage(f, node.left)}+${lowerMessage(f, node.right)})`;
   }
-  if (
-    node.type === "CallExpression" &&
-    node.callee.type === "Identifier" &&
-    node.callee.name === "hex"
-  ) {
-    if (node.arguments.length !== 2) refuse(node, "hex takes 2 arguments");
-    const [value, digits] = node.arguments.map((argument) => lowerAs(f, argument, numberType).code);
-    return `m.format.hex(${value},${digits})`;
+  if (node.type === "CallExpression" && node.callee.type === "Identifier") {
+    const { name } = node.callee;
+    const known = TEXT_FUNCTIONS.get(name);
+    if (known) {
+      if (node.arguments.length !== known.takes.length)
+        refuse(node, `${name} takes ${known.takes.length} arguments`);
+      return known.code(node.arguments.map((each, i) => lowerAs(f, each, known.takes[i]).code));
+    }
   }
   const value = lowerExpression(f, node);
   if (value.type.kind === "void" || value.type.kind === "reference")

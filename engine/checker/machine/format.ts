@@ -4,7 +4,36 @@ import type { Value } from "../../core/result";
 
 /** Prints words by their type, as PostgreSQL would. */
 export class Formatter {
+  /** By process, the bytes of the row that it is building. */
+  private readonly outputs = new Map<number, number[]>();
+
   constructor(private readonly model: CompiledModel) {}
+
+  append(process: number, form: string, text: string): void {
+    const bytes = new TextEncoder().encode(
+      form === "literal" ? `'${text.replaceAll("'", "''")}'` : text,
+    );
+    if (form === "counted") this.appendInt(process, bytes.length, 4);
+    const output = this.outputOf(process);
+    for (const byte of bytes) output.push(byte);
+    if (form === "string") output.push(0);
+  }
+
+  appendInt(process: number, value: number, bytes: number): void {
+    for (let at = Math.min(bytes, 8) - 1; at >= 0; at--)
+      this.outputOf(process).push(at < 4 ? (value >> (8 * at)) & 0xff : 0);
+  }
+
+  take(process: number, asBytea: number): string {
+    const bytes = this.outputOf(process).splice(0);
+    if (!asBytea) return new TextDecoder().decode(Uint8Array.from(bytes));
+    return `\\x${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+  }
+
+  private outputOf(process: number): number[] {
+    if (!this.outputs.has(process)) this.outputs.set(process, []);
+    return this.outputs.get(process)!;
+  }
 
   hex(value: number, digits: number): string {
     return (value >>> 0).toString(16).toUpperCase().padStart(Math.min(digits, 64), "0");

@@ -17,6 +17,8 @@ export interface Reporter {
     hint: string | null,
   ): void;
   emitError(asFatal: boolean): void;
+  /** The last error that the process emitted, in libpq's words. */
+  lastError(process: number): string;
   row(cells: [string, Value][]): void;
   callDone(value: Value): void;
   commandBegan(command: number): void;
@@ -44,6 +46,7 @@ export const silentReporter: Reporter = {
   digest: () => 0,
   report: ignore,
   emitError: ignore,
+  lastError: () => "",
   row: ignore,
   callDone: ignore,
   commandBegan: ignore,

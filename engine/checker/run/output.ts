@@ -26,6 +26,7 @@ export class Output {
   readonly log: LogLine[] = [];
   readonly results: StatementResult[] = [];
   private readonly raised = new Map<number, Report>();
+  private readonly lastErrors = new Map<number, Report>();
   private readonly answers = new Map<number, Answer>();
 
   constructor(
@@ -60,6 +61,7 @@ export class Output {
     const { level, message, detail, hint } = report;
     const { node, backendType } = this.m.program.processes[this.m.process];
     const answer = this.answers.get(this.m.process);
+    if (level >= logLevels.ERROR) this.lastErrors.set(this.m.process, report);
     if (answer && level >= logLevels.ERROR) answer.error ??= report;
     if (level <= logLevels.DEBUG1) return;
     this.log.push({
@@ -71,6 +73,17 @@ export class Output {
       ...(hint && { hint }),
       step: this.currentStep(),
     });
+  }
+
+  lastError(process: number): string {
+    const report = this.lastErrors.get(process);
+    if (!report) return "";
+    const { level, message, detail, hint } = report;
+    return [
+      `${levelName(level)}:  ${message}`,
+      ...(detail ? [`DETAIL:  ${detail}`] : []),
+      ...(hint ? [`HINT:  ${hint}`] : []),
+    ].join("\n");
   }
 
   begin(): void {

@@ -208,6 +208,7 @@ export class Recorder implements Stepper {
         output.report(level, message, code, detail, hint);
       },
       emitError: (asFatal) => output.emitError(asFatal),
+      lastError: (process) => output.lastError(process),
       row: (cells) => output.row(Object.fromEntries(cells)),
       callDone: (value) => output.callDone(value),
       commandBegan: (command) => {

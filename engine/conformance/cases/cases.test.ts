@@ -54,6 +54,7 @@ function outcomeOf({ nodes, results, log }) {
         error ? [`${node}/${session}: ${plain(error.message)}`] : [],
       )
       .sort(),
+    finished: results.map(({ node, session }) => `${node}/${session}`).sort(),
     decoded: results
       .filter(({ sql, error }) => sql.includes("_changes(") && !error)
       .map(decodedValues),
@@ -65,7 +66,8 @@ const run = (name, build) => judge(read(`${name}.yaml`), build);
 
 describe("the model does what real servers did", () => {
   it.each(recorded(".real.json"))("%s on %s", async (name, build, wanted) => {
-    expect(outcomeOf(await run(name, build))).toEqual(wanted);
+    const { finished, ...outcome } = outcomeOf(await run(name, build));
+    expect("finished" in wanted ? { ...outcome, finished } : outcome).toEqual(wanted);
   });
 });
 

@@ -24,13 +24,15 @@ const PROC_AFFECTS_ALL_HORIZONS = 0x20;
 
 /** The flags that a process's signal handlers set. */
 interface PendingSignals {
-  /** Set along with each of the next five. */
+  /** Set along with each of the next six. */
   InterruptPending: boolean;
   ProcDiePending: boolean;
   QueryCancelPending: boolean;
   RecoveryConflictPending: boolean;
   SnapshotConflictPending: boolean;
   SlotSyncShutdownPending: boolean;
+  /** A bit for each process that waits until this one has absorbed its barrier. */
+  barriersPending: number;
   ConfigReloadPending: boolean;
   /** SIGTERM in the startup process; SIGUSR2 in the checkpointer and in a walsender. */
   ShutdownRequestPending: boolean;

@@ -34,7 +34,7 @@ enum XLogRecordKind {
   XLOG_HEAP2_PRUNE_VACUUM_SCAN,
   XLOG_LOGICAL_MESSAGE,
   XLOG_DBASE_DROP,
-  /** Written by master only. */
+  /** Written from 19 on. */
   XLOG_LOGICAL_DECODING_STATUS_CHANGE,
 }
 const {

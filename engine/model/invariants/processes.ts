@@ -74,6 +74,14 @@ function JudgeExit(code: number): void {
 }
 
 /** @invariant */
+function JudgePostmasterExit(): void {
+  violation(
+    "server-stays-up",
+    "The postmaster fails, and takes the server down, although no fault was injected.",
+  );
+}
+
+/** @invariant */
 function JudgeFailedCheckpoint(): void {
   if (FailureIsExcused()) return;
 

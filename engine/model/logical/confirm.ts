@@ -89,7 +89,12 @@ function LogicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
     slot.effective_catalog_xmin = slot.data.catalog_xmin;
     SpinLockRelease(slot.mutex);
     ReplicationSlotsComputeRequiredXmin(false);
-    ReplicationSlotsComputeRequiredLSN();
+    if (!change("restart-publishes-minimum")) {
+      ReplicationSlotsComputeRequiredLSN();
+    }
+  }
+  if (change("restart-publishes-minimum")) {
+    if (updated_restart) ReplicationSlotsComputeRequiredLSN();
   }
 }
 

@@ -166,6 +166,9 @@ function CreateDecodingContext(start_lsn: XLogRecPtr, fast_forward: boolean): vo
     false,
   );
 
+  if (change("decoding-log-level")) {
+    if (MyBackendType === B_BACKEND) return;
+  }
   ereport(LOG, `starting logical decoding for slot "${slot.data.name}"`, {
     detail: `Streaming transactions committing after ${confirmed_flush}, reading WAL from ${slot.data.restart_lsn}.`,
   });

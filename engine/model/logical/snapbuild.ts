@@ -137,6 +137,9 @@ function SnapBuildAwaitNextPhase(
 function SnapBuildBecomeConsistent(builder: SnapBuild, lsn: XLogRecPtr, reason: Name): void {
   builder.state = SNAPBUILD_CONSISTENT;
   builder.next_phase_at = InvalidTransactionId;
+  if (change("decoding-log-level")) {
+    if (MyBackendType === B_BACKEND) return;
+  }
   ereport(LOG, `logical decoding found consistent point at ${lsn}`, { detail: `${reason}` });
   CHECK_FOR_INTERRUPTS();
 }

@@ -17,7 +17,7 @@ function CheckpointerMain(): void {
 
   for (;;) {
     JudgeIdleProcess();
-    idleUntil(() => CheckpointerHasWork(), "Activity:CheckpointerMain");
+    AwaitCheckpointerWork();
 
     ProcessPendingReload();
     if (signals.ShutdownRequestPending) break;
@@ -44,6 +44,22 @@ function CheckpointerMain(): void {
 
   ShutdownXLOG();
   proc_exit(0);
+}
+
+/** Barriers are its only interrupts, and it absorbs them here. */
+function AwaitCheckpointerWork(): void {
+  let has_work = false;
+
+  while (!has_work) {
+    atomic(() => {
+      idleUntil(
+        () => CheckpointerHasWork() || MyProc!.signals.barriersPending !== 0,
+        "Activity:CheckpointerMain",
+      );
+      if (AbsorbLoneBarrier()) MyProc!.signals.InterruptPending = false;
+      has_work = CheckpointerHasWork();
+    });
+  }
 }
 
 function CheckpointerHasWork(): boolean {

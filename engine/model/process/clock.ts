@@ -50,6 +50,15 @@ function ExpireTimers(node: number, type: BackendType): void {
   }
 }
 
+/**
+ * Makes the node's sessions that wait for synchronized_standby_slots look again.
+ * @atomic
+ */
+function ExpireStandbyPolls(node: number): void {
+  if (!onNode(node, XLogCtl).recoveryDone) return;
+  ExpireTimers(node, B_BACKEND);
+}
+
 /** Gives a number below 100 the hexadecimal digits of its decimal ones, so that `hex` can pad it. */
 function TwoDigits(value: number): number {
   return (value / 10) * 16 + (value % 10);

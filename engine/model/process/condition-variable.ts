@@ -46,6 +46,42 @@ function ConditionVariableSleep(cv: ConditionVariable, event: Name, blocker: Pid
   ConditionVariablePrepareToSleep(cv);
 }
 
+/**
+ * Returns whether the time ran out, which it does when the scenario takes its next step. A reload
+ * stands for that too, since a poll follows it within moments.
+ */
+function ConditionVariableTimedSleep(cv: ConditionVariable, event: Name): boolean {
+  const proc = MyProc!;
+  let timed_out = false;
+  let over = false;
+
+  if (cv_sleep_target !== cv) {
+    ConditionVariablePrepareToSleep(cv);
+    return false;
+  }
+
+  proc.timerRunning = true;
+  while (!over) {
+    atomic(() => {
+      waitForOutside(
+        () =>
+          ConditionVariableWasSignaled() ||
+          InterruptPending() ||
+          proc.signals.ConfigReloadPending ||
+          !proc.timerRunning,
+        event,
+      );
+      timed_out = !ConditionVariableWasSignaled();
+      over = !InterruptPending();
+      if (!over) return;
+      proc.timerRunning = false;
+      ConditionVariablePrepareToSleep(cv);
+    });
+    if (!over) CHECK_FOR_INTERRUPTS();
+  }
+  return timed_out;
+}
+
 function ConditionVariableCancelSleep(): void {
   const cv = cv_sleep_target;
   if (cv === null) return;

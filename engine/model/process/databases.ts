@@ -8,6 +8,9 @@ const pg_database = appendOnly<FixedArray<Name, typeof MAX_DATABASES>>();
 
 const droppedDatabases = durable<FixedArray<boolean, typeof MAX_DATABASES>>();
 
+/** A DROP DATABASE has got past the point of no return. If it failed, only another can follow. */
+const invalidDatabases = durable<FixedArray<boolean, typeof MAX_DATABASES>>();
+
 /** Stands for the locks and reads that a catalog lookup can wait for. */
 const BufferContentLock = shared<LWLock>();
 
@@ -42,13 +45,33 @@ function DatabaseIndex(oid: Oid): number {
   return oid === POSTGRES_DB_OID ? 0 : oid - FirstNormalObjectId + 1;
 }
 
+/**
+ * During a DROP DATABASE a real connection waits, and then finds the database gone.
+ * @source postinit.c
+ */
+function CheckDatabaseIsValid(db_id: Oid): void {
+  if (MAX_DATABASES === 1 || !invalidDatabases[DatabaseIndex(db_id)]) return;
+
+  const dbname = get_database_name(db_id);
+  if (DatabaseLockHolders[DatabaseIndex(db_id)] !== InvalidPid)
+    ereport(FATAL, `database "${dbname}" does not exist`, { code: "3D000" });
+  ereport(FATAL, `cannot connect to invalid database "${dbname}"`, {
+    code: "55000",
+    hint: "Use DROP DATABASE to drop invalid databases.",
+  });
+}
+
 function dropdb(dbname: Name, missing_ok: boolean): void {
   const record = local<XLogRecord>();
 
   PreventCommandIfReadOnly("DROP DATABASE");
   PreventInTransactionBlock("DROP DATABASE");
 
-  const db_id = get_database_oid(dbname, missing_ok);
+  let db_id = get_database_oid(dbname, missing_ok);
+  if (db_id !== InvalidOid) {
+    LockSharedObject(db_id);
+    db_id = get_database_oid(dbname, missing_ok);
+  }
   if (db_id === InvalidOid) {
     ereport(NOTICE, `database "${dbname}" does not exist, skipping`);
     return;
@@ -67,20 +90,25 @@ function dropdb(dbname: Name, missing_ok: boolean): void {
     if (FindDatabaseUser(db_id) !== InvalidPid) {
       ereport(ERROR, `database "${dbname}" is being accessed by other users`, { code: "55006" });
     }
-    droppedDatabases[DatabaseIndex(db_id)] = true;
+    invalidDatabases[DatabaseIndex(db_id)] = true;
   });
 
   ReplicationSlotsDropDBSlots(db_id);
 
+  RequestCheckpoint(CHECKPOINT_IMMEDIATE | CHECKPOINT_FORCE | CHECKPOINT_WAIT);
+  WaitForProcSignalBarrier();
+
   record.kind = XLOG_DBASE_DROP;
   record.xact.dbId = db_id;
-  XLogInsert(record);
-  RequestCheckpoint(CHECKPOINT_IMMEDIATE | CHECKPOINT_FORCE | CHECKPOINT_WAIT);
+  atomic(() => {
+    XLogInsert(record);
+    droppedDatabases[DatabaseIndex(db_id)] = true;
+  });
 }
 
 function FindDatabaseUser(db_id: Oid): Pid {
   for (const proc of allProcs) {
-    if (proc.databaseId === db_id) return proc.pid;
+    if (proc.databaseId === db_id && proc.pid !== InvalidPid) return proc.pid;
   }
   return InvalidPid;
 }
@@ -101,5 +129,6 @@ function dbase_redo(record: XLogRecord): void {
     );
   }
   ReplicationSlotsDropDBSlots(db_id);
+  WaitForProcSignalBarrier();
   UnlockSharedObject();
 }

@@ -16,7 +16,12 @@ function CHECK_FOR_INTERRUPTS(): void {
 function ProcessInterrupts(): void {
   const signals = MyProc!.signals;
 
-  signals.InterruptPending = false;
+  let done = false;
+  atomic(() => {
+    signals.InterruptPending = false;
+    done = AbsorbLoneBarrier();
+  });
+  if (done) return;
 
   if (signals.ProcDiePending) {
     ereport(

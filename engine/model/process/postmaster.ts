@@ -35,6 +35,9 @@ const Postmaster = shared<PostmasterData>();
 /** Of a sync worker that exits only to take up new settings. */
 let restartAtOnce = false;
 
+/** This process stands in for the postmaster, which would not survive an ERROR. */
+let inPostmaster = false;
+
 function AcceptsConnections(): boolean {
   return NodeAcceptsConnections(MyNode);
 }
@@ -51,6 +54,15 @@ function LaunchPostmaster(): void {
       FATAL,
       `WAL streaming ("max_wal_senders" > 0) requires "wal_level" to be "replica" or "logical"`,
     );
+  }
+
+  if (change("effective-wal-level")) {
+    if (ConfigFile.wal_level === WAL_LEVEL_MINIMAL && ConfigFile.sync_replication_slots) {
+      ereport(
+        FATAL,
+        `replication slot synchronization ("sync_replication_slots" = on) requires "wal_level" to be "replica" or "logical"`,
+      );
+    }
   }
 
   copy(ActiveConfig, ConfigFile);
@@ -189,6 +201,16 @@ function StopAllProcesses(): void {
   resetNode();
 }
 
+/**
+ * The postmaster has failed. Its children notice, and exit.
+ * @atomic
+ */
+function ExitPostmaster(): void {
+  JudgePostmasterExit();
+  ereport(LOG, "database system is shut down");
+  StopAllProcesses();
+}
+
 /** Where the slot sync worker waits to be forked. */
 function SlotSyncWorkerEntry(): void {
   let valid = false;
@@ -198,7 +220,9 @@ function SlotSyncWorkerEntry(): void {
       idleUntil(() => SlotSyncWorkerWanted(), "");
       Postmaster.slotSyncRestartDelayed = true;
       ProcessConfigFile();
+      inPostmaster = true;
       valid = ValidateSlotSyncParams(LOG);
+      inPostmaster = false;
       if (valid) InitProcess(B_SLOTSYNC_WORKER);
     });
   }

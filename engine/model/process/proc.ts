@@ -38,6 +38,7 @@ function ConnectToDatabase(dbname: Name): void {
   MyDatabaseId = LookUpDatabase(dbname);
   if (MyDatabaseId === InvalidOid)
     ereport(FATAL, `database "${dbname}" does not exist`, { code: "3D000" });
+  CheckDatabaseIsValid(MyDatabaseId);
   MyProc!.databaseId = MyDatabaseId;
 }
 
@@ -47,6 +48,8 @@ function ConnectToDatabase(dbname: Name): void {
  * @source ipc.c
  */
 function shmem_exit(code: number): void {
+  if (inPostmaster) ExitPostmaster();
+
   // A connection that was refused never became a process.
   if (MyProc === null) return;
 
@@ -63,6 +66,7 @@ function shmem_exit(code: number): void {
   }
 
   atomic(() => {
+    if (code === 1) sentError = true;
     if (MyBackendType === B_WAL_SENDER) WalSndKill();
     else if (MyBackendType === B_WAL_RECEIVER) WalRcvDie();
 

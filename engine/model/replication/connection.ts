@@ -17,6 +17,8 @@ interface Connection {
   streaming: boolean;
   /** The walsender ended the stream in good order. */
   copyDone: boolean;
+  /** The walsender sent an error before it went. */
+  failed: boolean;
 
   sentPtr: XLogRecPtr;
   /** The end of the last transaction that gave a logical client rows. */
@@ -30,6 +32,9 @@ interface Connection {
   /** The client reads nothing. */
   paused: boolean;
 }
+
+/** What libpq says when the other end has gone without a word. */
+const CONNECTION_LOST = "server closed the connection unexpectedly";
 
 /** A node's walreceiver uses the entry that has the node's index. */
 const connections = network<FixedArray<Connection, typeof MAX_CONNECTIONS>>();

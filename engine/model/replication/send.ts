@@ -2,6 +2,8 @@
 
 /** How far a logical walsender may decode without looking again. */
 let RecentFlushPtr: XLogRecPtr = 0;
+/** The position that it waits for the standbys to confirm. Newer WAL does not move it. */
+let awaitedFlushPtr: XLogRecPtr = 0;
 
 function StartReplication(conn: Connection): void {
   if (conn.slotname !== "") {
@@ -66,6 +68,11 @@ function StartLogicalReplication(conn: Connection): void {
   CheckLogicalDecodingRequirements();
   ReplicationSlotAcquire(conn.slotname, true, true);
 
+  if (am_cascading_walsender && !RecoveryInProgress()) {
+    ereport(LOG, "terminating walsender process after promotion");
+    MyProc!.signals.got_STOPPING = true;
+  }
+
   sentPtr = StartLogicalDecodingStream(conn.startpoint);
 
   BeginCopyBoth(conn);
@@ -86,10 +93,17 @@ function XLogSendLogical(): void {
 function WalSndWaitForWal(): boolean {
   if (sentPtr < RecentFlushPtr) return true;
 
-  const flushed = GetDecodableRecPtr();
-  if (NeedToWaitForStandbys(flushed)) return false;
+  if (awaitedFlushPtr === InvalidXLogRecPtr) {
+    atomic(() => {
+      awaitedFlushPtr = GetDecodableRecPtr();
+    });
+  }
+  if (NeedToWaitForStandbys(awaitedFlushPtr)) return false;
 
-  RecentFlushPtr = flushed;
+  RecentFlushPtr = awaitedFlushPtr;
+  awaitedFlushPtr = InvalidXLogRecPtr;
+  // With each page that it reads, it checks that the segment has not been removed.
+  wal_segment_close();
   return true;
 }
 

@@ -118,15 +118,27 @@ function CheckUpstreamTimeline(): void {
   }
 }
 
-/** The real message goes on to quote the walsender's error, which is in the upstream's log. */
 function walrcv_startstreaming(conn: Connection): void {
-  waitForOutside(
-    () => (LinkIsUp() && (conn.streaming || !conn.serverOpen)) || InterruptPending(),
-    "Client:LibpqwalreceiverReceive",
-  );
-  CHECK_FOR_INTERRUPTS();
+  let answered = false;
 
-  if (!conn.streaming) ereport(FATAL, "could not start WAL streaming", { code: "08P01" });
+  while (!answered) {
+    atomic(() => {
+      waitForOutside(
+        () => (LinkIsUp() && (conn.streaming || !conn.serverOpen)) || InterruptPending(),
+        "Client:LibpqwalreceiverReceive",
+      );
+      answered = LinkIsUp() && (conn.streaming || !conn.serverOpen);
+    });
+    CHECK_FOR_INTERRUPTS();
+  }
+
+  if (!conn.streaming) {
+    ereport(
+      FATAL,
+      `could not start WAL streaming: ${conn.failed ? lastErrorOf(conn.serverProc) : `${CONNECTION_LOST}`}`,
+      { code: "08P01" },
+    );
+  }
 
   WalRcv.flushedUpto = WalFiles.end;
   ereport(
@@ -136,7 +148,13 @@ function walrcv_startstreaming(conn: Connection): void {
 }
 
 function ReportEndOfStream(conn: Connection): never {
-  if (!conn.copyDone) ereport(FATAL, "could not receive data from WAL stream", { code: "08006" });
+  if (!conn.copyDone) {
+    ereport(
+      FATAL,
+      `could not receive data from WAL stream: ${conn.failed ? lastErrorOf(conn.serverProc) : `${CONNECTION_LOST}`}`,
+      { code: conn.failed ? "08P01" : "08006" },
+    );
+  }
 
   ereport(LOG, "replication terminated by primary server", {
     detail: `End of WAL reached on timeline ${WalRecords[WalFiles.count - 1].tli} at ${WalFiles.end}.`,

@@ -10,10 +10,14 @@ const WalSndCtl = shared<WalSndCtlData>();
 let MyConnectionIndex = 0;
 let MyConnection: Connection | null = null;
 let am_db_walsender = false;
+/** The node was a standby when this walsender started. */
+let am_cascading_walsender = false;
 /** The end of what has been sent or, by a logical walsender, decoded. */
 let sentPtr: XLogRecPtr = 0;
 /** The server is shutting down, and this walsender waits for its peer for the last time. */
 let draining = false;
+/** It has sent its client an ERROR or a FATAL. */
+let sentError = false;
 
 /** Serves one connection, with one START_REPLICATION. After an error the client hangs up. */
 function WalSndMain(index: number, application_name: Name): void {
@@ -28,6 +32,7 @@ function WalSndMain(index: number, application_name: Name): void {
 
     if (!AcceptsConnections()) RefuseConnection();
     InitWalSenderSlot();
+    am_cascading_walsender = RecoveryInProgress();
 
     const slot = conn.database === "" ? null : SearchNamedReplicationSlot(conn.slotname, false);
     am_db_walsender = slot !== null && SlotIsLogical(slot);
@@ -39,6 +44,7 @@ function WalSndMain(index: number, application_name: Name): void {
     if (am_db_walsender) StartLogicalReplication(conn);
     else StartReplication(conn);
   } catch {
+    sentError = true;
     WalSndErrorCleanup();
   }
   proc_exit(0);
@@ -68,6 +74,7 @@ function WalSndErrorCleanup(): void {
 }
 
 function WalSndKill(): void {
+  MyConnection!.failed = sentError;
   CloseServerSide(MyConnection!);
 }
 
@@ -108,6 +115,7 @@ function WalSndLoop(): void {
       else XLogSendPhysical();
     } else if (event === WALSND_DRAIN) {
       draining = true;
+      WarnOfUnconfirmedClient();
       MyProc!.timerRunning = true;
     } else {
       if (event === WALSND_DONE) MyConnection!.copyDone = true;
@@ -147,8 +155,7 @@ function NextWalSndEvent(): WalSndEvent {
 
     if (!conn.paused && sentPtr < WalSndSendableRecPtr()) {
       if (cv_sleep_target === null || ConditionVariableWasSignaled()) return WALSND_SEND;
-    } else if (stopping && !conn.paused && (conn.database !== "" || conn.flushPtr >= sentPtr)) {
-      // A standby confirms the last record first. A client acknowledges only at `ack` steps.
+    } else if (stopping && !conn.paused && WalSndIsDone(conn)) {
       return WALSND_DONE;
     }
   } else if (
@@ -159,9 +166,35 @@ function NextWalSndEvent(): WalSndEvent {
   }
 
   if (stopping && !draining) return WALSND_DRAIN;
+  // A client that listens answers the walsender's pings, and so never times out.
+  if (conn.database !== "" && silent_since === 0 && !conn.paused) return WALSND_NOTHING;
   return draining && wal_sender_timeout_ms > 0 && !MyProc!.timerRunning
     ? WALSND_TIMEOUT
     : WALSND_NOTHING;
+}
+
+/**
+ * Whether the peer has confirmed all that was sent. A physical client reports what it has written
+ * whenever it is asked, which is enough. A logical one confirms only at `ack` steps.
+ */
+function WalSndIsDone(conn: Connection): boolean {
+  if (!am_db_walsender) return conn.database !== "" || conn.flushPtr >= sentPtr;
+  if (!change("cascade-stops-at-replay")) {
+    // It aims for WAL that is only received, and cannot decode that.
+    if (am_cascading_walsender && sentPtr < WalFiles.end) return false;
+  }
+  return conn.flushPtr >= sentPtr;
+}
+
+/** @observer */
+function WarnOfUnconfirmedClient(): void {
+  const conn = MyConnection!;
+  if (!am_db_walsender || !ClientIsListening() || conn.flushPtr >= sentPtr) return;
+
+  warning(
+    "shutdown-waits-for-client",
+    `The walsender of slot "${conn.slotname}" cannot stop until its client has acknowledged ${sentPtr}, or has left.`,
+  );
 }
 
 function WalSndSendableRecPtr(): XLogRecPtr {

@@ -102,18 +102,14 @@ function WaitForStandbyConfirmation(wait_for_lsn: XLogRecPtr): void {
   if (synchronized_standby_slots_config.nslotnames === 0 || !MyReplicationSlot!.data.failover)
     return;
 
+  ConditionVariablePrepareToSleep(WalSndCtl.wal_confirm_rcv_cv);
   for (;;) {
-    ConditionVariablePrepareToSleep(WalSndCtl.wal_confirm_rcv_cv);
     CHECK_FOR_INTERRUPTS();
     ProcessPendingReload();
 
     if (StandbySlotsHaveCaughtup(wait_for_lsn, WARNING)) break;
 
-    waitForOutside(
-      () =>
-        ConditionVariableWasSignaled() || InterruptPending() || MyProc!.signals.ConfigReloadPending,
-      "Client:WaitForStandbyConfirmation",
-    );
+    ConditionVariableTimedSleep(WalSndCtl.wal_confirm_rcv_cv, "Client:WaitForStandbyConfirmation");
   }
   ConditionVariableCancelSleep();
 }

@@ -32,6 +32,9 @@ function ValidateSlotSyncParams(elevel: number): boolean {
       return false;
     }
   } else if (wal_level < WAL_LEVEL_LOGICAL) {
+    if (!change("sync-spares-postmaster")) {
+      elevel = ERROR;
+    }
     ereport(elevel, 'replication slot synchronization requires "wal_level" >= "logical"', {
       code: "22023",
     });

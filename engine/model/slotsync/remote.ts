@@ -113,7 +113,16 @@ function libpqrcv_disconnect(): void {
 function libpqrcv_exec(query: Name): void {
   countCost("round trips");
   traceNote(`Asks the primary: ${query}`);
-  libpqrcv_await_upstream("Client:LibpqwalreceiverReceive");
+
+  let link_up = false;
+  let interrupted = false;
+  atomic(() => {
+    link_up = LinkIsUp();
+    interrupted = InterruptPending();
+  });
+  // However soon the answer comes, the wait for it handles interrupts.
+  if (interrupted) ProcessInterrupts();
+  if (!link_up) libpqrcv_await_upstream("Client:LibpqwalreceiverReceive");
 }
 
 function ConnectionIsAlive(): boolean {

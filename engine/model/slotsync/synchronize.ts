@@ -42,10 +42,23 @@ function drop_local_obsolete_slots(remote_slots: RemoteSlotList): void {
     if (synced_slot) {
       ReplicationSlotAcquire(slot_name, true, false);
       ReplicationSlotDropAcquired();
-      ereport(LOG, `dropped replication slot "${slot_name}" of database with OID ${slot_database}`);
-      CHECK_FOR_INTERRUPTS();
+      if (change("sync-drop-keeps-identity")) {
+        ereport(
+          LOG,
+          `dropped replication slot "${slot_name}" of database with OID ${slot_database}`,
+        );
+        CHECK_FOR_INTERRUPTS();
+      }
     }
     UnlockSharedObject();
+    if (!change("sync-drop-keeps-identity")) {
+      // The entry is free by now, and may be another slot's.
+      ereport(
+        LOG,
+        `dropped replication slot "${local_slot.data.name}" of database with OID ${local_slot.data.database}`,
+      );
+      CHECK_FOR_INTERRUPTS();
+    }
   }
 }
 

@@ -106,14 +106,14 @@ function LockReleaseAll(): void {
   UnlockSharedObject();
 }
 
-/** By DatabaseIndex. Only slot sync and the replay of DROP DATABASE take these, and they conflict. */
+/** By DatabaseIndex. Only slot sync, DROP DATABASE and its replay take these, and they conflict. */
 const DatabaseLockHolders = shared<FixedArray<Pid, typeof MAX_DATABASES>>();
 
 let lockedDatabase: Oid = 0;
 
 function LockSharedObject(dboid: Oid): void {
-  // The only database cannot be dropped.
-  if (MAX_DATABASES === 1) return;
+  // The only database cannot be dropped, and nobody else locks the OID of none.
+  if (MAX_DATABASES === 1 || dboid === InvalidOid) return;
 
   const index = DatabaseIndex(dboid);
   while (lockedDatabase === InvalidOid) {

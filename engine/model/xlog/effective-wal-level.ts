@@ -1,10 +1,11 @@
 /** @source logicalctl.c */
 
-// With wal_level = replica, master turns logical decoding on for as long as a valid logical slot
-// exists. The model has no WAL contents that depend on it, so it needs no barrier to switch.
+// From 19 on, wal_level = replica turns logical decoding on for as long as a valid logical slot exists.
 
 /** @change effective-wal-level */
 interface LogicalDecodingCtlData {
+  /** Processes are to write what decoding needs. It is set before the next, and cleared after it. */
+  xlog_logical_info: boolean;
   logical_decoding_enabled: boolean;
   pending_disable: boolean;
 }
@@ -24,6 +25,17 @@ function RecordEndsLogicalWal(record: XLogRecord): boolean {
   } else {
     return record.kind === XLOG_PARAMETER_CHANGE && record.wal_level < WAL_LEVEL_LOGICAL;
   }
+}
+
+/**
+ * @change effective-wal-level
+ * @atomic
+ */
+function StartupLogicalDecodingStatus(last_status: boolean): void {
+  if (wal_level === WAL_LEVEL_MINIMAL) return;
+
+  LogicalDecodingCtl.xlog_logical_info = last_status;
+  LogicalDecodingCtl.logical_decoding_enabled = last_status;
 }
 
 /** @change effective-wal-level */
@@ -71,9 +83,20 @@ function EnsureLogicalDecodingEnabled(): void {
 
 /** @change effective-wal-level */
 function EnableLogicalDecoding(): void {
-  const in_recovery = RecoveryInProgress();
+  LWLockAcquire(LogicalDecodingControlLock, LW_EXCLUSIVE);
+  if (LogicalDecodingCtl.logical_decoding_enabled) {
+    LogicalDecodingCtl.pending_disable = false;
+    LWLockRelease(LogicalDecodingControlLock);
+    return;
+  }
+  LogicalDecodingCtl.xlog_logical_info = true;
+  LWLockRelease(LogicalDecodingControlLock);
 
-  if (!IsLogicalDecodingEnabled()) INJECTION_POINT("logical-decoding-activation", "");
+  WaitForProcSignalBarrier();
+
+  INJECTION_POINT("logical-decoding-activation", "");
+
+  const in_recovery = RecoveryInProgress();
 
   LWLockAcquire(LogicalDecodingControlLock, LW_EXCLUSIVE);
   const was_enabled = LogicalDecodingCtl.logical_decoding_enabled;
@@ -110,9 +133,16 @@ function DisableLogicalDecoding(): void {
   const in_recovery = RecoveryInProgress();
 
   LWLockAcquire(LogicalDecodingControlLock, LW_EXCLUSIVE);
-  if (LogicalDecodingCtl.logical_decoding_enabled && (in_recovery || !CheckLogicalSlotExists())) {
-    LogicalDecodingCtl.logical_decoding_enabled = false;
-    if (!in_recovery) {
+  const was_enabled = LogicalDecodingCtl.logical_decoding_enabled;
+  if (
+    (was_enabled || LogicalDecodingCtl.xlog_logical_info) &&
+    (in_recovery || !CheckLogicalSlotExists())
+  ) {
+    atomic(() => {
+      LogicalDecodingCtl.logical_decoding_enabled = false;
+      LogicalDecodingCtl.xlog_logical_info = false;
+    });
+    if (was_enabled && !in_recovery) {
       write_logical_decoding_status_update_record(false);
       ereport(
         LOG,
@@ -130,12 +160,15 @@ function UpdateLogicalDecodingStatusEndOfRecovery(): void {
   const new_status = wal_level === WAL_LEVEL_LOGICAL || CheckLogicalSlotExists();
   const changed = new_status !== LogicalDecodingCtl.logical_decoding_enabled;
   if (changed) {
+    LogicalDecodingCtl.xlog_logical_info = new_status;
     LogicalDecodingCtl.logical_decoding_enabled = new_status;
     LogicalDecodingCtl.pending_disable = false;
   }
   LWLockRelease(LogicalDecodingControlLock);
 
   if (changed) write_logical_decoding_status_update_record(new_status);
+
+  WaitForProcSignalBarrier();
 
   INJECTION_POINT("startup-logical-decoding-status-change-end-of-recovery", "");
 }

@@ -17,8 +17,7 @@ function StartupXLOG(): void {
   StartupXact(checkPoint);
   StartupReplicationSlots();
   if (change("effective-wal-level")) {
-    LogicalDecodingCtl.logical_decoding_enabled =
-      wal_level !== WAL_LEVEL_MINIMAL && checkPoint.logicalDecodingEnabled;
+    StartupLogicalDecodingStatus(checkPoint.logicalDecodingEnabled);
   }
   XLogCtl.RedoRecPtr = checkPoint.redo;
 

@@ -8,6 +8,11 @@ import type { ProcessTable } from "./process-table";
 import { housekeeping } from "./setup";
 import { type Survey, callsOf, countCalls, statementsOf, valuesOf } from "./survey";
 
+const PHYSICAL_SLOT_MAKERS = [
+  "pg_create_physical_replication_slot",
+  "pg_copy_physical_replication_slot",
+];
+
 export class Timers {
   private readonly standbys: string[];
   private readonly syncers: string[];
@@ -31,6 +36,7 @@ export class Timers {
     return [
       ...this.expire(nodes, ["B_STARTUP", "B_WAL_SENDER"]),
       ...this.expire(this.standbys, this.syncers),
+      ...this.poll(),
       ...this.feedback(),
     ];
   }
@@ -44,7 +50,16 @@ export class Timers {
         this.syncers.filter((type) => type === "B_SLOTSYNC_WORKER"),
       ),
       ...(countCalls(calls, "ExecVacuum") > 0 ? this.feedback() : []),
+      // Nothing wakes those who wait for a listed slot when it comes into being.
+      ...(countCalls(calls, ...PHYSICAL_SLOT_MAKERS) > 0 ? this.poll() : []),
     ];
+  }
+
+  /** A session that waits for synchronized_standby_slots looks again. On a standby it never waits. */
+  private poll(): Command[] {
+    if (valuesOf(this.surveyed, "synchronized_standby_slots").length === 0) return [];
+    const calls = this.scenario.nodes.map((_, node) => call("ExpireStandbyPolls", node));
+    return [housekeeping(this.processes.clock(), ...calls)];
   }
 
   private feedback(): Command[] {

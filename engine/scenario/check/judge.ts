@@ -159,9 +159,9 @@ function judgeLog(present: LogPattern[], absent: LogPattern[], log: LogLine[]): 
 }
 
 function fitsLine({ text, entry }: PrintedLine, pattern: LogPattern): boolean {
-  // A real log has two spaces after the level.
-  if (typeof pattern !== "object")
-    return containsPattern(text, String(pattern).replace(/([A-Z]:) {2}/, "$1 "));
+  // A real log has two spaces after a level, as has an error that another quotes.
+  const spaced = (line: string): string => line.replace(/([A-Z]:) {2}/g, "$1 ");
+  if (typeof pattern !== "object") return containsPattern(spaced(text), spaced(String(pattern)));
   return (
     entry !== null &&
     (["message", "detail"] as const).every(

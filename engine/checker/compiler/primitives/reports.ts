@@ -81,6 +81,21 @@ export const reportPrimitives: Record<string, Primitive> = {
       return f.perform(`m.reporter.row([${cells.join(",")}])`);
     });
   }),
+  appendOutput: primitive(2, (f, args) => {
+    if (!wantsMessages(f)) return nothing;
+    return f.observing(() =>
+      f.perform(
+        `m.format.append(m.process,${args.map((node) => lowerMessage(f, node)).join(",")})`,
+      ),
+    );
+  }),
+  appendOutputInt: primitive(2, (f, args) => {
+    if (!wantsMessages(f)) return nothing;
+    return f.observing(() => {
+      const numbers = args.map((node) => lowerAs(f, node, numberType).code);
+      return f.perform(`m.format.appendInt(m.process,${numbers.join(",")})`);
+    });
+  }),
   warning: traced(2, (args) => `m.reporter.warning(${args.join(",")})`),
   traceMessage: traced(3, (args) => `m.reporter.message(${args.join(",")})`, 1),
   traceNote: traced(1, ([text]) => `m.reporter.note(${text})`),

@@ -61,6 +61,7 @@ steps:
     slot: l
   - sql: INSERT INTO t VALUES (1)
   - ack: subscriber
+  - disconnect: subscriber
   - sql: INSERT INTO t VALUES (2)
   - restart: primary
   - sql: SELECT data FROM pg_logical_slot_peek_changes('l', NULL, NULL)
@@ -135,3 +136,56 @@ steps:
       state: down
       log: 'walsender ERROR: replication slot "standby" * does not have active_pid'
       no_log: replication timeout
+---
+title: A clean shutdown waits until a logical client has confirmed all that it was sent
+steps:
+  - SELECT pg_create_logical_replication_slot('l', 'test_decoding')
+  - { connect: subscriber, slot: l }
+  - INSERT INTO t VALUES (1)
+  - ack: subscriber
+  - INSERT INTO t VALUES (2)
+  - stop: primary
+  - pass_time: 2min
+  - check: { state: primary, no_log: database system is shut down }
+  - ack: subscriber
+  - check: { state: down, no_log: replication timeout }
+---
+title: A logical walsender waits for the standbys to confirm the position that it first saw
+steps:
+  - SELECT pg_create_physical_replication_slot('p', true)
+  - SELECT pg_create_logical_replication_slot('f', 'test_decoding', failover => true)
+  - set: { synchronized_standby_slots: p }
+  - { connect: standby, slot: p }
+  - ack: standby
+  - { connect: subscriber, slot: f }
+  - INSERT INTO t VALUES (1)
+  - pause: standby
+  - INSERT INTO t VALUES (2)
+  - ack: standby
+  - ack: subscriber
+  - disconnect: subscriber
+  - set: { synchronized_standby_slots: "" }
+  - SELECT data FROM pg_logical_slot_peek_changes('f', NULL, NULL)
+  - check: { decoded: [2] }
+---
+title: A logical walsender ends if promotion overtakes its start
+nodes: { primary: {}, standby: { follows: primary } }
+steps:
+  - { node: standby, session: creator, sql: "SELECT pg_create_logical_replication_slot('l', 'test_decoding')" }
+  - SELECT pg_log_standby_snapshot()
+  - { node: standby, hold: subscriber, at: ReplicationSlotAcquire }
+  - { node: standby, connect: subscriber, slot: l }
+  - { node: standby, sql: SELECT pg_promote() }
+  - { node: standby, release: subscriber }
+  - ack: subscriber
+  - { node: standby, check: { log: terminating walsender process after promotion, slots: { l: { active: false } } } }
+expect: { "18.6": holds }
+---
+title: The walreceiver quotes the primary's error
+nodes: { primary: {}, standby: { follows: primary } }
+steps:
+  - stop: standby
+  - SELECT pg_drop_replication_slot('standby')
+  - start: standby
+  - check:
+      log: 'FATAL: could not start WAL streaming: ERROR:  replication slot "standby" does not exist'

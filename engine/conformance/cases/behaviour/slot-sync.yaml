@@ -409,3 +409,22 @@ steps:
     check:
       slots: { f: { invalidation_reason: rows_removed } }
       no_log: terminating process
+---
+title: A cancel acts at sync's query to the primary
+nodes: { primary: {}, standby: { follows: primary } }
+steps:
+  - { node: standby, hold: syncer, at: validate_remote_info }
+  - { node: standby, session: syncer, sql: SELECT pg_sync_replication_slots() }
+  - SELECT pg_create_logical_replication_slot('f', 'test_decoding', failover => true)
+  - node: standby
+    sql: SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE application_name = 'syncer'
+  - { node: standby, hold: syncer, at: fetch_remote_slots, optional: true }
+  - { node: standby, check: { session: syncer, sqlstate: "57014", slots: { f: absent } } }
+expect: { "18.6": holds }
+---
+title: From 17.6 on, sync_replication_slots with too low a wal_level is only logged
+nodes: { primary: { wal_level: replica }, standby: { follows: primary, wal_level: replica } }
+steps:
+  - { node: standby, set: { sync_replication_slots: on } }
+  - { node: standby, check: { state: standby, log: 'LOG: replication slot synchronization requires "wal_level"' } }
+expect: { "17.6": holds }
