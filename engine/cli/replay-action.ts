@@ -20,6 +20,7 @@ export interface ReplayCommandOptions extends SearchLimits {
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const STATUS = { agrees: 0, differs: 1, inconclusive: EXIT.incomplete } as const;
 const VALUE_COLUMNS = 24;
 
 /** Three columns. A row that differs starts with `!`. */
@@ -73,7 +74,12 @@ function show(title: string, result: ReplayResult): void {
   section(`In the model: ${outcomeOf(model)}`, bullets(describeFindings(model)));
   say();
   const count = `${differences.length} of ${result.compared.length}`;
-  if (result.agrees)
+  if (result.outcome === "inconclusive")
+    say(
+      `Inconclusive: PostgreSQL ${real.build} agrees with the model, but this run does not show that it has the patch.`,
+      "yellow",
+    );
+  else if (result.agrees)
     say(
       `PostgreSQL ${real.build} agrees with the model in all ${result.compared.length} points.`,
       "green",
@@ -112,7 +118,7 @@ export async function replayScenario(
     if (save !== undefined) writeText(save, result.script ?? input.scenario.text);
     if (json) sayJson({ ...result, model: forJson(result.model) });
     else show((await summaryOf(input)).title, result);
-    process.exitCode = result.agrees ? 0 : 1;
+    process.exitCode = STATUS[result.outcome];
   } catch (error) {
     if (interruption.signal.aborted) return;
     if (!(error instanceof ReplayError)) throw error;

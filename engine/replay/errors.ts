@@ -5,3 +5,10 @@ export class ReplayError extends Error {
     this.name = "ReplayError";
   }
 }
+
+/** Nothing has failed, but this server cannot show what the scenario is about. */
+export class CannotReplay extends ReplayError {
+  constructor(reason: string) {
+    super(`the replay could not be done: ${reason}`);
+  }
+}

@@ -1,5 +1,13 @@
 import { segmentOf } from "../core/lsn";
-import type { HoldOutcome, LogLine, SlotView, StatementResult } from "../core/result";
+import type { Build } from "../core/build";
+import { isPortableColumn } from "../scenario/check/claims";
+import type {
+  HoldOutcome,
+  LogLine,
+  ProcessStatus,
+  SlotView,
+  StatementResult,
+} from "../core/result";
 import type { Comparison, RealNode } from "./report";
 
 /** What a model run and a real one both have. */
@@ -7,6 +15,7 @@ export interface Observed {
   results: StatementResult[];
   log: LogLine[];
   nodes: Record<string, RealNode>;
+  processes: ProcessStatus[];
   holds: Pick<HoldOutcome, "scenarioStep" | "kind" | "outcome">[];
 }
 
@@ -22,7 +31,13 @@ const SLOT_COLUMNS = [
   ...["slot_type", "database", "active", "temporary", "failover", "synced"],
   ...["wal_status", "invalidation_reason", "wal_present"],
 ];
-const STABLE_COLUMNS = [...SLOT_COLUMNS, "slot_name", "plugin", "two_phase", "conflicting"];
+
+export function slotColumnsOf(build: Build): string[] {
+  return build ? SLOT_COLUMNS : [];
+}
+
+/** The process that waits for a shutdown, as the model calls it. */
+export const PG_CTL = "pg_ctl";
 
 const SLOT_EVENT = new RegExp(
   "^(?:(?:invalidating obsolete replication slot|terminating process \\d+ to release replication slot" +
@@ -51,10 +66,11 @@ function addSlot(
   slot: SlotView,
   node: RealNode,
   own: boolean,
+  columns: string[],
 ): void {
   const target = own ? facts.details : facts.outcome;
   target[subject] = "exists";
-  for (const column of SLOT_COLUMNS) target[`${subject}: ${column}`] = String(slot[column]);
+  for (const column of columns) target[`${subject}: ${column}`] = String(slot[column]);
   for (const column of ["restart_lsn", "confirmed_flush_lsn", "disk_restart_lsn"]) {
     const lsn = slot[column] as string | null;
     facts.details[`${subject}: segments behind, ${column}`] =
@@ -64,15 +80,18 @@ function addSlot(
   facts.details[`${subject}: has catalog_xmin`] = String(slot.catalog_xmin !== null);
 }
 
-function addNodes(facts: Facts, nodes: Observed["nodes"]): void {
+function addNodes(facts: Facts, { nodes, processes }: Observed, columns: string[]): void {
   for (const [name, node] of Object.entries(nodes)) {
-    facts.outcome[`node ${name}`] = node.state;
-    if (node.state === "down" || node.slots === null) continue;
+    const hangs = processes.some(
+      (process) => process.node === name && process.name === PG_CTL && process.state === "blocked",
+    );
+    facts.outcome[`node ${name}`] = hangs ? "shutdown hangs" : node.state;
+    if (hangs || node.state === "down" || node.slots === null) continue;
     const kept = segmentOf(node.wal_end_lsn) - node.oldest_segment;
     facts.details[`node ${name}: segments behind, oldest file`] = String(kept);
     for (const slot of node.slots) {
       const own = Object.hasOwn(nodes, slot.slot_name);
-      addSlot(facts, `slot ${name}/${slot.slot_name}`, slot, node, own);
+      addSlot(facts, `slot ${name}/${slot.slot_name}`, slot, node, own, columns);
     }
   }
 }
@@ -87,7 +106,9 @@ function describeResult({ sql, columns, rows, error }: StatementResult): string 
     const short = inserts.map((row) => row?.replace(/table \w+\.(\w+): INSERT: .*?\]:/, "$1 "));
     return `decoded [${short.join(", ")}]`;
   }
-  const stable = columns.flatMap((name, index) => (STABLE_COLUMNS.includes(name) ? [index] : []));
+  const stable = columns.flatMap((name, index) =>
+    isPortableColumn(name) && !name.startsWith("?") ? [index] : [],
+  );
   if (!/\bpg_replication_slots\b/i.test(sql) || stable.length === 0) return "done";
   const shown = rows.map((row) => `(${stable.map((index) => row[index] ?? "").join(",")})`);
   return shown.sort().join(" ") || "no rows";
@@ -124,9 +145,11 @@ function addLog(facts: Facts, log: LogLine[]): void {
   }
 }
 
-export function factsOf({ nodes, results, log, holds }: Observed): Facts {
+/** `columns` are those of a slot that are compared. */
+export function factsOf(observed: Observed, columns: string[]): Facts {
+  const { results, log, holds } = observed;
   const facts: Facts = { outcome: {}, details: {} };
-  addNodes(facts, nodes);
+  addNodes(facts, observed, columns);
   addResults(facts, results);
   addLog(facts, log);
   for (const { kind, scenarioStep, outcome } of holds) {

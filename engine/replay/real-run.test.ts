@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { parseScenario } from "../scenario";
+import { prepare } from "../scenario/prepare";
+import { assets } from "../service/testing";
+import { judgeClaims } from "./checks";
 import { Lab } from "./lab";
 import { runOnServers } from "./real-run";
 import { onServers, pgBin, whySkipped } from "./testing";
@@ -11,9 +13,11 @@ describe.skipIf(whySkipped)(onServers("real servers"), () => {
 
   /** The scenarios state what they expect in their own checks. */
   async function run(text) {
-    const result = await runOnServers(lab, await parseScenario(`title: t\n${text}`, "t.yaml"));
-    expect(result.failedChecks).toEqual([]);
-    return result;
+    const scenario = { name: "t.yaml", text: `title: t\n${text}` };
+    const prepared = await prepare({ scenario, build: lab.installation.build }, assets);
+    const { real, sightings } = await runOnServers(lab, prepared);
+    expect(judgeClaims(prepared, sightings).flatMap(({ faults }) => faults)).toEqual([]);
+    return real;
   }
 
   test("hit, slot and caller narrow a hold, and a held process goes on to the next", async () => {
@@ -52,19 +56,6 @@ steps:
   - SELECT pg_create_physical_replication_slot('b', true)
   - check: { sqlstate: none }
 `);
-  });
-
-  test("a function that the binary lacks is named, and the rest runs", async () => {
-    const { holds, results } = await run(`
-steps:
-  - { hold: checkpointer, at: NoSuchFunction }
-  - CHECKPOINT
-`);
-    expect(holds[0]).toMatchObject({
-      outcome: "never reached",
-      note: expect.stringMatching(/inlined|stripped/),
-    });
-    expect(results).toHaveLength(1);
   });
 
   test("a partition keeps WAL back until it heals, and a sync worker is caught at its start", async () => {
@@ -125,11 +116,30 @@ steps:
 `);
   });
 
-  test("a failed check is reported with its step", async () => {
-    const text = "title: t\nsteps:\n  - CHECKPOINT\n  - check: { state: standby }\n";
-    const { failedChecks } = await runOnServers(lab, await parseScenario(text, "t.yaml"));
-    expect(failedChecks).toEqual([
-      { scenarioStep: 1, message: expect.stringContaining("standby") },
-    ]);
+  test("a shutdown that waits for a client is an outcome, and ends when the client confirms", async () => {
+    const steps = `
+nodes: { primary: { wal_sender_timeout: 0 } }
+steps:
+  - SELECT pg_create_logical_replication_slot('l', 'test_decoding')
+  - { connect: app, slot: l }
+  - INSERT INTO t VALUES (1)
+  - restart: primary
+  - check: { no_log: database system is shut down }
+  - ack: app
+  - check: { state: primary, log: database system is shut down }
+`;
+    await run(steps);
+  });
+
+  test("a session's own poll is waited out", async () => {
+    await run(`
+nodes: { primary: { synchronized_standby_slots: pending } }
+steps:
+  - SELECT pg_create_physical_replication_slot('pending')
+  - SELECT pg_create_logical_replication_slot('f', 'test_decoding', failover => true)
+  - { session: reader, sql: "SELECT * FROM pg_logical_slot_get_changes('f', NULL, NULL)" }
+  - set: { synchronized_standby_slots: "" }
+  - check: { session: reader, sqlstate: none }
+`);
   });
 });

@@ -1,40 +1,25 @@
-import { InputError, type Diagnostic } from "../core/diagnostics";
-import type { NodeView, ProcessStatus } from "../core/result";
-import { judge, type Assertions } from "../scenario/check/judge";
-import type { CheckStep, Scenario, Step } from "../scenario/scenario";
+import { InputError } from "../core/diagnostics";
+import { SEGMENT_BYTES, segmentOf } from "../core/lsn";
+import type { NodeView, Observations, ProcessStatus } from "../core/result";
+import type { Prepared } from "../scenario/prepare";
+import type { Step } from "../scenario/scenario";
+import type { Sightings } from "./checks";
 import { Cluster } from "./cluster/cluster";
 import { setUp } from "./cluster/lifecycle";
+import { lsnBytes, lsnText } from "./cluster/lsn";
 import { observeNode, observeProcesses } from "./cluster/observe";
-import { perform, type Action } from "./cluster/steps";
-import { callsInjectionFunction } from "./debugger/points";
+import { takeStep } from "./cluster/steps";
 import type { Lab } from "./lab";
-import type { RealNode, FailedCheck, RealResult } from "./report";
+import { obstaclesIn } from "./obstacles";
+import type { RealNode, RealResult } from "./report";
 
 export interface RealOptions {
-  /** The model build whose `per_build` checks apply. */
-  build?: string;
+  /** The segment in which the model starts. Sightings count their positions from there too. */
+  firstSegment?: number;
   onStep?: (index: number, step: Step) => void;
 }
 
-const LONGEST_WAIT_SECONDS = 300;
-
-function obstacles(lab: Lab, step: Step): Diagnostic[] {
-  const { range } = step;
-  if (step.kind === "race" || step.kind === "schedule") {
-    return [{ range, message: `real servers cannot follow a ${step.kind}; they take holds` }];
-  }
-  if (step.kind === "pass_time" && step.seconds > LONGEST_WAIT_SECONDS) {
-    const message = `real servers would have to wait this out; use timeouts that need at most ${LONGEST_WAIT_SECONDS}s`;
-    return [{ range, message }];
-  }
-  if (step.kind !== "sql" || lab.installation.injectionPoints) return [];
-  return step.statements.filter(callsInjectionFunction).map(({ range }) => ({
-    range,
-    message: `${lab.installation.bin} has no injection_points module; a hold step needs none`,
-  }));
-}
-
-async function observe(cluster: Cluster): Promise<Omit<RealResult, "failedChecks">> {
+async function observe(cluster: Cluster): Promise<RealResult> {
   const nodes: [string, RealNode][] = [];
   const processes: ProcessStatus[] = [];
   for (const server of cluster.servers) {
@@ -48,62 +33,52 @@ async function observe(cluster: Cluster): Promise<Omit<RealResult, "failedChecks
     nodes: Object.fromEntries(nodes),
     processes,
     holds: cluster.holds.reports.map((report) => ({ ...report })),
+    failedChecks: [],
   };
 }
 
-/** A server shows no costs and no lock owners, and its positions are not the model's. */
-function observable({ processes = {}, slots = {}, costs, wal, ...rest }: Assertions): Assertions {
-  const isPosition = ([column, value]: [string, unknown]): boolean =>
-    /lsn|xmin|pid|size|since/.test(column) && value !== null && !/^not null$/i.test(String(value));
-  return {
-    ...rest,
-    processes: mapValues(processes, ({ state, wait_event }) => ({ state, wait_event })),
-    slots: mapValues(slots, (slot) =>
-      typeof slot === "string"
-        ? slot
-        : Object.fromEntries(Object.entries(slot).filter((entry) => !isPosition(entry))),
-    ),
-  };
-}
-
-function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
-}
-
-async function runCheck(cluster: Cluster, step: CheckStep, build: string): Promise<string[]> {
-  const seen = await observe(cluster);
-  const nodes = Object.entries(seen.nodes).map(([name, node]): [string, NodeView] => [
+/** How much WAL initdb writes depends on the release, and the model's first segment does not. */
+function renumbered(real: RealResult, segments: number): Observations {
+  const moved = <T extends object>(row: T): T =>
+    Object.fromEntries(
+      Object.entries(row).map(([key, value]) => [
+        key,
+        key.endsWith("_lsn") && value ? lsnText(lsnBytes(value) + segments * SEGMENT_BYTES) : value,
+      ]),
+    ) as T;
+  const nodes = Object.entries(real.nodes).map(([name, node]): [string, NodeView] => [
     name,
-    { ...node, slots: node.slots ?? [], slot_minimum_lsn: null },
+    {
+      ...moved(node),
+      oldest_segment: node.oldest_segment + segments,
+      slots: node.slots?.map(moved) ?? [],
+      slot_minimum_lsn: null,
+    },
   ]);
-  const observations = { ...seen, nodes: Object.fromEntries(nodes), costs: {} };
-  return step
-    .partsFor(build)
-    .flatMap(({ expected, subjects }) => judge(observable(expected), subjects, observations));
+  return { ...real, nodes: Object.fromEntries(nodes), costs: {} };
 }
 
 /** Runs a scripted scenario on new servers, and removes them. */
 export async function runOnServers(
   lab: Lab,
-  scenario: Scenario,
-  { build = lab.installation.build, onStep }: RealOptions = {},
-): Promise<RealResult> {
-  const refused = scenario.steps.flatMap((step) => obstacles(lab, step));
+  prepared: Prepared,
+  { firstSegment, onStep }: RealOptions = {},
+): Promise<{ real: RealResult; sightings: Sightings }> {
+  const refused = obstaclesIn(lab, prepared);
   if (refused.length > 0) throw new InputError(refused);
-  const cluster = new Cluster(lab, scenario);
+  const cluster = new Cluster(lab, prepared);
   try {
     await setUp(cluster);
-    const failedChecks: FailedCheck[] = [];
-    for (const [index, step] of scenario.steps.entries()) {
+    const start = segmentOf((await observeNode(cluster, cluster.servers[0])).wal_end_lsn);
+    const sightings: Sightings = new Map();
+    for (const [index, step] of prepared.scenario.steps.entries()) {
       onStep?.(index, step);
-      if (step.kind !== "check") await perform(cluster, step as Action, index);
-      else {
-        const messages = await runCheck(cluster, step, build);
-        failedChecks.push(...messages.map((message) => ({ scenarioStep: index, message })));
-      }
+      if (step.kind !== "check") await takeStep(cluster, step, index);
+      else
+        sightings.set(index, renumbered(await observe(cluster), (firstSegment ?? start) - start));
     }
     await cluster.holds.noteBlocked();
-    return { ...(await observe(cluster)), failedChecks };
+    return { real: await observe(cluster), sightings };
   } catch (error) {
     lab.signal.throwIfAborted();
     throw error;

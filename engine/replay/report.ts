@@ -21,7 +21,9 @@ export interface ReplayProgress {
 }
 
 export interface ReplayResult {
-  /** No `differences`. */
+  /** `inconclusive`: nothing differs, but neither does the run tell the patched build from one beneath it. */
+  outcome: "agrees" | "differs" | "inconclusive";
+  /** Whether `outcome` is `agrees`. */
   agrees: boolean;
   real: RealResult;
   model: RunResult;
@@ -32,8 +34,19 @@ export interface ReplayResult {
   differences: Comparison[];
   /** In positions and wording, which also depend on the size of WAL records. */
   minorDifferences: Comparison[];
+  /** For a patched build, one for each build with fewer of its patches. */
+  patches: PatchEvidence[];
   /** To be shown: holds that were inlined or never reached, and what was made of a race. */
   notes: string[];
+}
+
+export interface PatchEvidence {
+  /** The build's name. */
+  unpatched: string;
+  /** Where the two models differ in what a server shows. */
+  points: (Comparison & { unpatched: string | null })[];
+  /** Null if there is no such point, or the server matches neither model in any. */
+  behavesAs: "patched" | "unpatched" | "both in part" | null;
 }
 
 export interface RealResult {
@@ -61,6 +74,8 @@ export interface RealHold extends Omit<HoldOutcome, "process" | "step"> {
   node: string;
   who: string;
   note: string | null;
+  /** Why the process may have passed the point unseen. */
+  missed?: string;
 }
 
 /** Null on a side that has no such subject. */

@@ -1,5 +1,5 @@
 import type { Assets } from "../../core/assets";
-import { refuse } from "../../core/diagnostics";
+import { InputError, refuse } from "../../core/diagnostics";
 import { exploreProgram, type ExploreOptions } from "../../checker/explore/explore";
 import type { RunResult } from "../../core/result";
 import { runProgram } from "../../checker/run/run";
@@ -13,6 +13,12 @@ export interface Scripted {
   /** Null if the scenario is a script already. */
   text: string | null;
   notes: string[];
+}
+
+interface ScriptOptions extends Pick<ExploreOptions, "onProgress"> {
+  canHold: CanHold;
+  /** The build without its last patch. Its counterexample shows the patch at work. */
+  unpatched?: string;
 }
 
 export function hasRace({ steps }: Scenario): boolean {
@@ -42,7 +48,7 @@ export async function requireHolds(
 export async function scriptOf(
   params: RunParams & SearchLimits,
   assets: Assets,
-  { canHold, onProgress }: Pick<ExploreOptions, "onProgress"> & { canHold: CanHold },
+  { canHold, unpatched, onProgress }: ScriptOptions,
 ): Promise<Scripted> {
   const own = await prepare(params, assets);
   const { scenario } = own;
@@ -66,12 +72,19 @@ export async function scriptOf(
   const failing = scenario.expect.filter(
     (each) => each.verdict === "violated" && each.build.name !== name,
   );
-  const nearest = failing.find(({ build }) => build.name === own.build.base) ?? failing.at(0);
-  const other = nearest && (await prepare({ ...params, build: nearest.build.name }, assets));
+  const names = failing.map(({ build }) => build.name);
+  const nearest = unpatched ?? names.find((each) => each === own.build.base) ?? names.at(0);
+  const other =
+    nearest !== undefined &&
+    (await prepare({ ...params, build: nearest }, assets).catch((error: unknown) => {
+      // The scenario may name what only the patch has.
+      if (!(error instanceof InputError)) throw error;
+    }));
   const found = other && explore(other);
   const borrowed =
     other &&
-    found?.verdict === "violated" &&
+    found &&
+    found.verdict === "violated" &&
     (await scriptWithHolds(scenario, other.build, found, canHold));
   return borrowed
     ? { text: borrowed, notes: [`${verdict}, so this is its counterexample on ${found.build}.`] }

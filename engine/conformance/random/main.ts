@@ -4,8 +4,7 @@ import { basename, join } from "node:path";
 import type { SourceFile } from "../../core/assets";
 import { loadAssets } from "../../cli/assets";
 import { InputError } from "../../core/diagnostics";
-import { parseScenario } from "../../scenario";
-import { ReplayError } from "../../replay/errors";
+import { CannotReplay, ReplayError } from "../../replay/errors";
 import { findDebugger } from "../../replay/host/installation";
 import { Lab } from "../../replay/lab";
 import { replayIn } from "../../replay/replay";
@@ -14,7 +13,7 @@ import { generateScenario, ROUND } from "./generate";
 import { saveRecording } from "./recording";
 import { obtainServers, RELEASES } from "./releases";
 import { shrink } from "./shrink";
-import { mismatches, realFacts, runModel } from "./trial";
+import { mismatches, prepareText, realFacts } from "./trial";
 import type { Comparison } from "../../replay/report";
 
 const options = new Command("npm run test:real --")
@@ -66,24 +65,22 @@ function reportFailure(name: string, lab: Lab, error: unknown): void {
 async function replayFromLibrary(lab: Lab, scenario: SourceFile): Promise<void> {
   const name = basename(scenario.name, ".yaml");
   try {
-    const result = await replayIn(lab, assets, { scenario, maxSeconds: 30 }, undefined);
-    const lacking = result.real.holds.find(({ note, outcome }) => note && outcome !== "reached");
-    if (lacking && !result.agrees) skip(name, lab, lacking.note!);
-    else report(name, lab, result.differences);
+    const result = await replayIn(lab, assets, { scenario, maxSeconds: 30 });
+    report(name, lab, result.differences);
   } catch (error) {
     if (error instanceof InputError) skip(name, lab, error.diagnostics[0].message);
+    else if (error instanceof CannotReplay) skip(name, lab, error.message);
     else reportFailure(name, lab, error);
   }
 }
 
 async function compare(lab: Lab, document: ScenarioDocument): Promise<Comparison[]> {
-  const text = printDocument(document);
-  const real = await realFacts(lab, text, options.cache);
-  return mismatches(real, await runModel(assets, text, lab.installation.build));
+  const prepared = await prepareText(assets, printDocument(document), lab.installation.build);
+  return mismatches(await realFacts(lab, prepared, options.cache), prepared);
 }
 
-async function isValid(document: ScenarioDocument): Promise<boolean> {
-  return parseScenario(printDocument(document), "").then(
+async function isValid(lab: Lab, document: ScenarioDocument): Promise<boolean> {
+  return prepareText(assets, printDocument(document), lab.installation.build).then(
     () => true,
     () => false,
   );
@@ -94,7 +91,7 @@ async function tryRandom(lab: Lab, seed: number): Promise<void> {
   let found = await compare(lab, document);
   if (found.length > 0 && options.shrink) {
     const differs = async (candidate: ScenarioDocument): Promise<boolean> =>
-      (await isValid(candidate)) && (await compare(lab, candidate)).length > 0;
+      (await isValid(lab, candidate)) && (await compare(lab, candidate)).length > 0;
     document = await shrink(document, differs);
     found = await compare(lab, document);
   }
@@ -103,7 +100,11 @@ async function tryRandom(lab: Lab, seed: number): Promise<void> {
   const text = printDocument(document);
   console.log(text.replace(/^(?=.)/gm, "    | "));
   if (options.record === undefined) return;
-  const facts = await realFacts(lab, text, options.cache);
+  const facts = await realFacts(
+    lab,
+    await prepareText(assets, text, lab.installation.build),
+    options.cache,
+  );
   saveRecording(options.record, `seed-${seed}`, lab.installation.build, text, facts);
 }
 

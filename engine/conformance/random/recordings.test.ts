@@ -6,20 +6,20 @@ import { assets } from "../../service/testing";
 import { printDocument } from "./draft";
 import { generateScenario, ROUND } from "./generate";
 import { shrink } from "./shrink";
-import { mismatches, runModel } from "./trial";
+import { mismatches, prepareText } from "./trial";
 
 const folder = join(__dirname, "recordings");
 
 test.each(readdirSync(folder))("the model does what the server did in %s", async (name) => {
   const recording = JSON.parse(readFileSync(join(folder, name), "utf8"));
-  const model = await runModel(assets, recording.scenario.join("\n"), recording.release);
+  const model = await prepareText(assets, recording.scenario.join("\n"), recording.release);
   expect(mismatches(recording, model)).toEqual([]);
 });
 
 test("another release's model is told apart from a recording", async () => {
   const file = join(folder, "terminated-worker-restarts-late.json");
   const recording = JSON.parse(readFileSync(file, "utf8"));
-  const model = await runModel(assets, recording.scenario.join("\n"), "17.5");
+  const model = await prepareText(assets, recording.scenario.join("\n"), "17.5");
   expect(mismatches(recording, model)).not.toEqual([]);
 });
 

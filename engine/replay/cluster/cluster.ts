@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { LogLine, StatementResult } from "../../core/result";
+import type { Prepared } from "../../scenario/prepare";
 import type { Scenario } from "../../scenario/scenario";
 import { ReplayError } from "../errors";
 import { untilQuiet } from "../host/quiet";
@@ -21,6 +22,7 @@ const TITLES: Record<string, string> = {
 
 /** The real servers of one replay, with their sessions, clients and holds. */
 export class Cluster {
+  readonly scenario: Scenario;
   readonly servers: Server[];
   readonly sessions: Session[];
   readonly clients: StreamClient[];
@@ -30,14 +32,16 @@ export class Cluster {
   readonly holds: Holds;
   readonly results: StatementResult[] = [];
   readonly log: LogLine[] = [];
+  readonly looping = new Set<number>();
   private readonly folder: string;
   private traffic = 0;
   private readonly onTraffic = (): void => void this.traffic++;
 
   constructor(
     readonly lab: Lab,
-    readonly scenario: Scenario,
+    { scenario }: Prepared,
   ) {
+    this.scenario = scenario;
     this.folder = lab.newClusterFolder();
     const around = { lab, onTraffic: this.onTraffic, quiet: (): Promise<void> => this.quiet() };
     this.servers = scenario.nodes.map(
@@ -103,14 +107,12 @@ export class Cluster {
   quiet(): Promise<void> {
     return untilQuiet(
       {
-        pids: () => [
-          ...this.servers.flatMap((server) =>
-            server.pid ? [server.pid, ...server.children()] : [],
-          ),
-          ...this.holds.debuggerPids,
-        ],
+        pids: () =>
+          this.servers.flatMap((server) => (server.pid ? [server.pid, ...server.children()] : [])),
+        debuggers: () => this.holds.debuggerPids,
+        looping: this.looping,
         isStopped: ({ pid, state }) =>
-          (state === "t" && this.holds.tracerOf(pid)?.held === true) ||
+          (state === "t" && this.holds.tracerOf(pid)?.stopped === true) ||
           (state === "T" && this.servers.some(({ parked }) => parked.has(pid))),
         pulse: () => {
           const work = this.holds.pulse;

@@ -1,9 +1,9 @@
 import { escapeLiteral } from "pg";
 import { pointName } from "../../checker/run/holds";
 import type { HoldStep } from "../../scenario/scenario";
-import { isInjectionPoint, locatePoint } from "../debugger/points";
+import { locatePoint, usesOwnPoint } from "../debugger/points";
 import { Tracer, type Route } from "../debugger/tracer";
-import { isPending, sampleProcess } from "../host/processes";
+import { isPending, isToldToEnd, sampleProcess } from "../host/processes";
 import type { Lab } from "../lab";
 import { isBlocked, readActivity } from "./activity";
 import type { Server } from "./server";
@@ -72,8 +72,7 @@ export class Holds {
     this.reports.push(report);
     const replaced = this.holdsOf(server, who, kind);
     await this.noteBlocked(replaced);
-    const narrowed = points.length !== 1 || hit !== 1 || caller !== null || slot !== null;
-    if (!narrowed && isInjectionPoint(points[0]) && this.lab.installation.injectionPoints) {
+    if (usesOwnPoint(this.lab.installation, step)) {
       await this.callInjection(server, "attach", report.point, kind === "hold" ? "wait" : "error");
       this.armed.push({ server, report, route: null, tracer: null });
       return this.disarm(replaced);
@@ -94,7 +93,8 @@ export class Holds {
     this.armed.push(added);
     await this.attachWaiting();
     if (added.tracer === null) {
-      report.note ??= `${who} was not running yet, and gdb catches a new process only once it connects`;
+      report.missed = `${who} was not running yet, and gdb catches a new process only once it connects`;
+      report.note ??= report.missed;
     }
     await this.disarm(replaced.filter((armed) => armed.route === null));
   }
@@ -121,13 +121,17 @@ export class Holds {
       .filter(({ held, pid }) => held && isPending(sampleProcess(pid), "SIGQUIT"))
       .map(({ pid }) => pid);
     await this.letGo(crashing);
+    const ending = this.tracers.filter(
+      ({ parked, held, pid }) => parked && !held && isToldToEnd(pid),
+    );
+    for (const tracer of ending) await tracer.setParked(false);
     for (const tracer of this.tracers.filter(({ finished }) => finished)) {
       this.tracers.splice(this.tracers.indexOf(tracer), 1);
       this.retiredWork += tracer.completed;
       await this.lab.returnDebugger(tracer.gdb);
     }
     await this.watchInjectionPoints();
-    return (await this.attachWaiting()) || crashing.length > 0;
+    return (await this.attachWaiting()) || crashing.length + ending.length > 0;
   }
 
   async attachWaiting(): Promise<boolean> {
@@ -157,8 +161,12 @@ export class Holds {
   }
 
   private trace(server: Server, pid: number): Tracer {
-    server.unpark(pid);
-    const tracer = new Tracer(this.lab.takeDebugger(), this.lab.binary, pid);
+    // A parked worker's nap may be over. It must not run before gdb has it.
+    const parked = server.parked.has(pid);
+    const tracer = new Tracer(this.lab.takeDebugger(), this.lab.binary, pid, () =>
+      server.unpark(pid),
+    );
+    tracer.parked = parked && server.find("slotsync worker") === pid;
     this.tracers.push(tracer);
     return tracer;
   }

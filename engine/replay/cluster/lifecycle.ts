@@ -4,7 +4,6 @@ import { allSteps, type Scenario, type ScenarioNode } from "../../scenario/scena
 import { callsInjectionFunction, isInjectionPoint } from "../debugger/points";
 import { ReplayError } from "../errors";
 import { signalProcess } from "../host/processes";
-import { readActivity } from "./activity";
 import type { Cluster } from "./cluster";
 import type { Server } from "./server";
 import { MONITOR } from "./server-log";
@@ -49,28 +48,50 @@ export async function follow(cluster: Cluster, server: Server, upstream: Server)
   cluster.lab.workspace.writeFile(join(server.folder, "standby.signal"), "");
 }
 
+/** The scenario's own wal_sender_timeout, which the lab turns off while time stands still. */
+function hasSenderTimeout({ scenario }: Cluster, server: Server): boolean {
+  const { settings } = scenario.nodes.find(({ name }) => name === server.name)!;
+  const altered = [...server.alterations.matchAll(/^wal_sender_timeout = '(.*)'/gm)].at(-1)?.[1];
+  const text = altered ?? settings.find(({ name }) => name === "wal_sender_timeout")?.text;
+  return text === undefined || parseFloat(text) > 0;
+}
+
+/** A shutdown waits for silent peers until wal_sender_timeout, which this makes pass at once. */
+async function timeOutSilentPeers(cluster: Cluster, server: Server): Promise<void> {
+  const answering = cluster.clients.filter((client) => !client.paused).map(({ pid }) => pid);
+  const silent = server.findAll("walsender").filter((pid) => !answering.includes(pid));
+  if (silent.length === 0 || !hasSenderTimeout(cluster, server)) return;
+  const { alterations } = server;
+  server.alterSystem({ wal_sender_timeout: "1ms" });
+  for (const pid of silent) signalProcess(pid, "SIGHUP");
+  await cluster.drain();
+  server.alterations = alterations;
+}
+
+/** A shutdown that hangs is an outcome: the server then has `afterStop`. */
 export async function stopServer(
   cluster: Cluster,
   server: Server,
   mode: "fast" | "immediate",
 ): Promise<void> {
+  if (server.pid === null) return;
   await cluster.holds.forget(server);
-  const sessions = cluster.sessions.filter((session) => session.server === server);
-  for (const session of sessions) session.abandon();
+  for (const session of cluster.sessions) if (session.server === server) session.abandon();
   const children = server.children();
-  const backends = (await readActivity(server))?.backends ?? [];
   server.signal(mode === "fast" ? "SIGINT" : "SIGQUIT");
   // Held processes must find the signal waiting when they go on.
   await cluster.quiet();
   await cluster.holds.letGo(children);
   await cluster.drain();
-  // A fast stop waits for consumers that do not answer, until wal_sender_timeout ends that.
-  for (const { pid, type } of backends) {
-    if (type === "walsender" && server.children().includes(pid)) signalProcess(pid, "SIGTERM");
-  }
-  await cluster.drain();
-  if (server.pid !== null) throw new ReplayError(`node "${server.name}" did not stop`);
-  for (const session of sessions) session.close();
+  // Logical walsenders end before the shutdown checkpoint, and physical ones after it.
+  for (let round = 0; round < 2; round++) await timeOutSilentPeers(cluster, server);
+  if (server.pid === null) finishStop(cluster, server);
+  else server.afterStop = [];
+}
+
+export function finishStop(cluster: Cluster, server: Server): void {
+  server.afterStop = null;
+  for (const session of cluster.sessions) if (session.server === server) session.close();
   server.closeMonitor();
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { segmentOf } from "../../core/lsn";
 import type { ProcessStatus, SlotView } from "../../core/result";
 import { BACKGROUND_PROCESSES } from "../../scenario/scenario";
+import { PG_CTL } from "../facts";
 import { isBlocked, readActivity } from "./activity";
 import type { Cluster } from "./cluster";
 import { lsnText, segmentOfFile } from "./lsn";
@@ -15,10 +16,10 @@ const CAUSES = ["wal_removed", "rows_removed", "wal_level_insufficient", "idle_t
 
 function diskImage(
   server: Server,
-  slot: string,
+  slot: SlotView,
   major: number,
 ): Pick<SlotView, "disk_restart_lsn" | "disk_invalidation_reason"> {
-  const file = join(server.folder, "pg_replslot", slot, "state");
+  const file = join(server.folder, "pg_replslot", slot.slot_name, "state");
   if (!existsSync(file)) return { disk_restart_lsn: null, disk_invalidation_reason: null };
   const state = readFileSync(file);
   const lsn = Number(state.readBigUInt64LE(STATE_FILE.restartLsn));
@@ -27,8 +28,11 @@ function diskImage(
   const survives = state.readUInt32LE(STATE_FILE.persistency) === 0;
   return {
     disk_restart_lsn: lsn === 0 || !survives ? null : lsnText(lsn),
-    // The causes became bits in 18.
-    disk_invalidation_reason: CAUSES[major >= 18 ? Math.log2(cause) : cause - 1] ?? null,
+    // The causes became bits in 18. One that a patch adds can only be the one in memory.
+    disk_invalidation_reason:
+      cause === 0
+        ? null
+        : (CAUSES[major >= 18 ? Math.log2(cause) : cause - 1] ?? String(slot.invalidation_reason)),
   };
 }
 
@@ -50,7 +54,7 @@ export async function observeNode(cluster: Cluster, server: Server): Promise<Rea
       ...slot,
       // Just after a switch, a slot can stand in a segment whose file is yet to be made.
       wal_present: slot.restart_lsn === null ? null : segment >= oldest_segment,
-      ...diskImage(server, slot.slot_name, cluster.lab.installation.major),
+      ...diskImage(server, slot, cluster.lab.installation.major),
     };
   });
   const control = readFileSync(join(server.folder, "global/pg_control"));
@@ -74,20 +78,21 @@ export async function observeProcesses(cluster: Cluster, server: Server): Promis
     ...cluster.clients.filter((client) => client.server === server).map(({ name }) => name),
     ...BACKGROUND_PROCESSES,
   ];
-  const statuses: ProcessStatus[] = [];
+  const unknown = { node: server.name, awaits: null, blockedBy: [], holds: [] };
+  const statuses: ProcessStatus[] =
+    server.afterStop === null
+      ? []
+      : [{ ...unknown, name: PG_CTL, state: "blocked", waitEvent: null }];
   for (const name of names) {
     const session = cluster.session(server, name);
     const pid = session ? session.pid : await cluster.pidOf(server, name);
     const backend = backends.find((row) => row.pid === pid);
     const held = cluster.holds.isHeld(server, name, pid);
     statuses.push({
-      node: server.name,
+      ...unknown,
       name,
       state: held ? "held" : session?.busy || isBlocked(backend) ? "blocked" : "idle",
       waitEvent: backend?.waitEvent ? `${backend.waitType}:${backend.waitEvent}` : null,
-      awaits: null,
-      blockedBy: [],
-      holds: [],
     });
   }
   return statuses;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { LogLine } from "../../core/result";
-import { childrenOf, isPending, sampleProcess, signalProcess, titleOf } from "../host/processes";
+import { childrenOf, isToldToEnd, signalProcess, titleOf } from "../host/processes";
 import { SUPERUSER, type Lab } from "../lab";
 import { BASE_SETTINGS, configurationText } from "./configuration";
 import { Connection, PORT, type Endpoint, type Rows } from "./connection";
@@ -26,6 +26,8 @@ export class Server {
   upstreamSocket: string | null = null;
   /** Processes that the lab keeps stopped while they are idle, so that no timer of theirs fires. */
   readonly parked = new Set<number>();
+  /** While a shutdown hangs: what is to be done once it is over. */
+  afterStop: (() => Promise<void>)[] | null = null;
   private postmaster: ChildProcess | null = null;
   private monitor: Connection | null = null;
   private monitorBusy = false;
@@ -54,10 +56,17 @@ export class Server {
     return this.pid === null ? [] : childrenOf(this.pid);
   }
 
-  /** A background process, by the start of its title. */
+  /** Background processes, by the start of their title. */
+  findAll(role: string): number[] {
+    return this.children().filter((pid) =>
+      titleOf(pid)
+        .replace(/^postgres: (\S+: )?/, "")
+        .startsWith(role),
+    );
+  }
+
   find(role: string): number | null {
-    const title = new RegExp(`^postgres: (\\S+: )?${role}`);
-    return this.children().find((pid) => title.test(titleOf(pid))) ?? null;
+    return this.findAll(role)[0] ?? null;
   }
 
   connect(endpoint: Omit<Endpoint, "socketFolder">): Connection {
@@ -67,6 +76,20 @@ export class Server {
   writeSettings(): void {
     const file = join(this.folder, "postgresql.conf");
     this.around.lab.workspace.writeFile(file, configurationText(this.settings));
+  }
+
+  /** What ALTER SYSTEM has written. */
+  get alterations(): string {
+    return readFileSync(join(this.folder, "postgresql.auto.conf"), "utf8");
+  }
+
+  set alterations(text: string) {
+    this.around.lab.workspace.writeFile(join(this.folder, "postgresql.auto.conf"), text);
+  }
+
+  /** As the statement would, but it needs no running server and no lock. */
+  alterSystem(settings: Record<string, string>): void {
+    this.alterations += configurationText(settings);
   }
 
   signal(signal: NodeJS.Signals): void {
@@ -114,10 +137,7 @@ export class Server {
 
   /** Lets parked processes go on that have been told to end. Returns whether there were any. */
   unparkSignalled(): boolean {
-    const signalled = [...this.parked].filter((pid) => {
-      const sample = sampleProcess(pid);
-      return (["SIGQUIT", "SIGTERM", "SIGINT"] as const).some((name) => isPending(sample, name));
-    });
+    const signalled = [...this.parked].filter(isToldToEnd);
     for (const pid of signalled) this.unpark(pid);
     return signalled.length > 0;
   }

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { signalProcess } from "../host/processes";
+import { untilNextWakeUp } from "../host/quiet";
 import { hasUnflushedWal, readActivity, type Activity, type Backend } from "./activity";
 import type { Cluster } from "./cluster";
 import type { Server } from "./server";
@@ -11,6 +12,8 @@ const POLLING_EVENTS = new Set([
   "ReplicationSlotsyncShutdown",
   "WaitForStandbyConfirmation",
 ]);
+/** A session sleeps out this one's whole second, whatever signals come. */
+const TIMED_SLEEP = "WaitForStandbyConfirmation";
 const SYNC_WORKER_IDLE = "ReplicationSlotsyncMain";
 /** The postmaster starts a slot sync worker at most every 10 seconds. */
 const SYNC_RESTART_MS = 11_000;
@@ -48,6 +51,11 @@ async function nudge(cluster: Cluster, server: Server, activity: Activity): Prom
     // On SIGHUP the startup process retries at once, and a walreceiver sends its feedback.
     if (canReconnect || type === "walreceiver") {
       nudged = (await wake(cluster, backend, "SIGHUP")) || nudged;
+    } else if (waitEvent === TIMED_SLEEP && type === "client backend") {
+      if (cluster.holds.tracerOf(backend.pid)?.held) continue;
+      await untilNextWakeUp(backend.pid, cluster.lab.signal);
+      await cluster.drain();
+      nudged = true;
     } else if (POLLING_EVENTS.has(waitEvent ?? "")) {
       nudged = (await wake(cluster, backend, "SIGUSR1")) || nudged;
     } else if (waitEvent === "ProcSignalBarrier") {
@@ -87,13 +95,26 @@ async function wantsSyncWorker(server: Server): Promise<boolean> {
   return answer?.rows[0][0] === "t";
 }
 
+/** gdb would let a process go on that a signal has stopped. */
+async function setParked(
+  cluster: Cluster,
+  server: Server,
+  pid: number,
+  parked: boolean,
+): Promise<void> {
+  const tracer = cluster.holds.tracerOf(pid);
+  if (tracer) await tracer.setParked(parked);
+  else if (parked) server.park(pid);
+  else server.unpark(pid);
+}
+
 /** One cycle of the slot sync worker, which is parked in between. Returns whether there was one. */
 async function syncCycle(cluster: Cluster, server: Server): Promise<boolean> {
   const worker = server.find("slotsync worker");
   if (worker !== null) {
     if (cluster.holds.tracerOf(worker)?.held) return false;
     signalProcess(worker, "SIGUSR1");
-    server.unpark(worker);
+    await setParked(cluster, server, worker, false);
     return true;
   }
   const STARTED = "slot sync worker started";
@@ -111,12 +132,12 @@ async function syncCycle(cluster: Cluster, server: Server): Promise<boolean> {
 
 async function parkSyncWorker(cluster: Cluster, server: Server): Promise<void> {
   const worker = server.find("slotsync worker");
-  if (worker === null || cluster.holds.tracerOf(worker)) return;
+  if (worker === null || cluster.holds.tracerOf(worker)?.held) return;
   // Its timer may fire at any moment, so stop it first and then see where it is.
-  server.park(worker);
+  await setParked(cluster, server, worker, true);
   await cluster.quiet();
   const backend = (await readActivity(server))?.backends.find(({ pid }) => pid === worker);
-  if (backend?.waitEvent !== SYNC_WORKER_IDLE) server.unpark(worker);
+  if (backend?.waitEvent !== SYNC_WORKER_IDLE) await setParked(cluster, server, worker, false);
 }
 
 async function settleBackground(cluster: Cluster): Promise<void> {

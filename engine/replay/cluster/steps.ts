@@ -1,99 +1,86 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type {
-  CheckStep,
-  RaceStep,
-  SavesStep,
-  ScheduleStep,
-  SetStep,
-  Step,
-} from "../../scenario/scenario";
+import { effectsOf, perform, type Effect, type Performer } from "../../scenario/effects";
+import type { Step } from "../../scenario/scenario";
 import type { Cluster } from "./cluster";
-import { configurationText } from "./configuration";
-import { follow, stopServer } from "./lifecycle";
+import { follow, finishStop, stopServer } from "./lifecycle";
 import type { Server } from "./server";
 import { settle } from "./settle";
 
-export type Action = Exclude<Step, CheckStep | ScheduleStep | RaceStep>;
+interface Context {
+  cluster: Cluster;
+  server: Server;
+  /** Of the scenario's step. */
+  index: number;
+}
+
+/** A check only looks, and a race has been rewritten with holds. */
+type Performed = Exclude<Effect["kind"], "check" | "race" | "schedule">;
 
 const WRITE_SEGMENT = "SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()";
 
-/** As ALTER SYSTEM would, but it needs no running server and no lock. */
-function changeSettings(cluster: Cluster, server: Server, { settings }: SetStep): void {
-  const file = join(server.folder, "postgresql.auto.conf");
-  const added = configurationText(
-    Object.fromEntries(settings.map(({ name, text }) => [name, text])),
-  );
-  cluster.lab.workspace.writeFile(file, readFileSync(file, "utf8") + added);
-  server.signal("SIGHUP");
+/** These wait their turn behind a shutdown that hangs, as in the model. */
+const BY_PG_CTL: Effect["kind"][] = ["shutdown", "startup", "follow", "set", "link", "saves"];
+
+const ON_SERVERS: Performer<Context, Promise<void> | void, Performed> = {
+  sql: ({ session, statements }, { cluster, server }) =>
+    void cluster.session(server, session)?.queue.push(...statements),
+  hold: (step, { cluster, server, index }) => cluster.holds.arm(server, step, index),
+  fail: (step, { cluster, server, index }) => cluster.holds.arm(server, step, index),
+  release: ({ who }, { cluster, server }) => cluster.holds.release(server, who.name),
+  async write_wal({ segments }, { server }) {
+    for (let written = 0; written < segments; written++) await server.ask(WRITE_SEGMENT);
+  },
+  set({ settings }, { server }) {
+    server.alterSystem(Object.fromEntries(settings.map(({ name, text }) => [name, text])));
+    server.signal("SIGHUP");
+  },
+  pass_time: ({ seconds }, { cluster }) =>
+    setTimeout(seconds * 1000, undefined, { signal: cluster.lab.signal }),
+  shutdown: ({ mode }, { cluster, server }) => stopServer(cluster, server, mode),
+  startup: (_, { server }) => server.start(),
+  follow: ({ upstream }, { cluster, server }) => follow(cluster, server, cluster.server(upstream)),
+  link({ up }, { cluster, server }) {
+    const link = cluster.links.get(server);
+    if (link) link.partitioned = !up;
+  },
+  saves({ slot, failing }, { cluster, server }) {
+    const folder = join(server.folder, "pg_replslot", slot);
+    if (!/^[a-z0-9_]+$/.test(slot) || !existsSync(folder)) return;
+    if (failing) cluster.lab.workspace.writeFile(join(folder, "state.tmp"), "");
+    else rmSync(join(folder, "state.tmp"), { force: true });
+  },
+  async connect(step, { cluster, server }) {
+    await cluster.client(step.client).open(server, step);
+    await cluster.drain();
+    cluster.client(step.client).stream();
+  },
+  ack: (step, { cluster }) => cluster.client(step.client).acknowledge(step),
+  reading: ({ client, paused }, { cluster }) => cluster.client(client).setPaused(paused),
+  disconnect({ client, silently }, { cluster }) {
+    const socket = silently ? cluster.client(client).vanish() : null;
+    if (socket) cluster.abandoned.push(socket);
+    else cluster.client(client).close();
+  },
+};
+
+async function performOrDefer(effect: Effect, context: Context): Promise<void> {
+  const { afterStop } = context.server;
+  if (afterStop !== null && BY_PG_CTL.includes(effect.kind))
+    afterStop.push(() => performOrDefer(effect, context));
+  else await perform(ON_SERVERS, effect as Effect & { kind: Performed }, context);
 }
 
-function obstructSaves(cluster: Cluster, server: Server, { kind, slot }: SavesStep): void {
-  const folder = join(server.folder, "pg_replslot", slot);
-  if (!/^[a-z0-9_]+$/.test(slot) || !existsSync(folder)) return;
-  if (kind === "fail_saves") cluster.lab.workspace.writeFile(join(folder, "state.tmp"), "");
-  else rmSync(join(folder, "state.tmp"), { force: true });
-}
-
-async function begin(cluster: Cluster, step: Action, index: number): Promise<void> {
-  const server = cluster.server(step.node);
-  switch (step.kind) {
-    case "sql":
-      cluster.session(server, step.session)?.queue.push(...step.statements);
-      return;
-    case "hold":
-    case "fail":
-      return cluster.holds.arm(server, step, index);
-    case "release":
-      return cluster.holds.release(server, step.who.name);
-    case "write_wal":
-      for (let written = 0; written < step.segments; written++) await server.ask(WRITE_SEGMENT);
-      return;
-    case "set":
-      return changeSettings(cluster, server, step);
-    case "crash":
-    case "restart":
-      await stopServer(cluster, server, step.kind === "crash" ? "immediate" : "fast");
-      return server.start();
-    case "stop":
-      return stopServer(cluster, server, "fast");
-    case "start":
-      if (step.follows !== null) {
-        if (server.pid !== null) await stopServer(cluster, server, "fast");
-        await follow(cluster, server, cluster.server(step.follows));
-      }
-      return server.start();
-    case "partition":
-    case "heal": {
-      const link = cluster.links.get(server);
-      if (link) link.partitioned = step.kind === "partition";
-      return;
-    }
-    case "fail_saves":
-    case "allow_saves":
-      return obstructSaves(cluster, server, step);
-    case "pass_time":
-      return setTimeout(step.seconds * 1000, undefined, { signal: cluster.lab.signal });
-    case "connect":
-      await cluster.client(step.client).open(server, step);
-      await cluster.drain();
-      return cluster.client(step.client).stream();
-    case "ack":
-      return cluster.client(step.client).acknowledge(step);
-    case "pause":
-      return cluster.client(step.client).pause();
-    case "resume":
-      return cluster.client(step.client).resume();
-    case "disconnect": {
-      const socket = step.silently ? cluster.client(step.client).vanish() : null;
-      if (socket) cluster.abandoned.push(socket);
-      else cluster.client(step.client).close();
-    }
-  }
-}
-
-export async function perform(cluster: Cluster, step: Action, index: number): Promise<void> {
-  await begin(cluster, step, index);
+export async function takeStep(cluster: Cluster, step: Step, index: number): Promise<void> {
+  const context = { cluster, server: cluster.server(step.node), index };
+  for (const effect of effectsOf(step)) await performOrDefer(effect, context);
   await settle(cluster);
+  for (const server of cluster.servers) {
+    const { afterStop } = server;
+    if (afterStop === null || server.pid !== null) continue;
+    finishStop(cluster, server);
+    for (const action of afterStop) await action();
+    await settle(cluster);
+  }
 }

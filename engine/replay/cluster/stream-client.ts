@@ -10,10 +10,13 @@ interface CopyChannel {
 }
 
 const WAL_DATA_HEADER = 25;
+/** A walsender that waits to shut down pings again as soon as it is answered. */
+const PONG_GAP_MS = 300;
 
 /** A streaming consumer that acknowledges only when it is told to. */
 export class StreamClient {
   server: Server | null = null;
+  paused = false;
   private connection: Connection | null = null;
   private command = "";
   private logical = false;
@@ -22,6 +25,8 @@ export class StreamClient {
   private stored = 0;
   private acknowledged = [0, 0];
   private sawRows = false;
+  private lastPong = 0;
+  private pongTimer: NodeJS.Timeout | undefined;
 
   constructor(readonly name: string) {}
 
@@ -43,6 +48,7 @@ export class StreamClient {
     const slot = `"${step.slot.replaceAll('"', '""')}"`;
     this.command = `START_REPLICATION SLOT ${slot} ${this.logical ? "LOGICAL" : "PHYSICAL"} ${start}`;
     [this.server, this.received, this.acknowledged[0]] = [server, 0, 0];
+    [this.paused, this.lastPong] = [false, 0];
     this.connection = server.connect({
       database: step.database,
       applicationName: this.name,
@@ -68,26 +74,24 @@ export class StreamClient {
     const lsn = typeof position === "number" ? position : named[position];
     this.acknowledged = [lsn, this.acknowledged[0]];
     if (store) this.stored = lsn;
-    this.report(lsn);
+    this.report(lsn, lsn);
   }
 
-  pause(): void {
-    this.connection?.client.connection.stream.pause();
-  }
-
-  resume(): void {
-    this.connection?.client.connection.stream.resume();
+  setPaused(paused: boolean): void {
+    this.paused = paused;
+    this.connection?.client.connection.stream[paused ? "pause" : "resume"]();
   }
 
   /** Stops listening and hands over the open socket, for the caller to close in the end. */
   vanish(): Connection | null {
     const connection = this.connection;
-    this.pause();
+    this.setPaused(true);
     this.connection = null;
     return connection;
   }
 
   close(): void {
+    clearTimeout(this.pongTimer);
     this.connection?.close();
   }
 
@@ -100,7 +104,7 @@ export class StreamClient {
     const lsn = Number(message.readBigUInt64BE(1));
     if (message.toString("latin1", 0, 1) === "k") {
       this.received = Math.max(this.received, lsn);
-      if (message[17] !== 0) this.report(0);
+      if (message[17] !== 0) this.pong();
     } else if (!this.logical) {
       this.lastChange = this.received = lsn + message.length - WAL_DATA_HEADER;
     } else {
@@ -111,11 +115,24 @@ export class StreamClient {
     }
   }
 
-  /** A flush position of 0 says that it is alive, and confirms nothing. */
-  private report(flushed: number): void {
+  /**
+   * A flush position of 0 confirms nothing, and a shutdown then goes by the written position. So a
+   * logical client gives only what it has acknowledged, and a physical one all that it has.
+   */
+  private pong(): void {
+    const wait = this.logical ? this.lastPong + PONG_GAP_MS - Date.now() : 0;
+    clearTimeout(this.pongTimer);
+    if (wait > 0) this.pongTimer = setTimeout(() => this.pong(), wait);
+    else {
+      this.lastPong = Date.now();
+      this.report(this.logical ? this.acknowledged[0] : this.received, 0);
+    }
+  }
+
+  private report(written: number, flushed: number): void {
     const message = Buffer.alloc(34);
     message.write("r");
-    message.writeBigUInt64BE(BigInt(this.received), 1);
+    message.writeBigUInt64BE(BigInt(written), 1);
     message.writeBigUInt64BE(BigInt(flushed), 9);
     this.channel?.sendCopyFromChunk(message);
   }

@@ -1,6 +1,7 @@
 import { pointName } from "../../checker/run/holds";
 import type { HoldPoint } from "../../core/program";
-import type { Statement } from "../../scenario/scenario";
+import type { HoldStep, Statement } from "../../scenario/scenario";
+import type { Installation } from "../host/installation";
 import type { Binary } from "./binary";
 
 /** Where upstream's injection points stand, for a server that was built without them. */
@@ -17,8 +18,26 @@ export function isInjectionPoint({ name }: HoldPoint): boolean {
   return name.includes("-");
 }
 
-export function callsInjectionFunction({ calls }: Statement): boolean {
-  return calls.some((call) => call.function.startsWith("injection_points_"));
+export function callsInjectionFunction({ text }: Statement): boolean {
+  return /\binjection_points/i.test(text);
+}
+
+/** Whether the server's own injection point can do the work. It knows no hits, callers or slots. */
+export function usesOwnPoint({ injectionPoints }: Installation, step: HoldStep): boolean {
+  const { points, hit, caller, slot } = step;
+  const narrowed = points.length !== 1 || hit !== 1 || caller !== null || slot !== null;
+  return injectionPoints && !narrowed && isInjectionPoint(points[0]);
+}
+
+/** Why this server cannot be stopped as the step asks; null if it can. */
+export function obstacleTo(
+  lab: { installation: Installation; binary: Binary },
+  step: HoldStep,
+): string | null {
+  if (usesOwnPoint(lab.installation, step)) return null;
+  const caller = step.caller ? [{ name: step.caller.name, after: false }] : [];
+  const located = [...step.points, ...caller].map((point) => locatePoint(lab.binary, point));
+  return located.find(({ boundary }) => boundary === null)?.note ?? null;
 }
 
 /** The function boundary at which gdb can stop for this point, and what the user should know. */
@@ -28,6 +47,8 @@ export function locatePoint(
 ): { boundary: HoldPoint | null; note: string | null } {
   if (isInjectionPoint(point)) {
     const boundary = STAND_INS[point.name] ?? null;
+    if (boundary && binary.entriesOf(boundary.name).length === 0)
+      return locatePoint(binary, boundary);
     const note = boundary
       ? `held by gdb at the nearest function boundary (${pointName(boundary)}) in place of the injection point`
       : `${point.name} is an injection point: it takes a server with the injection_points ` +

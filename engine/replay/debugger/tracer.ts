@@ -33,6 +33,8 @@ interface Progress {
 /** Takes one server process along routes of function entries and returns. */
 export class Tracer {
   held = false;
+  /** Kept stopped in a nap, so that its timer does not fire. Unlike a hold, it is not part of the run. */
+  parked = false;
   /** Whether it has let go of the process, or the process has ended. */
   finished = false;
   /** Counts its work, for whoever waits for quiet. */
@@ -49,6 +51,7 @@ export class Tracer {
     readonly gdb: Gdb,
     private readonly binary: Binary,
     readonly pid: number,
+    onAttached: () => void,
   ) {
     gdb.onStop = (gone): void => {
       if (gone) [this.finished, this.held] = [true, false];
@@ -56,8 +59,13 @@ export class Tracer {
     };
     void this.enqueue(async () => {
       await gdb.attach(pid);
+      onAttached();
       this.inferior = new Inferior(gdb, binary, pid);
     });
+  }
+
+  get stopped(): boolean {
+    return this.held || this.parked;
   }
 
   /** A hold replaces the last hold, and an error the last error. */
@@ -83,6 +91,15 @@ export class Tracer {
       await this.gdb.interrupt();
       this.routes = this.routes.filter(({ route }) => !entirely && route.error !== null);
       this.held = false;
+      if (entirely) this.parked = false;
+      await this.goOn();
+    });
+  }
+
+  setParked(parked: boolean): Promise<void> {
+    return this.enqueue(async () => {
+      await this.gdb.interrupt();
+      this.parked = parked;
       await this.goOn();
     });
   }
@@ -157,7 +174,7 @@ export class Tracer {
   }
 
   private async goOn(): Promise<void> {
-    if (this.held) return;
+    if (this.stopped) return;
     if (this.routes.length === 0) {
       await this.gdb.detach();
       this.finished = true;

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import which from "which";
+import { BASES } from "../../builds/releases";
 import { ReplayError } from "../errors";
 
 export interface Installation {
@@ -70,6 +71,6 @@ export function findInstallation(folder: string): Installation {
       `${bin} has PostgreSQL ${version}; the model starts at release ${OLDEST_MAJOR}.0`,
     );
   }
-  const build = /^\d+\.\d+$/.test(version) ? version : "master";
+  const build = /^\d+\.\d+$/.test(version) || BASES.includes(version) ? version : "master";
   return { bin, postgres, version, major, build, injectionPoints: hasInjectionPoints(bin) };
 }

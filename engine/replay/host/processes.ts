@@ -45,8 +45,24 @@ export function sampleProcess(pid: number): ProcessSample | null {
   };
 }
 
+/** The kernel counts it in ticks of 10 ms. */
+export function cpuMilliseconds(pid: number): number {
+  const stat = readProc(pid, "stat") ?? "";
+  const [user = 0, system = 0] = stat
+    .slice(stat.lastIndexOf(")"))
+    .split(" ")
+    .slice(12, 14)
+    .map(Number);
+  return (user + system) * 10;
+}
+
 export function isPending(sample: ProcessSample | null, signal: NodeJS.Signals): boolean {
   return sample !== null && (sample.pendingSignals & (1 << (constants.signals[signal] - 1))) !== 0;
+}
+
+export function isToldToEnd(pid: number): boolean {
+  const sample = sampleProcess(pid);
+  return (["SIGQUIT", "SIGTERM", "SIGINT"] as const).some((name) => isPending(sample, name));
 }
 
 export function childrenOf(parent: number): number[] {

@@ -14,7 +14,7 @@ const MARKS = {
 
 const { report } = defineProps<{ report: Report }>();
 
-const onlyDifferences = ref(!report.agrees);
+const onlyDifferences = ref(report.outcome === "differs");
 const rows = computed(() => {
   const differing = new Set(report.differences.map(({ subject }) => subject));
   const marked = (
@@ -39,13 +39,16 @@ const rows = computed(() => {
 
 <template>
   <div class="toolbar summary">
-    <span class="badge" :class="{ incomplete: !report.agrees }">{{
-      report.agrees ? "agrees" : "differs"
-    }}</span>
+    <span class="badge" :class="{ incomplete: !report.agrees }">{{ report.outcome }}</span>
     <span class="fill" role="status">
       PostgreSQL {{ report.real.build }} and the model of {{ report.model.build }}
-      {{ report.agrees ? "agree on all" : `differ on ${report.differences.length} of` }}
+      {{
+        report.outcome === "differs" ? `differ on ${report.differences.length} of` : "agree on all"
+      }}
       {{ counted(report.compared.length, "observation") }}.
+      <template v-if="report.outcome === 'inconclusive'">
+        But this run does not show that the server has the patch.
+      </template>
     </span>
     <label><input v-model="onlyDifferences" type="checkbox" /> Differences only</label>
   </div>
