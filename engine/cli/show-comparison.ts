@@ -9,7 +9,7 @@ import {
   isCluster,
   outcomeOf,
 } from "../export/text/findings";
-import { differingOutcomes } from "../export/text/differences";
+import { differingOutcomes } from "../analysis/compare/outcomes";
 import { columns, indent, oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
 import type { RunResult } from "../core/result";

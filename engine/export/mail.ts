@@ -1,12 +1,11 @@
-import { withoutStepNumbers } from "../analysis/trace/words";
+import { withoutModelLines, withoutStepNumbers } from "../analysis/trace/words";
 import { groupBy } from "../core/collections";
 import type { LogLine, RunResult } from "../core/result";
 import { buildLabels, causeTitle, explainCause, findDifferences } from "../view";
 import { counted, listed } from "../core/words";
 import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "./report";
 import { asciiCopy, toAscii } from "./text/ascii";
-import { differingOutcomes } from "./text/differences";
-import { withoutModelLines } from "./text/facts";
+import { differingOutcomes } from "../analysis/compare/outcomes";
 import {
   costRows,
   describeBuild,

@@ -1,3 +1,4 @@
+import { drawStory } from "./story";
 import { causeTitle, explainCause } from "../analysis/cause/cause";
 import { Detail, type EventKind } from "../analysis/trace/describe";
 import {
@@ -44,6 +45,8 @@ const EVENT_PAINT: Partial<Record<EventKind, Paint>> = {
   lock: PAINT.muted,
 };
 
+const STORY_LEGEND =
+  "One schedule in a model of PostgreSQL, with only the steps that matter. A bar on a process's line is the window in which it is exposed. Dashed arrows are waits.";
 const LOCK_LEGEND =
   "From a model of PostgreSQL. Solid arrows are holds and dashed ones waits, each with its first step. S is shared, X exclusive.";
 
@@ -187,6 +190,28 @@ export function timelineSvg(
       ...(captioned ? [paragraphs(notes, whole)] : []),
       body,
       paragraphs([legend], whole, { fill: PAINT.muted }),
+    ]),
+  );
+}
+
+/** The cause of the first violation, beside what the other runs do instead. Null if none fails. */
+export function storySvg(runs: TracedRun[], { captioned = true } = {}): string | null {
+  const story = drawStory(runs);
+  if (!story) return null;
+  const { width, targets } = story;
+  const lead = targets[0].column;
+  const shapes = story.shapes.map(({ target, ...shape }) =>
+    target !== undefined && targets[target].column === lead
+      ? { ...shape, target: targets[target].step }
+      : shape,
+  );
+  const cause = explainCause(runs[lead]);
+  const caption = cause && `${causeTitle(cause)} on ${runs[lead].build}: ${cause.summary}`;
+  return toSvg(
+    stacked(story.label, [
+      { ...story, shapes },
+      ...(captioned && caption ? [paragraphs([caption], width)] : []),
+      paragraphs([STORY_LEGEND], width, { fill: PAINT.muted }),
     ]),
   );
 }

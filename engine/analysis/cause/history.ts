@@ -4,7 +4,7 @@ import type { Violation } from "../../core/result";
 import type { Read, Trace, TraceStep, Write } from "../../core/trace";
 import { capitalized } from "../../core/words";
 import { statusesAfter } from "../trace/traced-run";
-import { functionName, labelOf, roleName, shownValue, variableName } from "../trace/words";
+import { labelOf, placeOf, roleName, shownValue, variableName } from "../trace/words";
 import type { CauseLink } from "./types";
 
 export interface Access<Kind extends Read = Read> {
@@ -152,7 +152,7 @@ export class History {
   }
 
   where(step: number): string {
-    return `${functionName(this.trace.steps[step])}()`;
+    return placeOf(this.trace.steps[step], step === this.harm ? "harm" : "access");
   }
 
   /** An array's entry has no name while it is unused, so it is given the one that it gets next. */

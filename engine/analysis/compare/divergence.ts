@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { isTelling } from "../trace/stand-ins";
 import { withoutLsnPadding } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
 import { describeStep } from "../trace/describe";
@@ -6,8 +7,8 @@ import { waitSpans } from "../trace/spans";
 import type { TracedRun } from "../trace/traced-run";
 import {
   functionName,
-  isBookkeeping,
   lockName,
+  placeOf,
   processName,
   roleName,
   shownValue,
@@ -23,6 +24,8 @@ export interface Divergence {
   /** Where the first run and the other one stand; -1 before their first steps. */
   steps: [number, number];
   text: string;
+  /** What the other run does there, without subject and place, if it does more than omit something. */
+  own?: { step: number; text: string };
 }
 
 export interface Differences {
@@ -38,6 +41,8 @@ interface Effect {
   /** As in `sets x to 1` and `does not set x to 1`. */
   does: string;
   lacks: string;
+  /** `does`, without the function. */
+  deed: string;
   isWait: boolean;
   key: string;
 }
@@ -61,6 +66,7 @@ function effectsOf(run: TracedRun, common: Set<string>): Effect[] {
       step,
       process,
       does: `${verb}s ${rest}`,
+      deed: `${verb}s ${rest}`,
       lacks: `does not ${verb} ${rest}`,
       isWait,
       key,
@@ -69,8 +75,7 @@ function effectsOf(run: TracedRun, common: Set<string>): Effect[] {
   return run.trace.steps.flatMap((traced, step) => [
     ...traced.writes
       .filter(
-        (write) =>
-          write.before !== write.value && common.has(write.name) && !isBookkeeping(write.name),
+        (write) => write.before !== write.value && common.has(write.name) && isTelling(write.name),
       )
       .map((write) => {
         const set = effect(
@@ -79,7 +84,7 @@ function effectsOf(run: TracedRun, common: Set<string>): Effect[] {
           "set",
           `${variableName(write)} to ${shownValue(write.value)}`,
         );
-        return { ...set, does: `${set.does} in ${functionName(traced)}()` };
+        return { ...set, does: `${set.does} in ${placeOf(traced)}` };
       }),
     ...describeStep(run, step).events.flatMap(({ kind, text }) => {
       if (kind === "violation") return effect(step, traced.process, "break", text.split(":")[0]);
@@ -101,24 +106,30 @@ function tell(run: TracedRun, { process, step }: Effect, what: string, cite = tr
 }
 
 /** `left` and `right` are the effects of the two runs from their first difference on. */
-function tellDifference([base, other]: TracedRun[], left: Effect[], right: Effect[]): string {
+function tellDifference(
+  [base, other]: TracedRun[],
+  left: Effect[],
+  right: Effect[],
+): Pick<Divergence, "text" | "own"> {
   const [a, b]: (Effect | undefined)[] = [left[0], right[0]];
   const keys = (effects: Effect[]): string[] => effects.slice(0, LOOKAHEAD).map(({ key }) => key);
   const [first, second] = diffArrays(keys(left), keys(right));
   const on = `On ${other.build},`;
+  const own = b && { step: b.step, text: b.deed };
   if (b && (b.isWait || !a || first.added)) {
     const instead =
       a && b.isWait && a.process === b.process ? `, where on ${base.build} it ${a.does}` : "";
-    return `${on} ${tell(other, b, b.does)}${instead}.`;
+    return { text: `${on} ${tell(other, b, b.does)}${instead}.`, own };
   }
   if (b && second?.added) {
     const same = roleName(base.trace, a!.process) === roleName(other.trace, b.process);
     const instead = same ? `it ${a!.does}` : tell(base, a!, a!.does);
-    return `${on} ${tell(other, b, b.does)}, where on ${base.build} ${instead}.`;
+    return { text: `${on} ${tell(other, b, b.does)}, where on ${base.build} ${instead}.`, own };
   }
   const later = right.slice(0, LOOKAHEAD).some(({ key }) => key === a!.key);
   const lacks = later ? a!.lacks.replace("does not", "does not yet") : a!.lacks;
-  return `${on} ${tell(base, a!, lacks, false)}, as it does on ${base.build} in ${functionName(base.trace.steps[a!.step])}() (${stepName(a!.step)}).`;
+  const text = `${on} ${tell(base, a!, lacks, false)}, as it does on ${base.build} in ${placeOf(base.trace.steps[a!.step])} (${stepName(a!.step)}).`;
+  return { text };
 }
 
 function firstEffectApart(
@@ -142,7 +153,7 @@ function firstEffectApart(
     a?.step ?? pair[0].trace.steps.length - 1,
     b?.step ?? pair[1].trace.steps.length - 1,
   ];
-  return { column, row, steps, text: tellDifference(pair, left.slice(index), right.slice(index)) };
+  return { column, row, steps, ...tellDifference(pair, left.slice(index), right.slice(index)) };
 }
 
 function codeDifference(

@@ -1,3 +1,4 @@
+import { standInWords } from "./stand-ins";
 import { parseLsn } from "../../core/lsn";
 import type { LockUse } from "../../core/result";
 import type { Frame, Read, Trace, TraceStep } from "../../core/trace";
@@ -67,6 +68,27 @@ export function frameOf(step: TraceStep): Frame | null {
   return brokeAt ?? named ?? stack.at(-1) ?? null;
 }
 
+/** `slot.c:1612`. Null for a line of the model, which a reader of PostgreSQL's source does not have. */
+export function citation({ file, line }: Pick<Frame, "file" | "line">): string | null {
+  return /^(src|contrib)\//.test(file) ? `${file.replace(/^.*\//, "")}:${line}` : null;
+}
+
+/** `KeepLogSeg()`, and in a build from C `KeepLogSeg() at xlog.c:8012`. */
+export function placeOf(step: TraceStep, of: "access" | "harm" = "access"): string {
+  const name = functionName(step);
+  const frames = [...step.stack, ...(of === "harm" && step.brokeAt ? [step.brokeAt] : [])];
+  const frame = frames.findLast((frame) => frame.function === name);
+  const cited = frame && citation(frame);
+  return `${name}()${cited ? ` at ${cited}` : ""}`;
+}
+
+/** A reader of a mail has the C source, and not the model's. */
+export function withoutModelLines(message: string): string {
+  return message
+    .replace(/ \([\w/-]+\.ts:\d+\)/g, "()")
+    .replace(/ \((?:[\w-]+\/)+([\w-]+\.[ch]:\d+)\)/g, "() at $1");
+}
+
 /** A process's own entry, with its PID and pending signals. It explains nothing about slots. */
 export function isBookkeeping(variable: string): boolean {
   return variable.startsWith("allProcs[");
@@ -84,15 +106,8 @@ export function shortName(variable: string): string {
     .replace(/\bXLogCtl\./, "");
 }
 
-/** The model's stand-ins for files, which have no name in C. */
-const FILE_FACTS = new Map([
-  ["WalFiles.end", "the end of WAL"],
-  ["WalFiles.oldestSegNo", "the oldest segment in pg_wal"],
-]);
-
 export function variableName({ name, storage }: Read): string {
-  if (FILE_FACTS.has(name)) return FILE_FACTS.get(name)!;
-  return storage === "durable" ? `${shortName(name)} on disk` : shortName(name);
+  return standInWords(name) ?? `${shortName(name)}${storage === "durable" ? " on disk" : ""}`;
 }
 
 export function shownValue(value: string): string {

@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2";
 import type { RunResult } from "../../core/result";
 import { causeTitle, explainCause, findDifferences, timelineSvg } from "../../view";
 import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "../report";
-import { differingOutcomes } from "../text/differences";
+import { differingOutcomes } from "../../analysis/compare/outcomes";
 import {
   costRows,
   describeBuild,

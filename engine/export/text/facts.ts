@@ -2,7 +2,7 @@ import type { RunResult } from "../../core/result";
 import { describeStep, explainCause } from "../../view";
 import { isDisruptive } from "../../analysis/trace/describe";
 import { isCleanStop } from "../../analysis/trace/node-changes";
-import { roleName } from "../../analysis/trace/words";
+import { placeOf, roleName, withoutModelLines } from "../../analysis/trace/words";
 import { capitalized } from "../../core/words";
 
 /** Something that a recipe says of a process. */
@@ -13,17 +13,13 @@ export interface Fact {
   text: string;
 }
 
-/** A reader of a mail has the C source, and not the model's. */
-export function withoutModelLines(message: string): string {
-  return message.replace(/ \([\w/-]+\.ts:\d+\)/g, "()");
-}
-
 /** What a step does that a reader should be told, in the order in which it happens. */
 export function factsAt(run: RunResult, step: number): Fact[] {
   const { trace } = run;
   const { process, messages, marks } = trace.steps[step];
   const { role, node } = trace.processes[process];
-  const { events, function: name } = describeStep(run, step);
+  const { events } = describeStep(run, step);
+  const place = placeOf(trace.steps[step]);
   const does = (text: string): Fact => ({ process, kind: "does", text });
   const aside = (text: string): Fact => ({ process, kind: "aside", text });
   const links = explainCause(run)?.links.filter((link) => link.step === step) ?? [];
@@ -33,12 +29,12 @@ export function factsAt(run: RunResult, step: number): Fact[] {
   return [
     ...links
       .filter(({ brief }) => brief)
-      .map(({ brief }) => does(`${brief.replace(/: (\S+) -> /, " from $1 to ")} in ${name}()`)),
+      .map(({ brief }) => does(`${brief.replace(/: (\S+) -> /, " from $1 to ")} in ${place}`)),
     ...messages
       .filter((message) => isDisruptive(trace, trace.steps[step], message))
       .map(({ to, text }) => does(`sends ${text} to ${roleName(trace, to, node)}`)),
-    ...(fault && role !== "external" ? [aside(`Make ${name}() fail here (${fault.text})`)] : []),
-    ...(failure && blamed ? [does(`fails in ${name}()`)] : []),
+    ...(fault && role !== "external" ? [aside(`Make ${place} fail here (${fault.text})`)] : []),
+    ...(failure && blamed ? [does(`fails in ${place}`)] : []),
     ...events.flatMap(({ kind, text }): Fact[] => {
       if (kind === "server")
         return text.startsWith("removes ") && !links.some(({ brief }) => brief === text)

@@ -150,7 +150,7 @@ function sentencesOf(facts: Fact[]): Fact[] {
   }
   return runs.map((run) => {
     const deeds = run.map(({ text }, n) => {
-      const place = / in \w+\(\)$/.exec(text)?.[0];
+      const place = / in \w+\(\)( at \S+)?$/.exec(text)?.[0];
       return place && run[n + 1]?.text.endsWith(place) ? text.slice(0, -place.length) : text;
     });
     return { ...run[0], text: listed(deeds) };

@@ -159,9 +159,10 @@ export function moved(shapes: Shape[], x: number, y: number): Shape[] {
 
 /** Breaks text into at most `maxLines` lines of `columns` characters. */
 export function wrapped(text: string, columns: number, maxLines = Infinity): string[] {
-  const lines =
-    text.match(new RegExp(`\\S.{0,${Math.max(8, Math.floor(columns)) - 1}}(?=\\s|$)|\\S+`, "g")) ??
-    [];
+  const rest = Math.max(8, Math.floor(columns)) - 1;
+  // A word that is longer than a line breaks after a sign if it has one.
+  const line = `\\S.{0,${rest}}(?=[^\\S\\u00a0]|$)|\\S{1,${rest}}[-_/+.]|\\S{1,${rest + 1}}`;
+  const lines = text.match(new RegExp(line, "g")) ?? [];
   return lines.length <= maxLines
     ? lines
     : [...lines.slice(0, maxLines - 1), `${lines[maxLines - 1]}…`];

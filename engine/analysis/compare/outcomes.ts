@@ -1,9 +1,8 @@
+import { nodeNames, nodesAfter, type TracedRun } from "../trace/traced-run";
 import { withoutLsnPadding } from "../../core/lsn";
 import { groupBy } from "../../core/collections";
-import type { RunResult, StatementResult } from "../../core/result";
+import type { NodeView, StatementResult } from "../../core/result";
 import { counted } from "../../core/words";
-import { isCluster } from "./findings";
-import { cell } from "./server-output";
 
 export interface Outcome {
   subject: string;
@@ -12,9 +11,10 @@ export interface Outcome {
 }
 
 /** The statements, nodes and slots that do not end alike in all the runs. */
-export function differingOutcomes(runs: RunResult[]): Outcome[] {
+export function differingOutcomes(runs: TracedRun[]): Outcome[] {
   // A node that is down cannot be asked for its slots.
-  const isUp = (node: string): boolean => runs.every(({ nodes }) => nodes[node]?.state !== "down");
+  const isUp = (node: string): boolean =>
+    runs.every((run) => lastNodes(run)[node]?.state !== "down");
   const outcomes = runs.map((run) => outcomesOf(run, isUp));
   return [...new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))]
     .map((subject) => {
@@ -24,8 +24,23 @@ export function differingOutcomes(runs: RunResult[]): Outcome[] {
     .filter(({ values }) => new Set(values.map(withoutLsnPadding)).size > 1);
 }
 
-function outcomesOf(run: RunResult, isUp: (node: string) => boolean): Map<string, string> {
-  const on = (node: string): string => (isCluster(run) ? ` on ${node}` : "");
+/** How `run` leaves the slots that `failing` harms and the nodes that it loses, if that differs. */
+export function slotFates(run: TracedRun, failing: TracedRun): string[] {
+  const harm = failing.violations.map(({ message }) => message).join();
+  return differingOutcomes([run, failing]).flatMap(({ subject, values: [own, other] }) => {
+    if (subject.startsWith("node ") && other === "down") return `${subject} is up`;
+    const slot = /^slot ("[^"]*")/.exec(subject)?.[1];
+    if (!slot || !harm.includes(slot)) return [];
+    return `${subject} ${own === "does not exist" ? own : `is ${own}`}`;
+  });
+}
+
+function lastNodes({ trace }: TracedRun): Record<string, NodeView> {
+  return nodesAfter(trace, trace.steps.length - 1);
+}
+
+function outcomesOf(run: TracedRun, isUp: (node: string) => boolean): Map<string, string> {
+  const on = (node: string): string => (nodeNames(run.trace).length > 1 ? ` on ${node}` : "");
   const outcomes = new Map<string, string>();
   for (const [subject, repeats] of groupBy(
     run.results,
@@ -34,7 +49,7 @@ function outcomesOf(run: RunResult, isUp: (node: string) => boolean): Map<string
     repeats.forEach((result, n) =>
       outcomes.set(n ? `${subject} (#${n + 1})` : subject, inBrief(result)),
     );
-  for (const [node, { state, slots }] of Object.entries(run.nodes)) {
+  for (const [node, { state, slots }] of Object.entries(lastNodes(run))) {
     outcomes.set(`node ${node}`, state);
     for (const slot of isUp(node) ? slots : []) {
       const facts = [
@@ -55,7 +70,7 @@ const SHOWN_ROWS = 12;
 function inBrief({ rows, columns, error }: StatementResult): string {
   if (error) return `ERROR ${error.code}: ${error.message}`;
   if (columns.length === 0) return "succeeds";
-  const shown = rows.slice(0, SHOWN_ROWS).map((row) => row.map(cell).join("|"));
+  const shown = rows.slice(0, SHOWN_ROWS).map((row) => row.join("|"));
   if (rows.length === 1) return shown[0] || "succeeds";
   return [counted(rows.length, "row"), ...shown, ...(rows.length > SHOWN_ROWS ? ["..."] : [])].join(
     "; ",
