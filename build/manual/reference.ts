@@ -1,5 +1,10 @@
 // The tables of the manual that come from the definitions which the engine itself reads by.
 import { format, resolveConfig } from "prettier";
+import { catalogOf } from "../../engine/builds/catalog/catalog";
+import { BASES } from "../../engine/builds/releases";
+import { resolveBuild } from "../../engine/builds/resolve";
+import { loadAssets } from "../../engine/cli/assets";
+import type { Catalog } from "../../engine/core/catalog";
 import { PATCH_LIMITS } from "../../engine/builds/patch-file";
 import { groupBy } from "../../engine/core/collections";
 import { TRACE_LIMITS } from "../../engine/export/trace-file";
@@ -15,16 +20,28 @@ import {
   type JsonSchema,
 } from "../../engine/scenario/schema/json-schema";
 import { LANE_STEPS, STEPS, type StepKind } from "../../engine/scenario/schema/steps";
-import { describeValues, SETTINGS } from "../../engine/scenario/settings";
-import {
-  EXTRA_SLOT_COLUMNS,
-  FUNCTIONS,
-  signature,
-  SLOT_COLUMNS,
-  VIEWS,
-} from "../../engine/scenario/sql/catalog";
+import { describeStart, describeValues } from "../../engine/scenario/settings/values";
+import { signature } from "../../engine/scenario/sql/signature";
 import { OTHER_FUNCTIONS } from "../../engine/scenario/sql/functions";
 import { capitalized, listed } from "../../engine/core/words";
+
+import { root } from "../paths";
+
+const assets = loadAssets(root);
+const catalogAt = (build: string): Catalog => catalogOf(resolveBuild(build, assets).files);
+const master = catalogAt("master");
+
+/** Nothing for what the oldest release has. */
+function since(has: (catalog: Catalog) => boolean): string | null {
+  const firsts = BASES.filter((base) => !/\.[1-9]/.test(base)).toReversed();
+  const first = firsts.find((base) => has(catalogAt(base)))!;
+  return first === firsts[0] ? null : first.replace(/(?:\.0|rc\d)$/, "");
+}
+
+function fromRelease(has: (catalog: Catalog) => boolean): string {
+  const first = since(has);
+  return first ? ` From release ${first}.` : "";
+}
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -87,13 +104,13 @@ function stepsSection(): string {
 }
 
 function checkSection(): string {
-  const ofLab = keysAt("check", "check", "slots", "any").filter(
-    ([key]) => ![...SLOT_COLUMNS, ...EXTRA_SLOT_COLUMNS].some(({ name }) => name === key),
-  );
   return [
     keyTable(keysAt("check", "check")),
     "A slot has the columns of `pg_replication_slots`, and these:",
-    keyTable(ofLab),
+    table(
+      ["Key", "Meaning"],
+      master.slotFacts.map(({ name, help = "" }) => [code(name), help]),
+    ),
     "A process:",
     keyTable(keysAt("check", "check", "processes", "any")),
     "Under `wal`:",
@@ -110,26 +127,37 @@ const SECTIONS: Record<string, () => string> = {
   settings: () =>
     table(
       ["Setting", "Takes", "Starts as", "Meaning"],
-      [...SETTINGS].map(([name, spec]) => [
+      [...master.settings].map(([name, spec]) => [
         code(name),
         describeValues(spec),
-        spec.initial,
+        describeStart(spec),
         spec.help +
           (spec.context === "postmaster" ? " Needs a restart." : "") +
-          (spec.since ? ` From release ${spec.since}.` : ""),
+          fromRelease(({ settings }) => settings.has(name)),
       ]),
     ),
   functions: () =>
     [
-      ...[...FUNCTIONS].map(([name, one]) => `- ${code(signature(name, one))}: ${one.help}`),
+      ...[...master.functions].map(
+        ([name, overloads]) =>
+          `- ${listed(
+            overloads.map((one) => code(signature(one))),
+            "or",
+          )}: ${overloads[0].help}` + fromRelease(({ functions }) => functions.has(name)),
+      ),
       `- ${OTHER_FUNCTIONS.map(code).join(", ")}: as in PostgreSQL.`,
     ].join("\n"),
   views: () =>
-    [...VIEWS]
-      .map(
-        ([name, { help, columns }]) =>
-          `- ${code(name)}: ${help} Columns: ${columns.map((column) => code(column.name)).join(", ")}.`,
-      )
+    [...master.views]
+      .map(([name, { help, columns }]) => {
+        const names = columns.map((column) => {
+          const first = since(
+            ({ views }) => !!views.get(name)?.columns.some((each) => each.name === column.name),
+          );
+          return code(column.name) + (first ? ` (from ${first})` : "");
+        });
+        return `- ${code(name)}: ${help} Columns: ${names.join(", ")}.`;
+      })
       .join("\n"),
   limits: () =>
     limitTable(

@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Build } from "../core/build";
+import { SETTINGS_FILE } from "./catalog/settings-source";
 import { shownFiles } from "./resolve";
 
 /** Only files that differ are listed. */
@@ -19,7 +20,7 @@ export function diffBuilds(from: Build, to: Build): FileDiff[] {
     from.c && to.c && (from.c.unpatched.get(file) ?? to.c.unpatched.get(file));
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((file) => {
     const [before, after] = [old, next].map((side) => side.get(file) ?? unpatched(file) ?? "");
-    if (before === after) return [];
+    if (before === after || file === SETTINGS_FILE) return [];
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
     const unified = createTwoFilesPatch(
       `a/${file}`,

@@ -12,8 +12,10 @@ import {
   type Excerpt,
 } from "./syntax";
 
-const MENTIONS_SWITCH = /\bchange\(|@change\b/;
+const MENTIONS_SWITCH = /\bchange\(|@change\b|@if\b/;
 const TAG = /@change +(!?)([\w-]+)/g;
+/** A line of a doc comment that only some builds have. */
+const CONDITIONAL_LINE = /(\n *\*)( @if +(!?)([\w-]+))[^\n]*(?=\n)/g;
 const JUMPS = ["ReturnStatement", "BreakStatement", "ContinueStatement"];
 
 /** Resolves the switches of some declarations, so that they read as if written for this build. */
@@ -189,11 +191,21 @@ class Folder {
   private passesTags(node: Node): boolean {
     const comment = node.leadingComments?.at(-1);
     const tags = comment ? [...comment.value.matchAll(TAG)] : [];
-    if (!comment || tags.length === 0) return true;
+    if (!comment) return true;
     const wanted = tags.every(([, not, name]) => this.has(name, comment) === (not === ""));
-    if (wanted) this.removeTags(comment, node);
-    else this.remove(node);
+    if (!wanted) this.remove(node);
+    else if (tags.length > 0) this.removeTags(comment, node);
+    if (wanted) this.foldLines(comment);
     return wanted;
+  }
+
+  private foldLines(comment: Comment): void {
+    for (const match of comment.value.matchAll(CONDITIONAL_LINE)) {
+      const [line, lead, tag, not, name] = match;
+      const start = comment.start! + 2 + match.index;
+      if (this.has(name, comment) !== (not === "")) this.editor.cut(start, start + line.length);
+      else this.editor.cut(start + lead.length, start + lead.length + tag.length);
+    }
   }
 
   private removeTags(comment: Comment, node: Node): void {

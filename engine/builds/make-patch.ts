@@ -1,6 +1,7 @@
 import type { SourceFile } from "../core/assets";
 import { refuse, startOfFile } from "../core/diagnostics";
 import { UNCHECKED, type Build } from "../core/build";
+import { SETTINGS_FILE } from "./catalog/settings-source";
 import { isHeaderName } from "./declarations";
 import { buildOption, parseBuildName } from "./name";
 import { checkModelFileName, printPatch, type Section } from "./patch-file";
@@ -19,7 +20,7 @@ export function makePatch(
   const original = new Map(base.files.map(({ name, text }) => [name, text]));
   const changed = edited
     .map(({ name, text }) => ({ name, text: normalize(text) }))
-    .filter(({ name, text }) => text !== original.get(name));
+    .filter(({ name, text }) => name !== SETTINGS_FILE && text !== original.get(name));
   for (const { name } of changed) checkModelFileName(name, startOfFile(name));
 
   const baseTree = new SourceTree(base.files);

@@ -3,7 +3,9 @@ import { bytesToHex } from "@noble/hashes/utils";
 import type { Assets, SourceFile } from "../core/assets";
 import type { SourceRange } from "../core/diagnostics";
 import { applyPatch } from "./apply";
-import type { Build, BuildInfo, PatchedLine } from "../core/build";
+import { type Build, type BuildInfo, type PatchedLine, withOrigin } from "../core/build";
+import { catalogOf } from "./catalog/catalog";
+import { withSettings } from "./catalog/settings-source";
 import { foldFile } from "./fold";
 import { buildOption } from "./name";
 import { findCPatch, readRecipe, type Recipe } from "./recipe";
@@ -67,7 +69,7 @@ function assemble(name: string, recipe: Recipe, assets: Assets): Build {
   const { base, changes } = recipe;
   const tree = new SourceTree(
     assets.model
-      .filter((file) => file.name !== PRELUDE && !file.name.endsWith(".test.ts"))
+      .filter((file) => !/\.(?:d|test)\.ts$/.test(file.name))
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       // A checkout on Windows may have CRLF, which must not change the hash.
       .map(({ name, text }) => ({ name, text: text.includes("\r") ? normalize(text) : text }))
@@ -84,8 +86,14 @@ function assemble(name: string, recipe: Recipe, assets: Assets): Build {
     provenance.push({ kind: "patch", name: patchName, evidence, note: title + caveat });
   }
 
-  const files = tree.files();
-  const lines = new Map(files.map((file) => [file.name, tree.linesOf(file.name) ?? []]));
+  const written = tree.files();
+  const lines = new Map(written.map((file) => [file.name, tree.linesOf(file.name) ?? []]));
+  const originOf: Build["origin"] = (range) => origin(range, lines.get(range.file) ?? []);
+  const files = withOrigin({ origin: originOf }, () => {
+    const all = withSettings(written);
+    if (recipe.patches.length > 0) catalogOf(all);
+    return all;
+  });
   return {
     name,
     base,
@@ -94,7 +102,7 @@ function assemble(name: string, recipe: Recipe, assets: Assets): Build {
     modelHash: hashFiles(files),
     files,
     patchedLines: [...lines].flatMap(([file, list]) => patchedLines(file, list)),
-    origin: (range) => origin(range, lines.get(range.file) ?? []),
+    origin: originOf,
   };
 }
 

@@ -12,12 +12,13 @@ export async function readScenarioInput(
   cli: Cli,
   file: string,
   builds: string[],
-): Promise<ScenarioInput> {
+): Promise<ScenarioInput & { beside?: string[] }> {
   const scenario = findScenario(cli, file);
   const named = namedBuilds(await readScenario(scenario)).map(({ name }) => name);
   for (const { name } of cli.assets.patches) noteInput(join(cli.root, "scenarios/patches", name));
   const folder = dirname(cli.opened.get(scenario.name)!.path);
-  return { scenario, patchFiles: readPatchFiles(cli, [...builds, ...named], [folder, "."]) };
+  const patchFiles = readPatchFiles(cli, [...builds, ...named], [folder, "."]);
+  return { scenario, patchFiles, ...(builds.length > 1 && { beside: builds }) };
 }
 
 /** A file of that name hides a library scenario. */

@@ -1,5 +1,5 @@
 import type { SourceFile } from "./assets";
-import type { SourceRange } from "./diagnostics";
+import { InputError, type SourceRange } from "./diagnostics";
 
 /** For a user's own patch, until it says otherwise. */
 export const UNCHECKED = "not checked against PostgreSQL";
@@ -88,4 +88,20 @@ export interface Build extends BuildInfo {
   patchedLines: PatchedLine[];
   /** Maps a range of `files` to the patch file that wrote it, so errors point at the user's text. */
   origin(range: SourceRange): SourceRange;
+}
+
+/** Points errors in patched lines at the patch file. */
+export function withOrigin<T>(build: Pick<Build, "origin">, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.diagnostics.map(({ range, message, fix }) => ({
+        range: build.origin(range),
+        message,
+        ...(fix && { fix: { ...fix, range: build.origin(fix.range) } }),
+      })),
+    );
+  }
 }

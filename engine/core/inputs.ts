@@ -18,6 +18,8 @@ export interface BuildInput {
 export interface RunParams extends ScenarioInput {
   /** Defaults to the first of the scenario's `compare`, else `master`. */
   build?: string;
+  /** Builds that it is run on besides its own. A name that only one of them has is no slip. */
+  beside?: string[];
 }
 
 export interface SearchLimits {

@@ -23,6 +23,8 @@ export interface Program {
    * keys of NodeView except `slots`. `slots` emits a row per slot with the keys of SlotView.
    */
   observers?: { node: string; slots: string };
+  /** Sentences for the result's scope: what the binder left out. */
+  notes?: string[];
 }
 
 export interface ProcessSpec {

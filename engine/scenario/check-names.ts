@@ -1,34 +1,30 @@
-import type { Assets, SourceFile } from "../core/assets";
-import type { Build } from "../core/build";
-import { parseModel } from "../checker/compiler/model";
+import { builtInInvariants } from "../checker/compiler/vocabulary";
+import type { Catalog } from "../core/catalog";
 import { unknownName, type Diagnostic } from "../core/diagnostics";
+import type { OtherBuilds } from "./resolve";
 import type { Named, Scenario } from "./scenario";
-import { holdableFunctionsIn, NAME_PATTERNS, namesIn } from "./model-names";
 
-/**
- * Checks the scenario's hold points and invariants. A name that only another build has is good,
- * so it is also sought in the unfolded model and in every patch.
- */
+function holdableFunctions({ routines }: Catalog): string[] {
+  return [...routines.values()].filter(({ holdable }) => holdable).map(({ name }) => name);
+}
+
+export function invariantNames({ invariants }: Catalog): string[] {
+  return [...new Set([...Object.values(builtInInvariants), ...invariants])];
+}
+
+/** Checks the scenario's hold points and invariants. A name that only another build has is good. */
 export function checkModelNames(
   scenario: Scenario,
-  build: Build,
-  assets: Assets,
-  patchFiles: SourceFile[],
+  catalog: Catalog,
+  others: OtherBuilds,
 ): Diagnostic[] {
-  const { holdPoints, injectionPoints, invariants } = parseModel(build);
-  const files = [...assets.model, ...assets.patches, ...patchFiles];
-  const otherFunctions = (): string[] => holdableFunctionsIn(files).map(({ name }) => name);
-  const check = (
-    what: string,
-    names: Named[],
-    own: string[],
-    others: () => string[],
-  ): Diagnostic[] => {
-    const foreign = names.filter(({ name }) => !own.includes(name));
-    const all = new Set(foreign.length > 0 ? [...own, ...others()] : []);
-    return foreign
-      .filter(({ name }) => !all.has(name))
-      .map(({ name, range }) => unknownName(what, name, all, range));
+  const check = (what: string, names: Named[], of: (each: Catalog) => string[]): Diagnostic[] => {
+    const all = new Set<string>();
+    const missing = (): Named[] => names.filter(({ name }) => !all.has(name));
+    for (const more of [() => [catalog], () => [others.known()], () => others.siblings()]) {
+      if (missing().length > 0) for (const name of more().flatMap(of)) all.add(name);
+    }
+    return missing().map(({ name, range }) => unknownName(what, name, all, range));
   };
 
   const holds = scenario.steps.flatMap((step) => ("points" in step ? [step] : []));
@@ -37,11 +33,8 @@ export function checkModelNames(
   const callers = holds.flatMap(({ caller }) => caller ?? []);
   const expected = scenario.expect.flatMap((expectation) => expectation.invariants);
   return [
-    ...check("hold point", points, [...holdPoints, ...injectionPoints], () => [
-      ...otherFunctions(),
-      ...namesIn(files, NAME_PATTERNS.injectionPoint),
-    ]),
-    ...check("function", callers, holdPoints, otherFunctions),
-    ...check("invariant", expected, invariants, () => namesIn(files, NAME_PATTERNS.invariant)),
+    ...check("hold point", points, (each) => [...holdableFunctions(each), ...each.injectionPoints]),
+    ...check("function", callers, holdableFunctions),
+    ...check("invariant", expected, invariantNames),
   ];
 }

@@ -4,10 +4,8 @@ import { InputError } from "../core/diagnostics";
 import { fuzzSettings } from "../core/testing";
 import { complete, hover } from "./editor/services";
 import { TEMPLATES } from "./editor/templates";
-import { allSteps } from "./scenario";
-import { FUNCTIONS } from "./sql/catalog";
 import answers from "./sql/fixtures/answers-18.6.json";
-import { parse, withSql } from "./testing";
+import { catalog, parse, read, withSql } from "./testing";
 
 const { options, timeout } = fuzzSettings(600);
 
@@ -73,7 +71,7 @@ const SQL_PIECES = [
   ..."SELECT FROM WHERE AND NOT IN IS AS ORDER BY LIMIT ALL VALUES DEFAULT BEGIN END PERFORM EXCEPTION EXISTS ANY BETWEEN".split(
     " ",
   ),
-  ...FUNCTIONS.keys(),
+  ...catalog.functions.keys(),
 ];
 const SQL = [
   ...answers.queries.map(({ sql }) => sql),
@@ -123,8 +121,7 @@ function mutations(texts, pieces, gap) {
 /** Either a scenario whose results can be shaped, or errors that point into the text. */
 async function readsOrRefuses(text) {
   try {
-    const statements = allSteps((await parse(text)).steps).flatMap((step) => step.statements ?? []);
-    for (const { calls, shape } of statements) {
+    for (const { calls, shape } of (await read(text)).compiled.values()) {
       const { columns, rows } = shape(calls.map(() => ({ value: null, rows: answers.slots })));
       for (const row of rows) expect(row).toHaveLength(columns.length);
     }
@@ -160,6 +157,7 @@ it("reads or refuses damaged SQL", { timeout }, async () => {
 
 it("completes and hovers anywhere in damaged text", { timeout }, () => {
   const vocabulary = {
+    catalog,
     bases: [],
     patches: [],
     changes: [],

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { checkRelease } from "./check-release";
 import { applyFix, errorsOf, parse, textAt } from "./testing";
 
 const step = (text) => `steps:\n  - ${text}\n`;
@@ -43,11 +42,10 @@ steps:
     faults: { save: 1 }
 expect: { master: holds, 17.10: [one, two] }
 `);
-    expect(scenario.nodes[0].settings.map(({ value }) => value)).toEqual([120_000, "d"]);
+    expect(scenario.nodes[0].settings.map(({ text }) => text)).toEqual(["2min", "dbname=d"]);
     expect(scenario).toMatchObject({
       clients: ["reader"],
       databases: ["postgres", "d"],
-      slots: ["s"],
     });
     expect(scenario.steps).toMatchObject([
       {
@@ -101,16 +99,6 @@ expect: { master: holds, 17.10: [one, two] }
     expect(textAt(text, (await parse(text)).steps[0].range)).toBe(
       "session: a # who\n    sql: |\n      BEGIN",
     );
-  });
-
-  it("is refused by releases that lack a setting or column of it", async () => {
-    const scenario = await parse(
-      `${step("set: { idle_replication_slot_timeout: 1 }")}  - SELECT two_phase_at FROM pg_replication_slots`,
-    );
-    expect(() => checkRelease(scenario, "17.10")).toThrow(
-      /2:12: .* no setting "idle.*\n.*3:12: .* no column "two_phase_at"/,
-    );
-    for (const base of ["18.0", "master"]) expect(() => checkRelease(scenario, base)).not.toThrow();
   });
 });
 
@@ -211,13 +199,14 @@ describe("other bad input is explained", () => {
   });
 
   it("reports independent faults together, in order", async () => {
-    const text =
-      "titel: x\nsteps:\n  - sql: [UPDATE t SET i = 1, CHECKPOINT, ANALYZE]\n  - crash: other\n";
-    expect((await errorsOf(text)).map(({ range }) => textAt(text, range))).toEqual([
+    const marked = async (text) => (await errorsOf(text)).map(({ range }) => textAt(text, range));
+    expect(await marked("titel: x\nsteps:\n  - SELECT 1 1\n  - crash: other\n")).toEqual([
       "titel",
-      "UPDATE t SET i = 1",
-      "ANALYZE",
+      "1",
       "other",
     ]);
+    expect(
+      await marked("steps:\n  - sql: [LOAD 'x', CHECKPOINT, CLUSTER]\n  - set: { wal_levl: 1 }"),
+    ).toEqual(["LOAD 'x'", "CLUSTER", "wal_levl"]);
   });
 });

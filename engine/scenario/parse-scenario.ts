@@ -92,7 +92,7 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     sessions: symbols.sessions,
     clients: [...symbols.clients.keys()],
     databases: [...symbols.databases],
-    slots: [...symbols.slots],
+    references: symbols.references,
   };
 }
 

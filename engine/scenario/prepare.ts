@@ -1,6 +1,7 @@
 import type { Assets } from "../core/assets";
-import { bindScenario } from "./bind/bind";
-import type { Build } from "../core/build";
+import { bindResolved } from "./bind/bind";
+import { type Build, withOrigin } from "../core/build";
+import { catalogOf } from "../builds/catalog/catalog";
 import { isPath } from "../builds/name";
 import { MissingPatch } from "../builds/recipe";
 import { checkBuildName, resolveBuild } from "../builds/resolve";
@@ -11,8 +12,11 @@ import type { Scenario } from "./scenario";
 import type { RunParams } from "../core/inputs";
 import { namedBuilds, readScenario } from "./read-scenario";
 import { checkModelNames } from "./check-names";
+import { otherBuilds } from "./other-builds";
+import { resolveScenario } from "./resolve";
 
 export interface Prepared {
+  /** With only the settings that the build models. */
   scenario: Scenario;
   build: Build;
   program: Program;
@@ -36,7 +40,7 @@ export async function prepare(params: RunParams, assets: Assets): Promise<Prepar
 
 export function prepareScenario(
   scenario: Scenario,
-  { build: wanted, patchFiles = [] }: Omit<RunParams, "scenario">,
+  { build: wanted, beside = [], patchFiles = [] }: Omit<RunParams, "scenario">,
   assets: Assets,
 ): Prepared {
   const named = namedBuilds(scenario);
@@ -53,7 +57,12 @@ export function prepareScenario(
   const build = resolveBuild(name, assets, { patchFiles, at });
   // A run compiles only what its scenario reaches, and would let the rest of a user's patch pass.
   if (patchFiles.length > 0) checkPatches(build);
-  const unknown = checkModelNames(scenario, build, assets, patchFiles);
+  const catalog = catalogOf(build.files);
+  const siblings = [...named.map((other) => other.name), ...beside];
+  const others = otherBuilds(build, siblings, assets, patchFiles);
+  const resolved = withOrigin(build, () => resolveScenario(scenario, catalog, others));
+  const unknown = checkModelNames(scenario, catalog, others);
   if (unknown.length > 0) throw new InputError(unknown);
-  return { scenario, build, program: bindScenario(scenario, build) };
+  const program = withOrigin(build, () => bindResolved(resolved, build.name));
+  return { scenario: resolved.scenario, build, program };
 }

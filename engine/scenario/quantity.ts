@@ -1,10 +1,10 @@
-export type Unit = "MB" | "s" | "ms";
+import type { Unit } from "../core/catalog";
 
 const BYTES = { B: 1, kB: 2 ** 10, MB: 2 ** 20, GB: 2 ** 30, TB: 2 ** 40 };
 const MICROSECONDS = { us: 1, ms: 1e3, s: 1e6, min: 6e7, h: 3.6e9, d: 8.64e10 };
 
 export function unitsLike(unit: Unit): Record<string, number> {
-  return unit === "MB" ? BYTES : MICROSECONDS;
+  return unit.endsWith("B") ? BYTES : MICROSECONDS;
 }
 
 /**
@@ -23,7 +23,7 @@ export function parseQuantity(
   const units = unitsLike(unit);
   const given = Object.keys(units).find((name) => name.toLowerCase() === suffix.toLowerCase());
   if (!given) return undefined;
-  const value = roundToEven((Number(digits) * units[given]) / units[unit]);
+  const value = roundToEven((Number(digits) * units[given]) / (units[unit] ?? 8 * BYTES.kB));
   return { value, spelling: digits + gap + given };
 }
 

@@ -1,8 +1,9 @@
+import { distance } from "fastest-levenshtein";
 import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { plainName, slotName } from "./names";
 import type { Problems } from "./problems";
 import type { ScenarioNode, Setting } from "./scenario";
-import { SETTINGS, parseSetting } from "./settings";
+import { serverSettings } from "./settings/unmodelled";
 import { unknownKey } from "./schema/validate";
 import type { Field } from "./yaml/field";
 
@@ -34,25 +35,7 @@ export function readNodes(root: Field, problems: Problems): ScenarioNode[] {
       `"${node.follows}" must be listed before "${node.name}", which follows it`,
     );
   });
-  problems.each(nodes, (node) => refuseImpossibleStart(node, nodes));
   return nodes;
-}
-
-/** Otherwise the scenario would run on a cluster that is not there, and hold. */
-function refuseImpossibleStart({ name, settings }: ScenarioNode, nodes: ScenarioNode[]): void {
-  const given = (wanted: string): Setting | undefined =>
-    settings.find((setting) => setting.name === wanted);
-  const level = given("wal_level");
-  if (level?.value === "minimal" && given("max_wal_senders")?.value !== 0)
-    refuse(level.range, "a server with wal_level = minimal starts only with max_wal_senders: 0");
-  const followers = nodes.filter(({ follows }) => follows === name).length;
-  for (const setting of [given("max_wal_senders"), given("max_replication_slots")]) {
-    if (setting && Number(setting.value) < followers)
-      refuse(
-        setting.range,
-        `${setting.name} must be at least ${followers}, for the nodes that follow "${name}"`,
-      );
-  }
 }
 
 export function readUpstream({ text, range }: Field, follower: string, nodes: string[]): string {
@@ -73,11 +56,14 @@ export function readSettings(
   return problems.each(entries, (field) => {
     const key = field.key!;
     const name = key.text.toLowerCase();
-    if (!SETTINGS.has(name)) reject(unknownKey("setting", key, [...SETTINGS.keys(), ...otherKeys]));
+    const meantOtherKey = otherKeys.some((other) => distance(other, name) <= 2);
+    if (meantOtherKey || !/^[\w.]+$/.test(name))
+      reject(unknownKey("setting", key, [...serverSettings().keys(), ...otherKeys]));
     if (seen.has(name)) refuse(key.range, `"${name}" is given twice`);
     seen.add(name);
     if (field.items.some((item) => typeof item.value === "object"))
       refuse(key.range, `${name} needs a value`);
-    return parseSetting(key.named, field.items.map((item) => item.text).join(","), field.range);
+    const text = field.items.map((item) => item.text.trim()).join(",");
+    return { name, range: key.named.range, text, valueRange: field.range };
   });
 }

@@ -1,23 +1,18 @@
 import { reject } from "../core/diagnostics";
 import type { Reading } from "./read-steps";
 import type { Statement } from "./scenario";
-import { compileStatement, readSql } from "./sql/statements";
+import { parseStatement, readSql } from "./sql/statements";
 import type { Field } from "./yaml/field";
 
 /** The statements of a string, or of a list of strings. */
-export function readStatements(
-  sql: Field,
-  session: string,
-  { symbols, problems }: Reading,
-): Statement[] {
+export function readStatements(sql: Field, { problems }: Reading): Statement[] {
   refuseSplitSql(sql);
   const sources = problems.each(sql.items, (item) =>
     readSql(item.text, (from, to) => item.slice(from, to)),
   );
   return problems.each(sources.flat(), (source) => {
-    const compiled = compileStatement(source, session);
-    symbols.statement(compiled);
-    return compiled.statement;
+    problems.count("statements", 1, source.range);
+    return parseStatement(source);
   });
 }
 

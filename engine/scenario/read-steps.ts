@@ -206,7 +206,7 @@ function readSql(
     named,
     step.children.get("database")?.named,
   );
-  const statements = readStatements(sql, name, reading);
+  const statements = readStatements(sql, reading);
   const text = shorten(statements.map((statement) => statement.text).join("; "));
   return { kind: "sql", ...common, text, session: name, database, statements };
 }

@@ -1,10 +1,12 @@
+import type { Node } from "libpg-query";
 import type { SourceRange } from "../core/diagnostics";
-import type { Call, CheckOperation, Command, HoldPoint } from "../core/program";
+import type { CheckOperation, HoldPoint } from "../core/program";
 import type { Assertions, Subjects } from "./check/judge";
+import type { StatementSource } from "./sql/statement-source";
 
 /**
- * A scenario with its defaults filled in and its own names checked. Build names, hold points and
- * model functions depend on the build, so they carry ranges for whoever checks them later.
+ * A scenario with its defaults filled in and its own names checked. Settings, SQL functions, hold
+ * points and the like depend on the build, so they carry ranges for `resolveScenario`.
  */
 export interface Scenario {
   file: string;
@@ -24,8 +26,19 @@ export interface Scenario {
   clients: string[];
   /** `postgres` first. Each exists from the start, with its own table `t`. */
   databases: string[];
-  /** Every slot name that a step mentions, in SQL even one that the server will refuse. */
-  slots: string[];
+  references: References;
+}
+
+/** Names outside SQL and settings that can be judged only against a build. */
+export interface References {
+  /** Slots that a step brings up, and slots that it expects some step to bring up. */
+  newSlots: Named[];
+  slots: Named[];
+  slotColumns: Named[];
+  /** Sessions and clients, which must not take the name of a server's process. */
+  newProcesses: (Named & { what: string })[];
+  /** Processes that are none of `candidates`, the scenario's own. */
+  processes: { who: Named; candidates: string[] }[];
 }
 
 export interface Named {
@@ -46,14 +59,11 @@ export interface Session {
   database: string;
 }
 
+/** Its name is in lower case. */
 export interface Setting extends Named {
-  /**
-   * A number in the setting's own unit (MB, s or ms, as in pg_settings), a boolean, an enum's
-   * member in lower case, a name, or a list of names. For primary_conninfo, its dbname.
-   */
-  value: number | boolean | string | string[];
-  /** The value as postgresql.conf takes it, without quotes. */
+  /** The value without quotes. In a prepared scenario it is spelt as postgresql.conf takes it. */
   text: string;
+  valueRange: SourceRange;
 }
 
 export interface Expectation {
@@ -64,25 +74,16 @@ export interface Expectation {
 }
 
 export interface Statement {
-  /** One statement as written, without its semicolon. Safe to send to a server. */
+  /** One statement as written, without its semicolon. Safe to send to a server once prepared. */
   text: string;
   range: SourceRange;
   /** `SELECT`, `CHECKPOINT`, `ALTER SYSTEM`, ... */
   tag: string;
-  calls: Call[];
-  shape: NonNullable<Command["shape"]>;
-  /** For ALTER SYSTEM. RESET has no setting, and RESET ALL no name either. */
-  alters?: { name: string | null; setting: Setting | null };
-  /** What only newer releases have; see `checkRelease`. */
-  needs: ReleaseNeed[];
-}
-
-export interface ReleaseNeed {
-  /** Such as `column "two_phase_at"`. */
-  what: string;
-  /** The first major release that has it. */
-  since: number;
-  range: SourceRange;
+  source: StatementSource;
+  /** Null for a replication command, which is not SQL. */
+  tree: Node | null;
+  /** The functions that it names, with those of their arguments that are quoted text. */
+  functions: { name: string; args: (string | null)[] }[];
 }
 
 export interface Point extends HoldPoint {

@@ -1,20 +1,24 @@
 import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { plainName, slotName } from "./names";
 import type { Problems } from "./problems";
-import { BACKGROUND_PROCESSES, type Named, type Session } from "./scenario";
-import type { CompiledStatement } from "./sql/statements";
+import type { Named, References, Session } from "./scenario";
 
 const DEFAULT_DATABASE = "postgres";
 
-/** The nodes, sessions, clients, databases, slots and tables that a scenario's steps bring up. */
+/** The nodes, sessions, clients, databases and slots that a scenario's steps bring up. */
 export class SymbolTable {
   readonly sessions: Session[] = [];
   /** Each client's node, as of the step that is being read. */
   readonly clients = new Map<string, string>();
   readonly databases = new Set([DEFAULT_DATABASE]);
-  readonly slots = new Set<string>();
+  readonly references: References = {
+    newSlots: [],
+    slots: [],
+    slotColumns: [],
+    newProcesses: [],
+    processes: [],
+  };
   private readonly firstNodes = new Map<string, string>();
-  private readonly tableColumns = new Map([["t", new Set(["i"])]]);
   private readonly afterwards: (() => void)[] = [];
 
   constructor(
@@ -36,15 +40,9 @@ export class SymbolTable {
     return name;
   }
 
-  slot({ name, range }: Named): string {
-    if (!this.slots.has(name)) this.problems.count("slots", 1, range);
-    this.slots.add(name);
-    return name;
-  }
-
   validSlot(named: Named): string {
-    slotName(named);
-    return this.slot(named);
+    this.references.newSlots.push(named);
+    return slotName(named);
   }
 
   session(node: string, named: Named, database: Named | undefined): Session {
@@ -83,38 +81,16 @@ export class SymbolTable {
     refuse(range, `unknown client "${shorten(name)}"; a connect step must come first`);
   }
 
-  statement({ statement, slots, columns }: CompiledStatement): void {
-    const { range, calls } = statement;
-    this.problems.count("statements", 1, range);
-    this.problems.count(
-      "rows",
-      calls.filter((call) => call.function === "ExecInsert").length,
-      range,
-    );
-    for (const name of slots) this.slot({ name, range });
-    for (const column of columns) {
-      if (column.defined)
-        this.tableColumns.set(
-          column.table,
-          new Set(this.tableColumns.get(column.table)).add(column.name),
-        );
-      const known = this.tableColumns.get(column.table);
-      if (known && !known.has(column.name))
-        reject(unknownName("column", shorten(column.name), known, column.range));
-    }
-  }
-
   /** A hold comes before its session's first statement, so the name is checked at the end. */
   expectProcess(who: Named, place: { node: string }, nodeWasGiven: boolean): void {
     const connectedTo = this.clients.get(who.name);
     this.afterwards.push(() => {
       const here = this.sessions.filter(({ node }) => node === place.node).map(({ name }) => name);
-      const candidates = [...here, ...this.clients.keys(), ...BACKGROUND_PROCESSES];
+      const candidates = [...here, ...this.clients.keys()];
       if (!nodeWasGiven) place.node = connectedTo ?? this.firstNodes.get(who.name) ?? place.node;
       if (candidates.includes(who.name)) return;
       const elsewhere = this.sessions.find(({ name }) => name === who.name);
-      if (!elsewhere)
-        reject(unknownName("session or process", shorten(who.name), candidates, who.range));
+      if (!elsewhere) return void this.references.processes.push({ who, candidates });
       refuse(
         who.range,
         `node "${place.node}" has no session "${who.name}"; add "node: ${elsewhere.node}" to this step`,
@@ -122,14 +98,9 @@ export class SymbolTable {
     });
   }
 
-  /** A misspelt slot would always be `absent`, and a fault or hold on it would do nothing. */
-  expectSlot({ name, range }: Named): string {
-    slotName({ name, range });
-    this.afterwards.push(() => {
-      const known = [...this.slots, ...this.nodes];
-      if (!known.includes(name)) reject(unknownName("slot", shorten(name), known, range));
-    });
-    return name;
+  expectSlot(named: Named): string {
+    this.references.slots.push(named);
+    return slotName(named);
   }
 
   finish(): void {
@@ -138,13 +109,7 @@ export class SymbolTable {
   }
 
   private newProcess(what: string, named: Named): string {
-    if ([...BACKGROUND_PROCESSES, "postmaster"].includes(named.name)) {
-      refuse(
-        named.range,
-        `"${named.name}" is a server process, so it cannot name a ${what}`,
-        `${named.name}_${what}`,
-      );
-    }
+    this.references.newProcesses.push({ ...named, what });
     this.problems.count("sessions", 1, named.range);
     return plainName(what, named);
   }

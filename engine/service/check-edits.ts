@@ -1,5 +1,7 @@
 import type { SourceFile } from "../core/assets";
-import type { Build } from "../core/build";
+import { type Build, withOrigin } from "../core/build";
+import { catalogOf } from "../builds/catalog/catalog";
+import { withSettings } from "../builds/catalog/settings-source";
 import { foldExcerpt } from "../builds/fold";
 import { joinLines } from "../builds/source-tree";
 import { normalize } from "../builds/syntax";
@@ -26,7 +28,10 @@ export function checkEdits(
       const [column, endColumn] = [range.column + from.shift, range.endColumn + to.shift];
       return { file: range.file, line: from.line, column, endLine: to.line, endColumn };
     };
-    checkModel({ files: [...texts].map(([name, text]) => ({ name, text })), origin });
+    const written = [...texts].map(([name, text]) => ({ name, text }));
+    const files = withOrigin({ origin }, () => withSettings(written));
+    withOrigin({ origin }, () => catalogOf(files));
+    checkModel({ files, origin });
     return [];
   } catch (error) {
     if (error instanceof InputError) return error.diagnostics;

@@ -3,24 +3,20 @@ import { CHANGES } from "../builds/changes";
 import { PATCH_EXTENSION, stemOf } from "../builds/name";
 import { describePatch } from "../builds/patch-info";
 import { BASES, describeBase } from "../builds/releases";
-import { PRELUDE } from "../builds/resolve";
-import { builtInInvariants } from "../checker/compiler/vocabulary";
+import type { Routine } from "../core/catalog";
 import { InputError } from "../core/diagnostics";
 import type { Term, Vocabulary } from "../scenario";
-import {
-  holdableFunctionsIn,
-  NAME_PATTERNS,
-  namesIn,
-  type FunctionText,
-} from "../scenario/model-names";
+import { invariantNames } from "../scenario/check-names";
+import { knownNames } from "../scenario/other-builds";
 
 /** The names of all builds together: half-typed text does not say which build is meant. */
 export function editorVocabulary(assets: Assets, patchFiles: SourceFile[]): Vocabulary {
   const patches = [...patchFiles, ...assets.patches];
-  const files = [...assets.model.filter(({ name }) => name !== PRELUDE), ...patches];
-  const terms = (pattern: RegExp, known: string[] = []): Term[] =>
-    distinct([...known, ...namesIn(files, pattern)].map((name) => ({ name })));
+  const catalog = knownNames(assets, patchFiles);
+  const terms = (names: string[], detail?: string): Term[] =>
+    names.map((name) => ({ name, detail }));
   return {
+    catalog,
     bases: BASES.map((name) => ({ name, detail: describeBase(name) })),
     changes: CHANGES.map(({ name, since, summary, evidence }) => ({
       name,
@@ -28,24 +24,18 @@ export function editorVocabulary(assets: Assets, patchFiles: SourceFile[]): Voca
       documentation: `${summary} (${evidence})`,
     })),
     patches: distinct(patches.map(patchTerm)),
-    functions: distinct(holdableFunctionsIn(files).map((found) => functionTerm(found, patches))),
-    injectionPoints: terms(NAME_PATTERNS.injectionPoint).map((term) => ({
-      ...term,
-      detail: "injection point",
-    })),
-    invariants: terms(NAME_PATTERNS.invariant, Object.values(builtInInvariants)),
-    costs: terms(NAME_PATTERNS.cost, ["lock acquisitions", "waits"]),
+    functions: [...catalog.routines.values()]
+      .filter(({ holdable }) => holdable)
+      .map((routine) => functionTerm(routine, patches)),
+    injectionPoints: terms(catalog.injectionPoints, "injection point"),
+    invariants: terms(invariantNames(catalog)),
+    costs: terms([...new Set(["lock acquisitions", "waits", ...catalog.costs])]),
   };
 }
 
 function distinct(terms: Term[]): Term[] {
   const seen = new Set<string>();
   return terms.filter(({ name }) => !seen.has(name) && seen.add(name));
-}
-
-/** A patch's words are shown as they are, never as links or images. */
-function plain(text: string): string {
-  return text.replace(/[\\[\]<>]/g, "\\$&");
 }
 
 function patchTerm(file: SourceFile): Term {
@@ -55,8 +45,8 @@ function patchTerm(file: SourceFile): Term {
     const { title, about, editBase, evidence } = describePatch(file);
     return {
       name,
-      detail: `a patch for ${plain(editBase)}`,
-      documentation: plain(`${title} (${evidence})\n\n${about}`),
+      detail: `a patch for ${editBase}`,
+      documentation: `${title} (${evidence})\n\n${about}`,
     };
   } catch (error) {
     if (error instanceof InputError) return { name };
@@ -64,10 +54,8 @@ function patchTerm(file: SourceFile): Term {
   }
 }
 
-function functionTerm({ name, file, comment }: FunctionText, patches: SourceFile[]): Term {
-  const cFile = (/@source (\S+)/.exec(comment) ?? /@source (\S+)/.exec(file.text))?.[1];
-  const detail = patches.includes(file)
-    ? `only with the patch ${stemOf(file.name)}`
-    : (cFile ?? file.name);
-  return { name, detail, documentation: plain(comment.replace(/@\w+.*/, "").trim()) };
+function functionTerm({ name, file, source, help }: Routine, patches: SourceFile[]): Term {
+  const ofPatch = patches.some((patch) => patch.name === file);
+  const detail = ofPatch ? `only with the patch ${stemOf(file)}` : (source ?? file);
+  return { name, detail, documentation: help };
 }

@@ -6,7 +6,11 @@ export type { Context, Handler } from "./handler-types";
 export const noParams = z.strictObject({});
 export const sourceFile = z.object({ name: z.string(), text: z.string() });
 export const patchFiles = z.array(sourceFile).optional();
-export const scenarioInput = z.object({ scenario: sourceFile, patchFiles });
+export const scenarioInput = z.object({
+  scenario: sourceFile,
+  patchFiles,
+  beside: z.array(z.string()).optional(),
+});
 export const buildInput = z.object({ build: z.string(), patchFiles });
 export const searchLimits = {
   maxStates: z.int().positive().optional(),

@@ -92,18 +92,18 @@ function racedSteps(all: Entry[], scenario: Scenario, notices: string[]): Writte
 /** The injection points that the script attaches to wait at. */
 function waitingPoints(steps: Step[]): Set<unknown> {
   const calls = steps.flatMap((step) =>
-    step.kind === "sql" ? step.statements.flatMap((statement) => statement.calls) : [],
+    step.kind === "sql" ? step.statements.flatMap((statement) => statement.functions) : [],
   );
   return new Set(
     calls
-      .filter((call) => call.function === "injection_points_attach" && call.args[1] === "wait")
+      .filter((call) => call.name === "injection_points_attach" && call.args[1] === "wait")
       .map(({ args }) => args[0]),
   );
 }
 
-function concernsWait({ calls }: Statement, waits: Set<unknown>): boolean {
-  return calls.some(
-    (call) => call.function.startsWith("injection_points_") && waits.has(call.args[0]),
+function concernsWait({ functions }: Statement, waits: Set<unknown>): boolean {
+  return functions.some(
+    (call) => call.name.startsWith("injection_points_") && waits.has(call.args[0]),
   );
 }
 
@@ -116,10 +116,10 @@ function forcedStretch(steps: Step[], waits: Set<unknown>): Stretch | undefined 
     if (step.kind === "hold") held.set(`${step.node}/${step.who.name}`, step.node);
     else if (step.kind === "release") held.delete(`${step.node}/${step.who.name}`);
     else if (step.kind === "sql") {
-      for (const call of step.statements.flatMap(({ calls }) => calls)) {
+      for (const call of step.statements.flatMap(({ functions }) => functions)) {
         if (!waits.has(call.args[0])) continue;
-        if (call.function === "injection_points_attach") held.set(call.args[0], step.node);
-        if (call.function === "injection_points_wakeup") held.delete(call.args[0]);
+        if (call.name === "injection_points_attach") held.set(call.args[0], step.node);
+        if (call.name === "injection_points_wakeup") held.delete(call.args[0]);
       }
     } else if (step.kind === "crash" || step.kind === "restart" || step.kind === "stop") {
       for (const [who, node] of held) if (node === step.node) held.delete(who);

@@ -1,5 +1,5 @@
 import type { Trace, TraceStep } from "../../core/trace";
-import { allSteps, BACKGROUND_PROCESSES, type Scenario } from "../../scenario/scenario";
+import { allSteps, type Scenario } from "../../scenario/scenario";
 import { samePlace, type Action } from "./actions";
 import { blocksOthers, boundariesOf, conflicts, type Boundary } from "./boundaries";
 import { mayBeInlined, type CanHold } from "./holdable";
@@ -34,7 +34,7 @@ function canBeNamed(scenario: Scenario, trace: Trace, process: number): boolean 
   const { name, node, role } = trace.processes[process];
   if (role === "session")
     return scenario.sessions.some((each) => each.node === node && each.name === name);
-  return role === "background" && [...BACKGROUND_PROCESSES, ...scenario.clients].includes(name);
+  return role === "background" && name !== "postmaster" && !name.includes(" ");
 }
 
 /**

@@ -1,3 +1,4 @@
+import { withOrigin } from "../../core/build";
 import { InputError, startOfFile } from "../../core/diagnostics";
 import type { Program } from "../../core/program";
 import { invoke } from "./calls";
@@ -5,7 +6,7 @@ import { CommandTable, lowerFixedCall } from "./commands";
 import { Definitions } from "./definitions";
 import type { Site } from "./graph";
 import type { Layout } from "./layout";
-import { parseModel, withOrigin, type ModelSource } from "./model";
+import { parseModel, type ModelSource } from "./model";
 import { refuse } from "./syntax";
 import { isNumeric, voidType, type WordType } from "./types";
 import { Unit, type CompiledFunction, type Variant } from "./unit";

@@ -1,7 +1,6 @@
 import type * as ast from "@babel/types";
 import type { SourceFile } from "../../core/assets";
-import type { Build } from "../../core/build";
-import { InputError } from "../../core/diagnostics";
+import { type Build, withOrigin } from "../../core/build";
 import { parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
 import { builtInInvariants } from "./vocabulary";
 
@@ -48,22 +47,6 @@ export function parseModel(build: ModelSource): Model {
     models.set(build.files, model);
   }
   return model;
-}
-
-/** Points errors in patched lines at the patch file. */
-export function withOrigin<T>(build: ModelSource, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      error.diagnostics.map(({ range, message, fix }) => ({
-        range: build.origin(range),
-        message,
-        ...(fix && { fix: { ...fix, range: build.origin(fix.range) } }),
-      })),
-    );
-  }
 }
 
 /** Builds share most of their files, so each text is parsed once. */

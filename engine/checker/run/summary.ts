@@ -29,6 +29,7 @@ export function remarksOf({ machine, recorder }: Recording): string[] {
       ? machine.queues.unfinished().filter((command) => commands[command].text !== null)
       : [];
   return [
+    ...(machine.program.notes ?? []),
     ...blocked.map(
       ({ process, point, stack }) =>
         `Before it reached ${point}, ${processName(machine, process)} was blocked in ${stack.at(-1)}.`,

@@ -1,4 +1,4 @@
-import { survey, valuesOf } from "../../scenario/bind/survey";
+import { allSteps } from "../../scenario/scenario";
 import type { RunResult } from "../../core/result";
 import type { Scenario } from "../../scenario/scenario";
 import { call, comment, nodeVariable, perlString, sqlString } from "./perl";
@@ -29,7 +29,12 @@ export function is(node: string, sql: string, expected: string, label: string): 
 }
 
 function hasWalLimit(scenario: Scenario): boolean {
-  return valuesOf(survey(scenario), "max_slot_wal_keep_size").some((value) => value !== -1);
+  return [...scenario.nodes, ...allSteps(scenario.steps)]
+    .flatMap((each) => [
+      ...("settings" in each ? each.settings.map(({ name, text }) => `${name} = ${text}`) : []),
+      ...("statements" in each ? each.statements.map(({ text }) => text) : []),
+    ])
+    .some((text) => /max_slot_wal_keep_size\s*(?:=|to)\s*'?\d/i.test(text));
 }
 
 function slotsNamedBy(run: RunResult, invariant: string): string[] {

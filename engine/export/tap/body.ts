@@ -191,7 +191,7 @@ export class Body {
 
   private addSql(step: SqlStep, index: number): void {
     for (const [position, statement] of step.statements.entries()) {
-      for (const { function: name, args } of statement.calls) {
+      for (const { name, args } of statement.functions) {
         if (name === "injection_points_attach") this.plan.noteNamed(String(args[0]));
       }
       const after = momentAfter(this.run, index, step.statements[position + 1]?.range);
@@ -203,7 +203,7 @@ export class Body {
       }
       const decodes =
         this.references.length > 0 &&
-        statement.calls.some((each) => each.function.endsWith("_changes"));
+        statement.functions.some((each) => each.name.endsWith("_changes"));
       const variable =
         decodes || this.wanted.has(statement) ? `$statement${this.variables.size + 1}` : null;
       if (variable) this.variables.set(statement, variable);
@@ -344,7 +344,7 @@ export class Body {
       if (
         !right ||
         right.error ||
-        !statement.calls.some((each) => each.function.endsWith("_changes"))
+        !statement.functions.some((each) => each.name.endsWith("_changes"))
       )
         continue;
       this.comparesDecoding = true;

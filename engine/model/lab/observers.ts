@@ -18,7 +18,10 @@ function DescribeNode(): void {
   });
 }
 
-/** @observer */
+/**
+ * @observer
+ * @facts SlotFactsRow
+ */
 function DescribeSlots(): void {
   const seen = local<SlotSnapshot>();
 

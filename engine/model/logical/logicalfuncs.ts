@@ -37,6 +37,11 @@ function pg_logical_slot_get_changes_guts(
   ReplicationSlotRelease();
 }
 
+/**
+ * Decodes changes and confirms them.
+ * @sql pg_logical_slot_get_changes(slot_name slot, upto_lsn pg_lsn, upto_nchanges integer, variadic
+ *   SetDecodingOption) -> setof (lsn pg_lsn, xid xid, data text) nonstrict
+ */
 function pg_logical_slot_get_changes(
   name: Name,
   upto_lsn: XLogRecPtr,
@@ -45,6 +50,11 @@ function pg_logical_slot_get_changes(
   pg_logical_slot_get_changes_guts(name, upto_lsn, upto_nchanges, true);
 }
 
+/**
+ * Decodes changes and leaves the slot where it is.
+ * @sql pg_logical_slot_peek_changes(slot_name slot, upto_lsn pg_lsn, upto_nchanges integer,
+ *   variadic SetDecodingOption) -> setof (lsn pg_lsn, xid xid, data text) nonstrict
+ */
 function pg_logical_slot_peek_changes(
   name: Name,
   upto_lsn: XLogRecPtr,
@@ -53,6 +63,12 @@ function pg_logical_slot_peek_changes(
   pg_logical_slot_get_changes_guts(name, upto_lsn, upto_nchanges, false);
 }
 
+/**
+ * Writes a message for logical decoding.
+ * @sql pg_logical_emit_message(transactional boolean, prefix text, message text, flush boolean =
+ *   false) -> pg_lsn passing(length(message))
+ * @xid
+ */
 function pg_logical_emit_message(
   transactional: boolean,
   prefix: Name,

@@ -38,7 +38,12 @@ function BackendState(procno: number): Name {
   return proc.transactionState === "" ? "idle" : proc.transactionState;
 }
 
-/** @atomic */
+/**
+ * A row for each process. A session's `application_name` is its name in the scenario.
+ * @atomic
+ * @view pg_stat_activity (datname name, pid integer, application_name text, wait_event_type text,
+ *   wait_event text, state text, backend_xid xid, backend_xmin xid, backend_type text)
+ */
 function pg_stat_activity(): void {
   for (let procno = 0; procno < MAX_PROCS; procno++) {
     const proc = allProcs[procno];
@@ -59,6 +64,10 @@ function pg_stat_activity(): void {
   EmitSlotSyncConnections();
 }
 
+/**
+ * This session's process id.
+ * @sql pg_backend_pid() -> integer readonly
+ */
 function pg_backend_pid(): Pid {
   return MyProcPid;
 }
@@ -79,14 +88,20 @@ function pg_signal_backend(pid: Pid, signal: Signal): boolean {
   return true;
 }
 
-/** @source signalfuncs.c */
+/**
+ * Cancels a process's statement, given a slot's `active_pid` or a `pid` of `pg_stat_activity`.
+ * @source signalfuncs.c
+ * @sql pg_cancel_backend(pid) -> boolean
+ */
 function pg_cancel_backend(pid: Pid): boolean {
   return pg_signal_backend(pid, SIGINT);
 }
 
 /**
- * With a timeout it waits for the exit, however long that takes.
+ * Ends a process, given a slot's `active_pid` or a `pid` of `pg_stat_activity`. With a timeout it
+ * waits for the exit, however long that takes.
  * @source signalfuncs.c
+ * @sql pg_terminate_backend(pid pid, timeout integer = 0) -> boolean
  */
 function pg_terminate_backend(pid: Pid, timeout: number): boolean {
   if (timeout < 0) ereport(ERROR, `"timeout" must not be negative`, { code: "22003" });

@@ -97,3 +97,12 @@ function ExecCheckpoint(): void {
     CHECKPOINT_IMMEDIATE | CHECKPOINT_WAIT | (RecoveryInProgress() ? 0 : CHECKPOINT_FORCE),
   );
 }
+
+/**
+ * An error that the scenario's reader foresaw, such as a column that this build lacks.
+ * @helper
+ * @wal 0
+ */
+function RejectStatement(code: Name, message: Name): void {
+  ereport(ERROR, `${message}`, { code: `${code}` });
+}

@@ -10,7 +10,10 @@ interface CheckpointerShmemStruct {
 
 const CheckpointerShmem = shared<CheckpointerShmemStruct>();
 
-/** It works on request only: there are no timed checkpoints, and none for max_wal_size. */
+/**
+ * It works on request only: there are no timed checkpoints, and none for max_wal_size.
+ * @process checkpointer kind=B_CHECKPOINTER order=2
+ */
 function CheckpointerMain(): void {
   AwaitLaunch(B_CHECKPOINTER);
   const signals = MyProc!.signals;

@@ -68,8 +68,12 @@ function injection_wait(name: Name, event: Name): void {
 }
 
 /**
+ * Makes an injection point `wait`, raise an `error` or log a `notice`; for one slot only, if given.
  * @atomic
  * @source injection_points.c
+ * @sql injection_points_attach(point_name point, action action, slot = null) -> void
+ *   passing(prefixed(point_name, 'InjectionPoint:')) from injection_points
+ * @wal 0
  */
 function injection_points_attach(name: Name, action: Name, slot: Name, event: Name): void {
   if (IS_INJECTION_POINT_ATTACHED(name))
@@ -87,6 +91,8 @@ function injection_points_attach(name: Name, action: Name, slot: Name, event: Na
  * Wakes one waiter.
  * @atomic
  * @source injection_points.c
+ * @sql injection_points_wakeup(point_name point) -> void from injection_points
+ * @wal 0
  */
 function injection_points_wakeup(name: Name): void {
   for (const proc of allProcs) {
@@ -99,9 +105,11 @@ function injection_points_wakeup(name: Name): void {
 }
 
 /**
- * A process that waits at the point goes on waiting.
+ * Turns an injection point off. A process that waits at the point goes on waiting.
  * @atomic
  * @source injection_points.c
+ * @sql injection_points_detach(point_name point) -> void from injection_points
+ * @wal 0
  */
 function injection_points_detach(name: Name): void {
   const entry = InjectionPointLookup(name);

@@ -93,6 +93,7 @@ function ReportChildExit(code: number): void {
   Postmaster.exited.code = code;
 }
 
+/** @process postmaster order=1 */
 function ServerLoop(): void {
   for (;;) {
     idleUntil(
@@ -211,7 +212,10 @@ function ExitPostmaster(): void {
   StopAllProcesses();
 }
 
-/** Where the slot sync worker waits to be forked. */
+/**
+ * Where the slot sync worker waits to be forked.
+ * @process slotsync type='slotsync worker' kind=B_SLOTSYNC_WORKER on=standby order=6
+ */
 function SlotSyncWorkerEntry(): void {
   let valid = false;
 

@@ -1,6 +1,9 @@
 /** @source startup.c */
 
-/** It has no error handler, so any ERROR is FATAL. */
+/**
+ * It has no error handler, so any ERROR is FATAL.
+ * @process startup kind=B_STARTUP order=3
+ */
 function StartupProcessMain(): void {
   AwaitLaunch(B_STARTUP);
   StartupXLOG();

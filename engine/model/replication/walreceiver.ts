@@ -42,6 +42,7 @@ function WalRcvDie(): void {
   WalRcv.running = false;
 }
 
+/** @process walreceiver kind=B_WAL_RECEIVER on=standby order=5 */
 function WalReceiverMain(): void {
   AwaitLaunch(B_WAL_RECEIVER);
   const conn = connections[MyNode];

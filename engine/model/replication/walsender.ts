@@ -19,7 +19,10 @@ let draining = false;
 /** It has sent its client an ERROR or a FATAL. */
 let sentError = false;
 
-/** Serves one connection, with one START_REPLICATION. After an error the client hangs up. */
+/**
+ * Serves one connection, with one START_REPLICATION. After an error the client hangs up.
+ * @process walsender kind=B_WAL_SENDER on=follower order=4
+ */
 function WalSndMain(index: number, application_name: Name): void {
   const conn = connections[index];
 
@@ -223,7 +226,12 @@ function FindLogicalWalSender(): Pid {
   return InvalidPid;
 }
 
-/** @atomic */
+/**
+ * A row for each walsender.
+ * @atomic
+ * @view pg_stat_replication (pid integer, application_name text, backend_xmin xid, state text,
+ *   sent_lsn pg_lsn, write_lsn pg_lsn, flush_lsn pg_lsn, replay_lsn pg_lsn)
+ */
 function pg_stat_replication(): void {
   for (let index = 0; index < MAX_CONNECTIONS; index++) {
     const conn = connections[index];

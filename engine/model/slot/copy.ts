@@ -145,6 +145,13 @@ function RecheckCopySource(
   }
 }
 
+/**
+ * Creates a physical slot at another's position.
+ * @sql pg_copy_physical_replication_slot(src_slot_name slot, dst_slot_name slot) -> (slot_name
+ *   name, lsn pg_lsn) passing(-1)
+ * @sql pg_copy_physical_replication_slot(src_slot_name slot, dst_slot_name slot, temporary boolean)
+ *   -> (slot_name name, lsn pg_lsn)
+ */
 function pg_copy_physical_replication_slot(
   src_name: Name,
   dst_name: Name,
@@ -153,6 +160,13 @@ function pg_copy_physical_replication_slot(
   copy_replication_slot(src_name, dst_name, temporary, "", false);
 }
 
+/**
+ * Creates a logical slot at another's positions.
+ * @sql pg_copy_logical_replication_slot(src_slot_name slot, dst_slot_name slot) -> (slot_name name,
+ *   lsn pg_lsn) passing(-1)
+ * @sql pg_copy_logical_replication_slot(src_slot_name slot, dst_slot_name slot, temporary boolean,
+ *   plugin plugin = null) -> (slot_name name, lsn pg_lsn)
+ */
 function pg_copy_logical_replication_slot(
   src_name: Name,
   dst_name: Name,

@@ -17,6 +17,11 @@ function create_physical_replication_slot(
   ReplicationSlotSave();
 }
 
+/**
+ * Creates a physical slot, which keeps WAL from the last redo point if it reserves at once.
+ * @sql pg_create_physical_replication_slot(slot_name slot, immediately_reserve boolean = false,
+ *   temporary boolean = false) -> (slot_name name, lsn pg_lsn)
+ */
 function pg_create_physical_replication_slot(
   slot_name: Name,
   immediately_reserve: boolean,
@@ -58,6 +63,11 @@ function create_logical_replication_slot(
   FreeDecodingContext();
 }
 
+/**
+ * Creates a logical slot, and waits for a consistent snapshot.
+ * @sql pg_create_logical_replication_slot(slot_name slot, plugin plugin, temporary boolean = false,
+ *   twophase boolean = false, failover boolean = false) -> (slot_name name, lsn pg_lsn)
+ */
 function pg_create_logical_replication_slot(
   slot_name: Name,
   plugin: Name,
@@ -82,6 +92,10 @@ function pg_create_logical_replication_slot(
   ReplicationSlotRelease();
 }
 
+/**
+ * Drops a slot that nobody owns.
+ * @sql pg_drop_replication_slot(slot) -> void
+ */
 function pg_drop_replication_slot(slot_name: Name): void {
   CheckSlotRequirements();
 
@@ -112,6 +126,11 @@ function pg_logical_replication_slot_advance(moveto: XLogRecPtr): XLogRecPtr {
   return MyReplicationSlot!.data.confirmed_flush;
 }
 
+/**
+ * Moves a slot forward without output. The move is saved at the next checkpoint.
+ * @sql pg_replication_slot_advance(slot_name slot, upto_lsn pg_lsn) -> (slot_name name, end_lsn
+ *   pg_lsn)
+ */
 function pg_replication_slot_advance(slot_name: Name, upto_lsn: XLogRecPtr): void {
   if (upto_lsn === InvalidXLogRecPtr) ereport(ERROR, "invalid target WAL LSN", { code: "22023" });
 

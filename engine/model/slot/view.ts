@@ -11,6 +11,10 @@ interface SlotSnapshot {
   slotsync_skip_reason: Name;
 }
 
+/**
+ * A row for each slot of this node.
+ * @view pg_replication_slots PgReplicationSlotsRow
+ */
 function pg_replication_slots(): void {
   pg_get_replication_slots();
 }
@@ -132,16 +136,19 @@ function EmitSlotRow(seen: SlotSnapshot): void {
 
 // One column of one slot, for a subquery that is another function's argument.
 
+/** @wal 0 */
 function slot_active_pid(name: Name): Pid {
   const slot = SearchNamedReplicationSlot(name, true);
   return slot === null ? InvalidPid : slot.active_pid;
 }
 
+/** @wal 0 */
 function slot_restart_lsn(name: Name): XLogRecPtr {
   const slot = SearchNamedReplicationSlot(name, true);
   return slot === null ? InvalidXLogRecPtr : slot.data.restart_lsn;
 }
 
+/** @wal 0 */
 function slot_confirmed_flush_lsn(name: Name): XLogRecPtr {
   const slot = SearchNamedReplicationSlot(name, true);
   return slot === null ? InvalidXLogRecPtr : slot.data.confirmed_flush;

@@ -154,7 +154,11 @@ function slotsync_failure_callback(): void {
   libpqrcv_disconnect();
 }
 
-/** @source slotfuncs.c */
+/**
+ * On a standby, copies the primary's failover slots.
+ * @source slotfuncs.c
+ * @sql pg_sync_replication_slots() -> void
+ */
 function pg_sync_replication_slots(): void {
   if (!RecoveryInProgress())
     ereport(ERROR, "replication slots can only be synchronized to a standby server", {

@@ -18,7 +18,11 @@ function LogStandbySnapshot(): XLogRecPtr {
   return recptr;
 }
 
-/** @source xlogfuncs.c */
+/**
+ * Logs the running transactions, which lets logical slots start and move.
+ * @source xlogfuncs.c
+ * @sql pg_log_standby_snapshot() -> pg_lsn
+ */
 function pg_log_standby_snapshot(): XLogRecPtr {
   if (RecoveryInProgress())
     ereport(ERROR, "recovery is in progress", {

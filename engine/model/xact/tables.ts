@@ -58,7 +58,10 @@ function log_heap_new_cid(record: XLogRecord): void {
   XLogInsertXactRecord(XLOG_HEAP2_NEW_CID, record);
 }
 
-/** CREATE TABLE. */
+/**
+ * CREATE TABLE.
+ * @xid
+ */
 function DefineRelation(relname: Name, attname: Name, if_not_exists: boolean): void {
   const record = local<XLogRecord>();
   const relation = record.xact.relation;
@@ -75,7 +78,10 @@ function DefineRelation(relname: Name, attname: Name, if_not_exists: boolean): v
   log_heap_new_cid(record);
 }
 
-/** DROP TABLE. */
+/**
+ * DROP TABLE.
+ * @xid
+ */
 function RemoveRelation(relname: Name, missing_ok: boolean): void {
   const record = local<XLogRecord>();
   PreventCommandIfReadOnly("DROP TABLE");
@@ -91,6 +97,8 @@ function RemoveRelation(relname: Name, missing_ok: boolean): void {
 /**
  * One row of an INSERT.
  * @source nodeModifyTable.c
+ * @xid
+ * @wal 2
  */
 function ExecInsert(relname: Name, value: number, isnull: boolean): void {
   const record = local<XLogRecord>();

@@ -40,7 +40,13 @@ function GetCurrentTransactionId(): TransactionId {
   return CurrentTransactionState.xid;
 }
 
-/** @source xid8funcs.c */
+/**
+ * This transaction's id, assigned now if it has none.
+ * @source xid8funcs.c
+ * @sql pg_current_xact_id() -> xid
+ * @sql txid_current() -> xid
+ * @xid
+ */
 function pg_current_xact_id(): TransactionId {
   PreventCommandDuringRecovery("pg_current_xact_id()");
   return GetCurrentTransactionId();

@@ -18,11 +18,19 @@ function RequireRecovery(): void {
   }
 }
 
+/**
+ * Ends the current segment, unless it is empty.
+ * @sql pg_switch_wal() -> pg_lsn
+ */
 function pg_switch_wal(): XLogRecPtr {
   PreventWalControlDuringRecovery();
   return RequestXLogSwitch();
 }
 
+/**
+ * How far a primary has written WAL.
+ * @sql pg_current_wal_lsn() -> pg_lsn readonly
+ */
 function pg_current_wal_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
   const lsn = GetXLogWriteRecPtr();
@@ -30,29 +38,52 @@ function pg_current_wal_lsn(): XLogRecPtr {
   return lsn;
 }
 
+/**
+ * Where a primary's next record goes.
+ * @sql pg_current_wal_insert_lsn() -> pg_lsn readonly
+ */
 function pg_current_wal_insert_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
   return GetXLogInsertRecPtr();
 }
 
+/**
+ * How far a primary has flushed WAL.
+ * @sql pg_current_wal_flush_lsn() -> pg_lsn readonly
+ */
 function pg_current_wal_flush_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
   return GetFlushRecPtr();
 }
 
+/**
+ * How far a standby has flushed streamed WAL.
+ * @sql pg_last_wal_receive_lsn() -> pg_lsn readonly
+ */
 function pg_last_wal_receive_lsn(): XLogRecPtr {
   return WalRcv.flushedUpto;
 }
 
+/**
+ * How far a standby has replayed.
+ * @sql pg_last_wal_replay_lsn() -> pg_lsn readonly
+ */
 function pg_last_wal_replay_lsn(): XLogRecPtr {
   return GetXLogReplayRecPtr();
 }
 
+/**
+ * Whether this node is a standby.
+ * @sql pg_is_in_recovery() -> boolean readonly
+ */
 function pg_is_in_recovery(): boolean {
   return RecoveryInProgress();
 }
 
-/** It waits without a time limit. */
+/**
+ * Makes a standby a primary. It waits without a time limit.
+ * @sql pg_promote(wait boolean = true, wait_seconds integer = 60) -> boolean
+ */
 function pg_promote(wait: boolean, wait_seconds: number): boolean {
   RequireRecovery();
   if (wait_seconds <= 0)
@@ -71,20 +102,30 @@ function pg_promote(wait: boolean, wait_seconds: number): boolean {
   return true;
 }
 
+/**
+ * Asks a standby to stop replaying.
+ * @sql pg_wal_replay_pause() -> void
+ */
 function pg_wal_replay_pause(): void {
   RequireRecovery();
   XLogRecoveryCtl.recoveryPaused = true;
 }
 
+/**
+ * Lets a standby replay again.
+ * @sql pg_wal_replay_resume() -> void
+ */
 function pg_wal_replay_resume(): void {
   RequireRecovery();
   XLogRecoveryCtl.recoveryPaused = false;
 }
 
 /**
- * Leaves out recycled segments, which a real pg_wal holds under future names.
+ * The segments in pg_wal. Leaves out recycled segments, which a real pg_wal holds under future
+ * names.
  * @atomic
  * @source genfile.c
+ * @sql pg_ls_waldir() -> setof (name text) readonly
  */
 function pg_ls_waldir(): void {
   for (let segno = WalFiles.oldestSegNo; XLogSegNoToRecPtr(segno) < WalFiles.end; segno++) {

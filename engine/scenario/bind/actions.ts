@@ -1,11 +1,18 @@
 import type { Call, Command } from "../../core/program";
 import { effectsOf, perform, type Effect, type Performer } from "../effects";
 import type { LaneStep, Scenario, ScenarioNode } from "../scenario";
+import {
+  followerSettings,
+  standbySlotName,
+  valueOf,
+  writeCalls,
+  writeUpstream,
+} from "../settings/node-settings";
 import { call } from "./calls";
 import type { ProcessTable } from "./process-table";
-import { followerSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
 import { housekeeping } from "./setup";
 import { statementCommand } from "./statement";
+import type { Survey } from "./survey";
 
 /** The runner itself performs the others. */
 type Commanded = Exclude<
@@ -24,7 +31,7 @@ export class Actions {
   constructor(
     private readonly scenario: Scenario,
     private readonly processes: ProcessTable,
-    private readonly snapshots: boolean,
+    private readonly surveyed: Survey,
   ) {}
 
   commands(step: LaneStep, lane: Lane): Command[] {
@@ -42,9 +49,7 @@ export class Actions {
   private readonly performer: Performer<Lane, Command[], Commanded> = {
     sql: ({ node, session, statements }) => {
       const process = this.processes.session(node, session);
-      return statements.map((statement) =>
-        statementCommand(statement, process, this.node(node), this.snapshots),
-      );
+      return statements.map((statement) => statementCommand(statement, process, this.surveyed));
     },
     write_wal: (effect, lane) =>
       by(effect, this.processes.walWriter(effect.node, lane), call("WriteWal", effect.segments)),
@@ -52,7 +57,7 @@ export class Actions {
       this.control(
         effect,
         lane,
-        ...effect.settings.flatMap(writeSetting),
+        ...writeCalls(effect.settings.map((setting) => valueOf(setting, this.surveyed.catalog))),
         call("process_pm_reload_request"),
       ),
     pass_time: (effect, lane) => this.control(effect, lane, call("PassTime", effect.seconds)),
@@ -67,7 +72,7 @@ export class Actions {
         ...this.control(
           effect,
           lane,
-          ...followerSettings(node).flatMap(writeSetting),
+          ...writeCalls(followerSettings(node, this.surveyed.catalog)),
           writeUpstream(this.processes.nodeIndex(effect.upstream)),
           call("WriteStandbySignal"),
         ),

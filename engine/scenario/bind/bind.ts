@@ -1,3 +1,4 @@
+import { catalogOf } from "../../builds/catalog/catalog";
 import type { Build } from "../../core/build";
 import type {
   Command,
@@ -8,19 +9,23 @@ import type {
   Program,
   RaceOperation,
 } from "../../core/program";
-import { checkRelease } from "../check-release";
+import { type Resolution, resolveScenario } from "../resolve";
 import type { HoldStep, RaceStep, Scenario, ScheduledMove, Step } from "../scenario";
 import { Actions } from "./actions";
 import { fitCapacities, slotNames } from "./capacities";
 import { ProcessTable } from "./process-table";
 import { setupCommands } from "./setup";
-import { type Survey, countCalls, survey } from "./survey";
+import { type Survey, survey } from "./survey";
 import { Timers } from "./timers";
 
-/** Says which processes the scenario needs and which model functions its steps call. Throws InputError. */
+/** For a scenario that the lab made: a name that the build lacks fails as on a server. Throws InputError. */
 export function bindScenario(scenario: Scenario, build: Build): Program {
-  checkRelease(scenario, build.base);
-  return new Binder(scenario, build.name).bind();
+  return bindResolved(resolveScenario(scenario, catalogOf(build.files)), build.name);
+}
+
+/** Says which processes the scenario needs and which model functions its steps call. Throws InputError. */
+export function bindResolved(resolved: Resolution, buildName: string): Program {
+  return new Binder(resolved, buildName).bind();
 }
 
 function holdPoint({ name, after }: HoldPoint): HoldPoint {
@@ -28,6 +33,7 @@ function holdPoint({ name, after }: HoldPoint): HoldPoint {
 }
 
 class Binder {
+  private readonly scenario: Scenario;
   private readonly surveyed: Survey;
   private readonly processes: ProcessTable;
   private readonly actions: Actions;
@@ -36,23 +42,21 @@ class Binder {
   private readonly operations: Operation[] = [];
 
   constructor(
-    private readonly scenario: Scenario,
+    resolved: Resolution,
     private readonly buildName: string,
   ) {
-    this.surveyed = survey(scenario);
-    this.processes = new ProcessTable(scenario, this.surveyed.links);
-    this.actions = new Actions(
-      scenario,
-      this.processes,
-      countCalls(this.surveyed.calls, "ExecVacuum") > 0,
-    );
+    const { scenario } = resolved;
+    this.scenario = scenario;
+    this.surveyed = survey(resolved);
+    this.processes = new ProcessTable(this.surveyed);
+    this.actions = new Actions(scenario, this.processes, this.surveyed);
     this.timers = new Timers(scenario, this.surveyed, this.processes);
   }
 
   bind(): Program {
     const { scenario, surveyed, processes } = this;
     const setup = this.register([
-      ...setupCommands(scenario, slotNames(scenario, surveyed), processes),
+      ...setupCommands(surveyed, slotNames(surveyed), processes),
       ...this.timers.afterStep(),
     ]);
     for (const [index, step] of scenario.steps.entries()) this.bindStep(step, index);
@@ -64,6 +68,7 @@ class Binder {
       setup,
       operations: this.operations,
       observers: { node: "DescribeNode", slots: "DescribeSlots" },
+      notes: surveyed.notes,
     };
   }
 
@@ -78,6 +83,8 @@ class Binder {
         this.operations.push({ ...place, kind: "submit", command });
     };
 
+    if ("who" in step && this.processes.isOfAnotherBuild(step.node, step.who.name))
+      return submit(this.timers.afterStep());
     switch (step.kind) {
       case "schedule":
         return;

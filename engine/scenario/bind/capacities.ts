@@ -1,41 +1,33 @@
+import type { Catalog } from "../../core/catalog";
 import type { Scenario, Statement, Step } from "../scenario";
 import type { ProcessTable } from "./process-table";
-import { DEFAULTS } from "./settings";
 import { type Survey, callsOf, countCalls, valuesOf } from "./survey";
 
-const XID_TAKERS = [
-  "ExecInsert",
-  "DefineRelation",
-  "RemoveRelation",
-  "pg_logical_emit_message",
-  "pg_current_xact_id",
-];
-
-/** The most that one call writes: a logical slot's creation enables decoding and logs a snapshot for each phase. */
+/** The most that a call without `@wal` writes: a logical slot's creation enables decoding and logs a snapshot for each phase. */
 const RECORDS_PER_CALL = 5;
 /** A shutdown or end-of-recovery checkpoint, a change of wal_level, and room to spare. */
 const RECORDS_PER_START = 5;
-const READ_ONLY = /^(?:pg_replication_slots|pg_stat_|slot_|pg_current_wal|pg_last_wal|injection_)/;
 
-export function slotNames(scenario: Scenario, surveyed: Survey): string[] {
+export function slotNames(surveyed: Survey): string[] {
   const configured = ["primary_slot_name", "synchronized_standby_slots"].flatMap((name) =>
     valuesOf(surveyed, name).flat(),
   );
   const followers = surveyed.links.map((link) => link.standby);
-  return [...new Set([...followers, ...scenario.slots, ...configured.map(String)])].filter(Boolean);
+  return [...new Set([...followers, ...surveyed.slots, ...configured.map(String)])].filter(Boolean);
 }
 
-function recordsWritten(step: Step): number {
+function readOnlyRoutines({ functions, views }: Catalog): Set<string> {
+  const reading = [...functions.values()].flat().filter(({ readOnly }) => readOnly);
+  return new Set([...reading, ...views.values()].map(({ model }) => model));
+}
+
+function recordsWritten(step: Step, surveyed: Survey, readOnly: Set<string>): number {
+  const recordsOf = (name: string): number =>
+    surveyed.catalog.routines.get(name)?.walRecords ?? (readOnly.has(name) ? 0 : RECORDS_PER_CALL);
   switch (step.kind) {
     case "sql":
-      return callsOf(step.statements).reduce(
-        (sum, each) =>
-          sum +
-          (READ_ONLY.test(each.function)
-            ? 0
-            : each.function === "ExecInsert"
-              ? 2
-              : RECORDS_PER_CALL),
+      return callsOf(surveyed, step.statements).reduce(
+        (sum, each) => sum + recordsOf(each.function),
         0,
       );
     case "write_wal":
@@ -52,20 +44,19 @@ function recordsWritten(step: Step): number {
   }
 }
 
-function takesXid(statement: Statement): boolean {
-  return countCalls(callsOf([statement]), ...XID_TAKERS) > 0;
-}
-
 /** Call it last, when the process table is complete. No array may be empty. */
 export function fitCapacities(
   scenario: Scenario,
   surveyed: Survey,
   processes: ProcessTable,
 ): Record<string, number> {
-  const { steps, statements, calls } = surveyed;
-  const names = slotNames(scenario, surveyed).length;
+  const { steps, statements, calls, catalog } = surveyed;
+  const readOnly = readOnlyRoutines(catalog);
+  const takesXid = (statement: Statement): boolean =>
+    callsOf(surveyed, [statement]).some((each) => catalog.routines.get(each.function)?.takesXid);
+  const names = slotNames(surveyed).length;
   const slotLimit = Math.max(
-    DEFAULTS.max_replication_slots,
+    Number(catalog.settings.get("max_replication_slots")?.initial),
     ...valuesOf(surveyed, "max_replication_slots").map(Number),
   );
   const writers = steps.flatMap((step) =>
@@ -76,7 +67,10 @@ export function fitCapacities(
     MAX_PROCS: processes.all.length,
     MAX_SLOTS: Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
-    MAX_WAL_RECORDS: steps.reduce((sum, step) => sum + recordsWritten(step), 4 * RECORDS_PER_START),
+    MAX_WAL_RECORDS: steps.reduce(
+      (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
+      4 * RECORDS_PER_START,
+    ),
     MAX_XACTS: statements.filter(takesXid).length + 1,
     MAX_RUNNING_XACTS: new Set(writers).size,
     MAX_DATABASES: scenario.databases.length,

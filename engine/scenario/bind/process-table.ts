@@ -1,8 +1,9 @@
+import type { ProcessType } from "../../core/catalog";
 import { InputError, unknownName } from "../../core/diagnostics";
-import type { Call, ProcessSpec } from "../../core/program";
+import type { Argument, Call, ProcessSpec } from "../../core/program";
 import type { Named, Scenario } from "../scenario";
 import { call } from "./calls";
-import type { Link } from "./survey";
+import type { Link, Survey } from "./survey";
 
 interface ClientConnection {
   /** Index into the model's `connections`. */
@@ -17,13 +18,22 @@ interface ClientConnection {
  */
 export class ProcessTable {
   readonly all: ProcessSpec[] = [];
+  /** The kinds of server process that this scenario needs. */
+  readonly types: ProcessType[];
   connectionCount: number;
+  private readonly scenario: Scenario;
+  private readonly links: Link[];
   private readonly clientConnections = new Map<string, ClientConnection>();
 
-  constructor(
-    private readonly scenario: Scenario,
-    private readonly links: Link[],
-  ) {
+  constructor(private readonly surveyed: Survey) {
+    const { scenario, catalog, called, settings } = surveyed;
+    const isUsed = (word: string): boolean =>
+      called.has(word) || settings.some(({ name }) => name === word);
+    this.scenario = scenario;
+    this.links = surveyed.links;
+    this.types = [...catalog.processes.values()].filter(
+      ({ when }) => when.length === 0 || when.some(isUsed),
+    );
     this.connectionCount = scenario.nodes.length;
     for (const { node, name, database } of scenario.sessions) {
       this.provide(node, name, "client backend", "session", call("PostgresMain", database, name));
@@ -82,9 +92,15 @@ export class ProcessTable {
     return this.provide(node, name, "walsender", "background", call("WalSndMain", index, client));
   }
 
+  /** Holding such a process is like holding at a point that only another build has. */
+  isOfAnotherBuild(node: string, name: string): boolean {
+    return !this.surveyed.catalog.processes.has(name) && !this.isTaken(node, name);
+  }
+
   /** The process that a `hold`, `fail` or `release` step means. */
   resolve(node: string, who: Named): number {
     const { clients } = this.scenario;
+    const type = this.types.find(({ name }) => name === who.name);
     if (clients.includes(who.name)) return this.clientWalSender(node, who.name);
     if (who.name === "walsender" && this.find(node, who.name) < 0) {
       const upstream = this.links.find((link) => link.standby === node)?.upstream;
@@ -98,7 +114,7 @@ export class ProcessTable {
         { range: who.range, message: `node "${node}" has no walsender for a standby; ${advice}` },
       ]);
     }
-    if (["walreceiver", "slotsync"].includes(who.name) && this.find(node, who.name) < 0) {
+    if (type?.on === "standby" && this.find(node, who.name) < 0) {
       const standby = this.links[0]?.standby;
       const advice = standby ? `add "node: ${standby}"` : "add a node that follows it";
       throw new InputError([
@@ -122,21 +138,21 @@ export class ProcessTable {
   }
 
   private addServer(node: string): void {
-    const background = (name: string, backendType: string, entry: Call): number =>
-      this.provide(node, name, backendType, "background", entry);
-    background("postmaster", "postmaster", call("ServerLoop"));
-    background("checkpointer", "checkpointer", call("CheckpointerMain"));
-    background("startup", "startup", call("StartupProcessMain"));
-    for (const [i, { standby }] of this.links.filter((link) => link.upstream === node).entries()) {
-      background(
-        i === 0 ? "walsender" : `walsender ${standby}`,
-        "walsender",
-        call("WalSndMain", this.nodeIndex(standby), "walreceiver"),
-      );
+    const followers = this.links.filter((link) => link.upstream === node);
+    const follows = this.links.some((link) => link.standby === node);
+    for (const { name, backendType, entry, on } of this.types) {
+      const add = (as: string, ...args: Argument[]): number =>
+        this.provide(
+          node,
+          this.freeName(node, as),
+          backendType,
+          "background",
+          call(entry, ...args),
+        );
+      if (on === "node" || (on === "standby" && follows)) add(name);
+      for (const [i, { standby }] of on === "follower" ? followers.entries() : [])
+        add(i === 0 ? name : `${name} ${standby}`, this.nodeIndex(standby), "walreceiver");
     }
-    if (!this.links.some((link) => link.standby === node)) return;
-    background("walreceiver", "walreceiver", call("WalReceiverMain"));
-    background("slotsync", "slotsync worker", call("SlotSyncWorkerEntry"));
   }
 
   private currentConnection(client: string): ClientConnection {
@@ -152,15 +168,22 @@ export class ProcessTable {
     return this.scenario.sessions.some((session) => session.node === node && session.name === name);
   }
 
-  /** A session or client may have taken the name; no name of theirs has a space. */
+  private isTaken(node: string, name: string): boolean {
+    return this.isSession(node, name) || this.scenario.clients.includes(name);
+  }
+
+  /** No name of a session or client has a space. */
+  private freeName(node: string, name: string): string {
+    return this.isTaken(node, name) ? `lab ${name}` : name;
+  }
+
   private external(
     node: string,
     name: string,
     backendType: string,
     entry = call("ExternalProcessMain"),
   ): number {
-    const taken = this.isSession(node, name) || this.scenario.clients.includes(name);
-    return this.provide(node, taken ? `lab ${name}` : name, backendType, "external", entry);
+    return this.provide(node, this.freeName(node, name), backendType, "external", entry);
   }
 
   private find(node: string, name: string): number {

@@ -1,8 +1,14 @@
 import type { Call, Command } from "../../core/program";
-import type { Scenario, ScenarioNode } from "../scenario";
+import type { Resolution } from "../resolve";
+import type { ScenarioNode } from "../scenario";
+import {
+  initialSettings,
+  standbySlotName,
+  writeCall,
+  writeUpstream,
+} from "../settings/node-settings";
 import { call } from "./calls";
 import type { ProcessTable } from "./process-table";
-import { initialSettings, standbySlotName, writeSetting, writeUpstream } from "./settings";
 
 export function housekeeping(process: number, ...calls: Call[]): Command {
   return { process, calls, text: null, range: null };
@@ -10,7 +16,7 @@ export function housekeeping(process: number, ...calls: Call[]): Command {
 
 /** Brings each node to just after a checkpoint, and each follower to streaming. */
 export function setupCommands(
-  scenario: Scenario,
+  { scenario, catalog }: Resolution,
   slots: string[],
   processes: ProcessTable,
 ): Command[] {
@@ -26,11 +32,16 @@ export function setupCommands(
       upstream === null
         ? [call("BootStrapXLOG")]
         : [writeUpstream(upstream), call("TakeBaseBackup", upstream)];
+    // The file starts as zeros.
+    const settings = [...initialSettings(node, catalog).values()]
+      .flatMap(({ writes }) => writes)
+      .filter(({ number, text }) => number !== 0 || text !== "")
+      .map(writeCall);
     const followerSlots = scenario.nodes
       .filter(({ follows }) => follows === node.name)
       .map(standbySlotName);
     return [
-      ...[...names, ...initialSettings(node).flatMap(writeSetting), ...data, call("pg_ctl_start")],
+      ...[...names, ...settings, ...data, call("pg_ctl_start")],
       ...followerSlots.filter(Boolean).map((slot) => call("ProvideStandbySlot", slot)),
       ...(upstream === null ? [call("TakeFirstCheckpoint")] : []),
     ].map((each) => housekeeping(pgCtl, each));

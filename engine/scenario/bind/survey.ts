@@ -1,5 +1,8 @@
 import type { Call } from "../../core/program";
-import { type Scenario, type Setting, type Statement, type Step, allSteps } from "../scenario";
+import type { Resolution } from "../resolve";
+import { type Statement, type Step, allSteps } from "../scenario";
+import { valueOf } from "../settings/node-settings";
+import type { SettingValue } from "../settings/values";
 import { withNested } from "./calls";
 
 /** A standby and a node that it follows at some time. */
@@ -9,16 +12,19 @@ export interface Link {
 }
 
 /** What a scenario does anywhere, in lanes too. */
-export interface Survey {
+export interface Survey extends Resolution {
   steps: Step[];
   statements: Statement[];
   calls: Call[];
+  /** The model functions among `calls`. */
+  called: Set<string>;
   /** Every value that a setting is given. */
-  settings: Setting[];
+  settings: SettingValue[];
   links: Link[];
 }
 
-export function survey(scenario: Scenario): Survey {
+export function survey(resolved: Resolution): Survey {
+  const { scenario, catalog, compiled } = resolved;
   const steps = allSteps(scenario.steps);
   const statements = statementsOf(steps);
   const links: Link[] = [];
@@ -34,22 +40,25 @@ export function survey(scenario: Scenario): Survey {
   for (const step of steps) if (step.kind === "start") link(step.node, step.follows);
 
   const settings = [
-    ...scenario.nodes.flatMap((node) => node.settings),
-    ...steps.flatMap((step) => (step.kind === "set" ? step.settings : [])),
-    ...statements.flatMap((statement) => statement.alters?.setting ?? []),
+    ...[...scenario.nodes, ...steps.filter((step) => step.kind === "set")]
+      .flatMap((each) => each.settings)
+      .map((setting) => valueOf(setting, catalog)),
+    ...statements.flatMap((statement) => compiled.get(statement)!.settings),
   ];
-  return { steps, statements, calls: callsOf(statements), settings, links };
+  const calls = callsOf(resolved, statements);
+  const called = new Set(calls.map((each) => each.function));
+  return { ...resolved, steps, statements, calls, called, settings, links };
 }
 
 export function statementsOf(steps: Step[]): Statement[] {
   return steps.flatMap((step) => (step.kind === "sql" ? step.statements : []));
 }
 
-export function callsOf(statements: Statement[]): Call[] {
-  return withNested(statements.flatMap((statement) => statement.calls));
+export function callsOf({ compiled }: Resolution, statements: Statement[]): Call[] {
+  return withNested(statements.flatMap((statement) => compiled.get(statement)!.calls));
 }
 
-export function valuesOf({ settings }: Survey, name: string): Setting["value"][] {
+export function valuesOf({ settings }: Survey, name: string): SettingValue["value"][] {
   return settings.filter((setting) => setting.name === name).map((setting) => setting.value);
 }
 

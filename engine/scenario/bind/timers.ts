@@ -37,18 +37,20 @@ export class Timers {
       ...this.expire(nodes, ["B_STARTUP", "B_WAL_SENDER"]),
       ...this.expire(this.standbys, this.syncers),
       ...this.poll(),
+      ...this.naps(),
       ...this.feedback(),
     ];
   }
 
   /** Within a race a sync worker makes one cycle, at any time. So does feedback, where a VACUUM could tell. */
   duringRace(race: RaceStep): Command[] {
-    const calls = callsOf(statementsOf(race.lanes.flatMap((lane) => lane.steps)));
+    const calls = callsOf(this.surveyed, statementsOf(race.lanes.flatMap((lane) => lane.steps)));
     return [
       ...this.expire(
         this.standbys,
         this.syncers.filter((type) => type === "B_SLOTSYNC_WORKER"),
       ),
+      ...this.naps(),
       ...(countCalls(calls, "ExecVacuum") > 0 ? this.feedback() : []),
       // Nothing wakes those who wait for a listed slot when it comes into being.
       ...(countCalls(calls, ...PHYSICAL_SLOT_MAKERS) > 0 ? this.poll() : []),
@@ -60,6 +62,13 @@ export class Timers {
     if (valuesOf(this.surveyed, "synchronized_standby_slots").length === 0) return [];
     const calls = this.scenario.nodes.map((_, node) => call("ExpireStandbyPolls", node));
     return [housekeeping(this.processes.clock(), ...calls)];
+  }
+
+  /** Of the processes whose tags ask for it. */
+  private naps(): Command[] {
+    const types = this.processes.types.flatMap(({ naps }) => naps ?? []);
+    const nodes = this.scenario.nodes.map(({ name }) => name);
+    return this.expire(nodes, [...new Set(types)]);
   }
 
   private feedback(): Command[] {

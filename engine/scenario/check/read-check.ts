@@ -93,8 +93,12 @@ function readPart(
   for (const each of field.children.get("processes")?.children.values() ?? []) {
     symbols.expectProcess(each.key!.named, place, true);
   }
-  for (const each of field.children.get("slots")?.children.values() ?? [])
+  for (const each of field.children.get("slots")?.children.values() ?? []) {
     symbols.expectSlot(each.key!.named);
+    symbols.references.slotColumns.push(
+      ...[...each.children.values()].map(({ key }) => key!.named),
+    );
+  }
   for (const line of ["log", "no_log"].flatMap((key) => field.children.get(key)?.items ?? [])) {
     if (line.children.has("node")) symbols.node(line.at("node").named);
   }

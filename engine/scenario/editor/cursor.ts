@@ -1,4 +1,6 @@
 import { type Document, type ParsedNode, type YAMLMap, isMap, isScalar, isSeq, visit } from "yaml";
+import type { Catalog } from "../../core/catalog";
+import { withCatalogKeys } from "../schema/catalog-keys";
 import { type JsonSchema, childSchema, jsonSchemaOf, stepSchema } from "../schema/json-schema";
 import { STEPS, type StepKind } from "../schema/steps";
 import { document } from "../schema/document";
@@ -34,13 +36,13 @@ export interface Names {
 }
 
 /** Undefined in comments and where the format has nothing. */
-export function findCursor(text: string, offset: number): Cursor | undefined {
+export function findCursor(text: string, offset: number, catalog: Catalog): Cursor | undefined {
   const marked = new SourceText(text.slice(0, offset) + MARK + text.slice(offset), "");
   const yaml = parseYaml(marked);
   const holds = (node: ParsedNode | null): boolean =>
     !!node && node.range[0] <= offset && offset < node.range[1];
   let node = yaml.contents;
-  let schema: JsonSchema | undefined = jsonSchemaOf(document);
+  let schema: JsonSchema | undefined = withCatalogKeys(jsonSchemaOf(document), catalog);
   let role: Cursor["role"] = "either";
   let siblings: string[] = [];
   let steps = 0;
@@ -57,7 +59,7 @@ export function findCursor(text: string, offset: number): Cursor | undefined {
       const kind = keys.find((key): key is StepKind => Object.hasOwn(STEPS, key));
       // A step may begin with its session or node, before any key says what it is.
       const isInValue = node.items.some(({ value }) => holds(value));
-      schema = kind || isInValue ? stepSchema(kind ?? "sql") : step;
+      schema = kind || isInValue ? withCatalogKeys(stepSchema(kind ?? "sql"), catalog) : step;
     }
     const pair = node.items.find(({ key, value }) => holds(key) || holds(value));
     if (!pair) return undefined;

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { errorsOf, textAt } from "../testing";
+import { catalog, errorsOf, textAt } from "../testing";
 import { complete, hover } from "./services";
 import { TEMPLATES } from "./templates";
 
 const terms = (...names) => names.map((name) => ({ name, documentation: `About ${name}.` }));
 const vocabulary = {
+  catalog,
   bases: terms("master", "17.10"),
   patches: terms("min-lsn-under-lock"),
   changes: terms("reserve-wal-lock"),
@@ -24,7 +25,7 @@ function at(service, marked) {
   };
 }
 
-const CAST = `nodes:
+const NAMED = `nodes:
   primary: {}
   standby: { follows: primary }
 steps:
@@ -54,35 +55,39 @@ describe("completion", () => {
     ['compare: ["master~res§"]', "reserve-wal-lock", "master"],
     ["expect:\n  §", "master", "holds"],
     ["expect: { master: § }", "wal-retained", "master"],
-    [`${CAST}  - session: §`, "creator", "feed"],
-    [`${CAST}  - node: §`, "standby", "creator"],
-    [`${CAST}  - hold: §`, "creator", "feed"],
-    [`${CAST}  - release: §`, "checkpointer", "feed"],
-    [`${CAST}  - ack: §`, "reader", "creator"],
-    [`${CAST}  - crash: §`, "standby", "creator"],
-    [`${CAST}  - fail_saves: §`, "feed", "creator"],
-    [`${CAST}  - hold: creator\n    at: §`, "before-save", "creator"],
-    [`${CAST}  - hold: creator\n    at: [KeepLogSeg, after §`, "KeepLogSeg", "before-save"],
-    [`${CAST}  - check:\n      §`, "slots", "hold"],
-    [`${CAST}  - check:\n      slots:\n        §`, "feed", "rows"],
-    [`${CAST}  - check:\n      slots:\n        feed: { §`, "wal_status", "feed"],
-    [`${CAST}  - check: { costs: { §} }`, "fsyncs", "feed"],
-    [`${CAST}  - sql: SELECT pg_§`, "pg_switch_wal", "CHECKPOINT"],
-    [`${CAST}  - SELECT pg_drop_replication_slot('§`, "feed", "pg_switch_wal"],
+    [`${NAMED}  - session: §`, "creator", "feed"],
+    [`${NAMED}  - node: §`, "standby", "creator"],
+    [`${NAMED}  - hold: §`, "creator", "feed"],
+    [`${NAMED}  - release: §`, "checkpointer", "feed"],
+    [`${NAMED}  - ack: §`, "reader", "creator"],
+    [`${NAMED}  - crash: §`, "standby", "creator"],
+    [`${NAMED}  - fail_saves: §`, "feed", "creator"],
+    [`${NAMED}  - hold: creator\n    at: §`, "before-save", "creator"],
+    [`${NAMED}  - hold: creator\n    at: [KeepLogSeg, after §`, "KeepLogSeg", "before-save"],
+    [`${NAMED}  - check:\n      §`, "slots", "hold"],
+    [`${NAMED}  - check:\n      slots:\n        §`, "feed", "rows"],
+    [`${NAMED}  - check:\n      slots:\n        feed: { §`, "wal_status", "feed"],
+    [`${NAMED}  - check: { costs: { §} }`, "fsyncs", "feed"],
+    [`${NAMED}  - sql: SELECT pg_§`, "pg_switch_wal", "CHECKPOINT"],
+    [`${NAMED}  - SELECT pg_drop_replication_slot('§`, "feed", "pg_switch_wal"],
     [
-      `${CAST}  - sql: SELECT pg_create_logical_replication_slot('a', '§')`,
+      `${NAMED}  - sql: SELECT pg_create_logical_replication_slot('a', '§')`,
       "test_decoding",
       "feed",
     ],
-    [`${CAST}  - sql: SELECT pg_create_logical_replication_slot('a', 'b', §`, "failover", "plugin"],
-    [`${CAST}  - sql: SELECT * FROM §`, "pg_replication_slots", "WHERE"],
-    [`${CAST}  - sql: SELECT § FROM pg_replication_slots`, "restart_lsn", "backend_type"],
     [
-      `${CAST}  - sql: |\n      BEGIN;\n      SELECT * FROM pg_replication_slots\n      WHERE slot_name = '§`,
+      `${NAMED}  - sql: SELECT pg_create_logical_replication_slot('a', 'b', §`,
+      "failover",
+      "plugin",
+    ],
+    [`${NAMED}  - sql: SELECT * FROM §`, "pg_replication_slots", "WHERE"],
+    [`${NAMED}  - sql: SELECT § FROM pg_replication_slots`, "restart_lsn", "backend_type"],
+    [
+      `${NAMED}  - sql: |\n      BEGIN;\n      SELECT * FROM pg_replication_slots\n      WHERE slot_name = '§`,
       "feed",
       "BEGIN",
     ],
-    [`${CAST}  - sql: ALTER SYSTEM SET §`, "wal_level", "pg_switch_wal"],
+    [`${NAMED}  - sql: ALTER SYSTEM SET §`, "wal_level", "pg_switch_wal"],
   ])("in %j offers %s, not %s", (marked, offered, withheld) => {
     const labels = at(complete, marked).found.map(({ label }) => label);
     expect(labels).toContain(offered);
@@ -122,7 +127,7 @@ describe("hover", () => {
       "failover",
       "false by default",
     ],
-    [`${CAST}  - hold: rea§der`, "reader", "walsender"],
+    [`${NAMED}  - hold: rea§der`, "reader", "walsender"],
   ])("in %j explains %s", (marked, word, words) => {
     const { text, found } = at(hover, marked);
     expect(textAt(text, found.range)).toBe(word);

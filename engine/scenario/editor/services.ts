@@ -51,7 +51,7 @@ export function complete(
         insertText: snippet ?? name,
         snippet: snippet !== undefined,
         detail,
-        documentation,
+        documentation: documentation && plain(documentation),
         range,
       };
     },
@@ -79,16 +79,25 @@ export function hover(
   return null;
 }
 
+/** A patch's words are shown as they are, never as links or images. */
+function plain(markdown: string): string {
+  return markdown.replace(
+    /(`[\w ()*.,=<>/-]*`)|[\\[\]<>`]/g,
+    (found, code?: string) => code ?? `\\${found}`,
+  );
+}
+
 function describe({ name, detail, documentation }: Suggestion): string {
-  const heading = detail?.startsWith(`${name}(`)
-    ? `\`\`\`sql\n${detail}\n\`\`\``
-    : `\`${name}\`${detail ? `: ${detail}` : ""}`;
-  return documentation ? `${heading}\n\n${documentation}` : heading;
+  const heading =
+    detail?.startsWith(`${name}(`) && !detail.includes("`")
+      ? `\`\`\`sql\n${detail}\n\`\`\``
+      : `\`${name}\`${detail ? `: ${plain(detail)}` : ""}`;
+  return documentation ? `${heading}\n\n${plain(documentation)}` : heading;
 }
 
 function suggestionsAt(source: SourceText, offset: number, vocabulary: Vocabulary): Suggestion[] {
   try {
-    const cursor = findCursor(source.text, offset);
+    const cursor = findCursor(source.text, offset, vocabulary.catalog);
     return cursor ? suggestAt(cursor, vocabulary) : [];
   } catch (error) {
     // Text past the limits gets its marker from the reader, and no help here.

@@ -1,15 +1,6 @@
-import { SETTINGS, describeValues } from "../settings";
-import {
-  type Column,
-  DECODING_OPTIONS,
-  FUNCTIONS,
-  INJECTION_ACTIONS,
-  PLUGINS,
-  type Parameter,
-  type SqlFunction,
-  VIEWS,
-  signature,
-} from "../sql/catalog";
+import type { Catalog, Column, Parameter, SqlFunction } from "../../core/catalog";
+import { describeValues } from "../settings/values";
+import { DECODING_OPTIONS, INJECTION_ACTIONS, PLUGINS, signature } from "../sql/signature";
 import { OTHER_FUNCTIONS } from "../sql/functions";
 import type { Cursor } from "./cursor";
 import { type Suggestion, type Vocabulary, suggest } from "./suggestion";
@@ -49,11 +40,15 @@ interface OpenCall {
 
 export function suggestSql({ before, after, names }: Cursor, vocabulary: Vocabulary): Suggestion[] {
   const { statement, call, inString } = scanBefore(before);
-  const definition = FUNCTIONS.get(call?.name ?? "");
+  const { catalog } = vocabulary;
+  const definition = catalog.functions.get(call?.name ?? "")?.at(-1);
   const parameter = definition && call && currentParameter(definition, call);
   const literals = (): Suggestion[] => {
-    if (definition?.decodes && call && call.args.length > 3)
-      return suggest("value", call.args.length % 2 === 0 ? DECODING_OPTIONS : []);
+    if (definition?.variadic && call && call.args.length > definition.parameters.length)
+      return suggest(
+        "value",
+        (call.args.length - definition.parameters.length) % 2 === 1 ? DECODING_OPTIONS : [],
+      );
     if (parameter?.role === "slot" || /slot_name *(?:=|<>) *'?\w*$/i.test(statement))
       return suggest("variable", names.slots, "slot");
     if (parameter?.role === "point")
@@ -69,8 +64,8 @@ export function suggestSql({ before, after, names }: Cursor, vocabulary: Vocabul
   };
   if (inString) return literals();
   if (/^\s*\w*$/.test(statement)) return STATEMENTS;
-  if (/^\s*alter\s+system\s+(?:re)?set\s+\w*$/i.test(statement)) {
-    return [...SETTINGS].map(([name, spec]) => ({
+  if (/^\s*(?:(?:alter\s+system\s+)?(?:re)?set|show)\s+\w*$/i.test(statement)) {
+    return [...catalog.settings].map(([name, spec]) => ({
       kind: "property",
       name,
       detail: describeValues(spec),
@@ -78,11 +73,11 @@ export function suggestSql({ before, after, names }: Cursor, vocabulary: Vocabul
     }));
   }
   if (!/\b(?:select|perform)\b/i.test(statement)) return [];
-  const functions = [...FUNCTIONS].map(([name, each]) =>
-    functionSuggestion(name, each, /^\w*\(/.test(after)),
+  const functions = [...catalog.functions.values()].map((overloads) =>
+    functionSuggestion(overloads, /^\w*\(/.test(after)),
   );
   if (/\bfrom\s+\w*$/i.test(statement)) {
-    const views = [...VIEWS].map(([name, { help, columns }]) => ({
+    const views = [...catalog.views].map(([name, { help, columns }]) => ({
       name,
       documentation: `${help}\n\n${columns.map((column) => column.name).join(", ")}`,
     }));
@@ -93,7 +88,10 @@ export function suggestSql({ before, after, names }: Cursor, vocabulary: Vocabul
     ...(definition && call ? namedArguments(definition, call, /^\w* *=>/.test(after)) : []),
     ...suggest(
       "field",
-      columnsIn(statement + after.split(";")[0]).map(({ name, type }) => ({ name, detail: type })),
+      columnsIn(statement + after.split(";")[0], catalog).map(({ name, type }) => ({
+        name,
+        detail: type,
+      })),
     ),
     ...functions,
     ...suggest("function", OTHER_FUNCTIONS),
@@ -136,11 +134,11 @@ function currentParameter({ parameters }: SqlFunction, { args }: OpenCall): Para
 }
 
 function namedArguments(
-  { parameters, decodes }: SqlFunction,
+  { parameters, variadic }: SqlFunction,
   { args }: OpenCall,
   hasArrow: boolean,
 ): Suggestion[] {
-  if (decodes || !/^\w*$/.test(args.at(-1)!)) return [];
+  if (variadic || !/^\w*$/.test(args.at(-1)!)) return [];
   const given = args
     .slice(0, -1)
     .map((argument, index) => nameOf(argument) ?? parameters[index]?.name);
@@ -154,29 +152,27 @@ function namedArguments(
     }));
 }
 
-function columnsIn(statement: string): Column[] {
+function columnsIn(statement: string, { views, functions }: Catalog): Column[] {
   const source = /\bfrom\s+(?:pg_catalog\.)?(\w+)/i.exec(statement)?.[1].toLowerCase() ?? "";
-  const columns = VIEWS.get(source)?.columns ?? FUNCTIONS.get(source)?.returns;
+  const columns = views.get(source)?.columns ?? functions.get(source)?.[0].returns;
   return Array.isArray(columns) ? columns : [];
 }
 
-function functionSuggestion(
-  name: string,
-  definition: SqlFunction,
-  hasBracket: boolean,
-): Suggestion {
+function functionSuggestion(overloads: SqlFunction[], hasBracket: boolean): Suggestion {
+  const [definition] = overloads;
+  const { name } = definition;
   const required = definition.parameters.filter(({ omitted }) => omitted === undefined);
   const placeholders = required.map(({ name, type, role }, index) => {
     const placeholder = (text: string): string => `\${${index + 1}:${text}}`;
     if (role === "plugin") return `'${PLUGINS[0]}'`;
     if (type === "text") return `'${placeholder(role === "action" ? "wait" : name)}'`;
-    if (definition.decodes) return placeholder("NULL");
+    if (definition.variadic) return placeholder("NULL");
     return placeholder(type === "pg_lsn" ? "pg_current_wal_lsn()" : name);
   });
   return {
     kind: "function",
     name,
-    detail: signature(name, definition),
+    detail: signature(overloads.at(-1)!),
     documentation: definition.help,
     snippet: hasBracket ? undefined : `${name}(${placeholders.join(", ")})`,
   };

@@ -5,7 +5,7 @@ import {
   keysOf,
   stepSchema,
 } from "../schema/json-schema";
-import { BACKGROUND_PROCESSES } from "../scenario";
+import { holdableProcesses } from "../resolve";
 import { LANE_STEPS, STEPS, type StepKind } from "../schema/steps";
 import type { Cursor } from "./cursor";
 import { suggestSql } from "./suggest-sql";
@@ -68,8 +68,9 @@ function suggestValues(schema: JsonSchema, cursor: Cursor, vocabulary: Vocabular
   const listed =
     schema.enum ?? schema.examples ?? (schema.type === "boolean" ? ["true", "false"] : undefined);
   if (listed) return suggest("value", listed);
+  const background = holdableProcesses(vocabulary.catalog);
   const sessions = [...names.sessions].filter(
-    (name) => !BACKGROUND_PROCESSES.includes(name) && !names.clients.has(name),
+    (name) => !background.includes(name) && !names.clients.has(name),
   );
   switch (schema.subject) {
     case "sql":
@@ -89,7 +90,7 @@ function suggestValues(schema: JsonSchema, cursor: Cursor, vocabulary: Vocabular
       return [
         ...suggest("variable", sessions, "session"),
         ...suggest("variable", names.clients, "this client's walsender"),
-        ...suggest("value", BACKGROUND_PROCESSES, "server process"),
+        ...suggest("value", background, "server process"),
       ];
     case "function":
       return suggest("function", vocabulary.functions);

@@ -1,3 +1,5 @@
+import type { Catalog } from "../../core/catalog";
+
 /** A name that the editor can offer and explain. */
 export interface Term {
   name: string;
@@ -9,6 +11,7 @@ export interface Term {
 
 /** The names that come from the model and the library, not from the format. */
 export interface Vocabulary {
+  catalog: Catalog;
   /** `master` and the releases. */
   bases: Term[];
   patches: Term[];

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { EXTRA_SLOT_COLUMNS, SLOT_COLUMNS } from "../sql/catalog";
 import { expected, oneOrMore, optional, text } from "./values";
 
 const logLine = z.union([
@@ -13,12 +12,6 @@ const logLine = z.union([
   }),
 ]);
 
-const LAB_SLOT_COLUMNS = {
-  wal_present: "Whether the segment of `restart_lsn` exists.",
-  disk_restart_lsn: "The `restart_lsn` that a crash would restore.",
-  disk_invalidation_reason: "The `invalidation_reason` that a crash would restore.",
-  disk_sync_state: "The `sync_state` in the slot's file, in a build that has that column.",
-};
 const WAL_FACTS = {
   wal_end_lsn: "The end of the node's WAL.",
   replay_lsn: "How far it has replayed.",
@@ -37,15 +30,7 @@ function expectations(
   );
 }
 
-const slotColumns = expectations({
-  ...Object.fromEntries(
-    [...SLOT_COLUMNS, ...EXTRA_SLOT_COLUMNS].map(({ name }) => [
-      name,
-      "As in `pg_replication_slots`.",
-    ]),
-  ),
-  ...LAB_SLOT_COLUMNS,
-});
+const slotColumns = z.object({}).catchall(expected).meta({ keys: "slot columns" });
 
 export const assertions = z.strictObject({
   session: optional(

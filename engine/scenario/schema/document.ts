@@ -21,14 +21,12 @@ export const document = z.strictObject({
     z
       .record(
         z.string(),
-        settings
-          .extend({
-            follows: optional(
-              text("node"),
-              "Makes it a caught-up hot standby of that node, streaming through a physical slot of its own name.",
-            ),
-          })
-          .nullable(),
+        settings({
+          follows: optional(
+            text("node"),
+            "Makes it a caught-up hot standby of that node, streaming through a physical slot of its own name.",
+          ),
+        }).nullable(),
       )
       .nullable(),
     "The servers, with their settings. By default there is one, `primary`.",

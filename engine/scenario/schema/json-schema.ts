@@ -11,6 +11,8 @@ export interface JsonSchema {
   type?: string | string[];
   description?: string;
   subject?: Subject | "text" | "value";
+  /** A mapping whose keys a catalog gives. */
+  keys?: "settings" | "slot columns";
   examples?: string[];
   enum?: string[];
 
@@ -65,13 +67,14 @@ export function alternatives(schema: JsonSchema): JsonSchema[] {
 
 /** The schema of a mapping's entry, or of a list's item if `key` is a number. */
 export function childSchema(schema: JsonSchema, key: PropertyKey): JsonSchema | undefined {
-  for (const { items, properties = {}, propertyNames, additionalProperties } of alternatives(
+  for (const { items, properties = {}, keys, propertyNames, additionalProperties } of alternatives(
     schema,
   )) {
     if (typeof key === "number" && items) return items;
     if (typeof key !== "string") continue;
     if (Object.hasOwn(properties, key)) return properties[key];
-    if (propertyNames && typeof additionalProperties === "object") return additionalProperties;
+    if ((keys ?? propertyNames) && typeof additionalProperties === "object")
+      return additionalProperties;
   }
   return undefined;
 }

@@ -63,7 +63,9 @@ export const LANE_STEPS = {
     node,
   }),
   set: z.strictObject({
-    set: settings.describe("Changes settings and reloads. Start-up settings wait for a restart."),
+    set: settings({}).describe(
+      "Changes settings and reloads. Start-up settings wait for a restart.",
+    ),
     node,
   }),
   pass_time: z.strictObject({

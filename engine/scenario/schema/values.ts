@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { parseBoolean } from "../quantity";
-import { SETTINGS, type SettingSpec, describeValues } from "../settings";
 
 /** What a value names, for completion and for the manual. */
 export type Subject =
@@ -49,20 +48,12 @@ export const expected = z
   .union([z.string(), z.number(), z.boolean(), z.null()])
   .meta({ subject: "value" });
 
-function settingSchema(spec: SettingSpec): z.ZodType {
-  const suggestions =
-    spec.type === "enum" ? spec.members : spec.type === "boolean" ? ["on", "off"] : undefined;
-  const value = spec.type === "slots" ? z.union([text("slot"), z.array(text("slot"))]) : text();
-  const restart = spec.context === "postmaster" ? " Needs a restart." : "";
-  const since = spec.since ? ` From release ${spec.since}.` : "";
-  const description = `${spec.help} Takes ${describeValues(spec)}. Starts as ${spec.initial}.${restart}${since}`;
-  return value.optional().meta({ description, ...(suggestions && { examples: suggestions }) });
+/** Its keys come from a build's catalog, and are checked against it later. */
+export function settings<Shape extends z.ZodRawShape>(
+  otherKeys: Shape,
+): z.ZodObject<Shape, z.core.$loose> {
+  return z.looseObject(otherKeys).meta({ keys: "settings" });
 }
-
-/** Loose, because setting names may have any letter case. settings.ts checks names and values. */
-export const settings = z
-  .object(Object.fromEntries([...SETTINGS].map(([name, spec]) => [name, settingSchema(spec)])))
-  .loose();
 
 /** Each step is checked by itself, against the schema of its kind, which gives better errors than a union. */
 export const anyStep = z.unknown().meta({ subject: "step" });

@@ -1,93 +1,135 @@
 import type { Node } from "libpg-query";
-import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
-import type { Argument } from "../../core/program";
+import type { ExtraArgument, Parameter, SqlFunction } from "../../core/catalog";
+import { type Diagnostic, refuse, reject, shorten, unknownName } from "../../core/diagnostics";
+import type { Argument, Call } from "../../core/program";
 import { listed } from "../../core/words";
+import { MissingName } from "../missing-name";
 import { LONGEST_NAME } from "../names";
+import { Problems } from "../problems";
+import { parseBoolean } from "../quantity";
 import type { Named } from "../scenario";
-import {
-  DECODING_OPTIONS,
-  INJECTION_ACTIONS,
-  PLUGINS,
-  type Parameter,
-  type SqlFunction,
-  signature,
-} from "./catalog";
-import type { Compilation } from "./compilation";
+import { type Compilation, notCovered } from "./compilation";
 import { compileExpression } from "./compile-expression";
 import { type Expression, type Scope, coerce } from "./expression";
+import { DECODING_OPTIONS, INJECTION_ACTIONS, PLUGINS, signature } from "./signature";
 
 export interface BoundArguments {
-  /** One for each parameter, in the catalog's order. */
+  definition: SqlFunction;
+  /** What the model's function gets. */
   args: Argument[];
-  /** Those that were written. */
+  /** The SQL arguments that were written. */
   operands: Expression[];
-  options: [name: string, value: boolean][];
+  /** The calls that hand over a variadic function's options. */
+  options: Call[];
+}
+
+function nameOf(node: Node): string | undefined {
+  return "NamedArgExpr" in node ? node.NamedArgExpr.name : undefined;
+}
+
+function valueOf(node: Node): Node {
+  return "NamedArgExpr" in node ? node.NamedArgExpr.arg! : node;
+}
+
+/** The server's message gives the arguments' types. */
+export function missingFunction(
+  diagnostic: Diagnostic,
+  name: string,
+  nodes: Node[],
+  scope: Scope,
+): MissingName {
+  const types = nodes.map((node) => {
+    const type = new Problems().attempt(() => compileExpression(valueOf(node), scope).type);
+    return [nameOf(node) ?? [], type ?? "unknown"].flat().join(" => ");
+  });
+  const message = `function ${name}(${types.join(", ")}) does not exist`;
+  return new MissingName(diagnostic, { code: "42883", message });
+}
+
+/** The written argument of each parameter, or why this overload does not fit. */
+function match(
+  called: Named,
+  definition: SqlFunction,
+  nodes: Node[],
+  compilation: Compilation,
+): (Node | undefined)[] | Diagnostic {
+  const { parameters, variadic } = definition;
+  const usage = `it is ${signature(definition)}`;
+  const named = parameters.filter(({ unnamed }) => !unnamed).map(({ name }) => name);
+  const given: (Node | undefined)[] = parameters.map(() => undefined);
+  for (const [position, node] of nodes.entries()) {
+    const range = compilation.rangeOf(node);
+    const name = nameOf(node);
+    if (name === undefined) {
+      if (position > 0 && nameOf(nodes[position - 1]))
+        refuse(range, "a positional argument cannot follow a named one");
+      if (position < parameters.length) given[position] = node;
+      else if (!variadic)
+        return { range, message: `too many arguments for ${called.name}; ${usage}` };
+      continue;
+    }
+    if (variadic) refuse(range, `${called.name} is variadic, so it takes no named arguments`);
+    if (named.length === 0) return { range, message: `${called.name} takes no named arguments` };
+    if (!named.includes(name)) return unknownName("argument", shorten(name), named, range);
+    const index = parameters.findIndex((each) => each.name === name && !each.unnamed);
+    if (given[index]) refuse(range, `the argument ${name} is given twice`);
+    given[index] = valueOf(node);
+  }
+  const lacking = parameters.find(({ omitted }, index) => omitted === undefined && !given[index]);
+  if (!lacking) return given;
+  const message = `${called.name} needs the argument ${lacking.name}; ${usage}`;
+  return { range: called.range, message };
 }
 
 export function bindArguments(
   called: Named,
-  definition: SqlFunction,
+  overloads: SqlFunction[],
   nodes: Node[],
   scope: Scope,
 ): BoundArguments {
   const { compilation } = scope;
-  const { parameters } = definition;
-  const usage = `it is ${signature(called.name, definition)}`;
-  const given = new Map<Parameter, Expression>();
-  const extras: Expression[] = [];
-  let sawName = false;
-  nodes.forEach((node, position) => {
-    const range = compilation.rangeOf(node);
-    if ("NamedArgExpr" in node) {
-      sawName = true;
-      if (definition.decodes)
-        refuse(range, `${called.name} is variadic, so it takes no named arguments`);
-      const parameter = namedParameter(called, parameters, {
-        name: node.NamedArgExpr.name!,
-        range,
-      });
-      if (given.has(parameter)) refuse(range, `the argument ${parameter.name} is given twice`);
-      given.set(parameter, compileExpression(node.NamedArgExpr.arg!, scope));
-    } else if (sawName) refuse(range, "a positional argument cannot follow a named one");
-    else if (position < parameters.length)
-      given.set(parameters[position], compileExpression(node, scope));
-    else if (definition.decodes) extras.push(compileExpression(node, scope));
-    else refuse(range, `too many arguments for ${called.name}; ${usage}`);
-  });
+  const matches = overloads.map((each) => match(called, each, nodes, compilation));
+  const chosen = matches.findIndex((each) => Array.isArray(each));
+  const given = matches.at(chosen)!;
+  if (!Array.isArray(given)) throw missingFunction(given, called.name, nodes, scope);
+
+  const definition = overloads[chosen];
+  const { parameters, variadic, passing } = definition;
   const operands: Expression[] = [];
-  const args = parameters.map((parameter, position): Argument => {
-    const written = given.get(parameter);
-    if (!written) {
-      // -1 stands for a shorter overload, which no later argument can go with.
-      const skipped = parameter.omitted === -1 && given.has(parameters[position + 1]);
-      if (parameter.omitted !== undefined && !skipped) return parameter.omitted;
-      refuse(called.range, `${called.name} needs the argument ${parameter.name}; ${usage}`);
-    }
+  const args = parameters.map((parameter, index): Argument => {
+    const node = given[index];
+    if (!node) return parameter.omitted!;
+    const written = compileExpression(node, scope);
     const operand = coerce(written, parameter.type, `the argument ${parameter.name}`);
     operands.push(operand);
-    const argument = checkArgument(parameter, operand, compilation);
-    return typeof argument === "boolean" && parameter.omitted === -1 ? Number(argument) : argument;
+    return checkArgument(parameter, operand, compilation);
   });
-  if (definition.decodes && args[0] === null)
-    refuse(operands[0].range, "the slot name must not be NULL");
-  return { args, operands, options: readOptions(extras) };
+  const extras = nodes.slice(parameters.length).map((node) => compileExpression(node, scope));
+  return {
+    definition,
+    args: [...args, ...passing.map((extra) => extraArgument(extra, args))],
+    operands,
+    options: variadic
+      ? readOptions(extras).map((option) => ({ function: variadic, args: option }))
+      : [],
+  };
 }
 
-function namedParameter(called: Named, parameters: Parameter[], { name, range }: Named): Parameter {
-  const named = parameters.filter((parameter) => !parameter.unnamed);
-  if (named.length === 0) refuse(range, `${called.name} takes no named arguments`);
-  const found = named.find((parameter) => parameter.name === name);
-  return (
-    found ??
-    reject(
-      unknownName(
-        "argument",
-        shorten(name),
-        named.map((each) => each.name),
-        range,
-      ),
-    )
-  );
+/** The model can neither measure text nor put it together, and takes NULL for 0. */
+function extraArgument(extra: ExtraArgument, args: Argument[]): Argument {
+  const text = (parameter: number): string => String(args[parameter] as string | null);
+  switch (extra.kind) {
+    case "constant":
+      return extra.value;
+    case "nargs":
+      return args.length;
+    case "nulls":
+      return args.reduce<number>((mask, each, index) => mask | (Number(each === null) << index), 0);
+    case "length":
+      return new TextEncoder().encode(text(extra.parameter)).length;
+    case "prefixed":
+      return extra.prefix + text(extra.parameter);
+  }
 }
 
 function checkArgument(
@@ -126,6 +168,10 @@ function checkArgument(
       PLUGINS[0],
     );
   }
+  if (role === "point" && !compilation.context.isInjectionPoint(argument)) {
+    const { injectionPoints } = compilation.context.catalog;
+    reject(notCovered("the injection point", { name: argument, range }, injectionPoints));
+  }
   if (role === "action" && !INJECTION_ACTIONS.includes(argument)) {
     reject(unknownName("action", shorten(argument), INJECTION_ACTIONS, range));
   }
@@ -135,8 +181,9 @@ function checkArgument(
 const LSN_ADVICE =
   "give a constant, a WAL function or (SELECT restart_lsn FROM pg_replication_slots WHERE slot_name = '...'), plus or minus a number";
 
-function readOptions(extras: Expression[]): BoundArguments["options"] {
-  const options: BoundArguments["options"] = [];
+/** Each option's name, and its value as a boolean, as text and as a number. */
+function readOptions(extras: Expression[]): Argument[][] {
+  const options: Argument[][] = [];
   for (let index = 0; index < extras.length; index += 2) {
     const [option, value] = extras
       .slice(index, index + 2)
@@ -146,7 +193,9 @@ function readOptions(extras: Expression[]): BoundArguments["options"] {
       reject(unknownName("decoding option", shorten(name), DECODING_OPTIONS, option.range));
     if (typeof value?.constant?.value !== "string")
       refuse(option.range, `the option ${name} needs a value, such as '1'`);
-    options.push([name, coerce({ ...value, type: "unknown" }, "boolean", name).argument === true]);
+    const text = value.constant.value;
+    coerce({ ...value, type: "unknown" }, "boolean", name);
+    options.push([name, parseBoolean(text) ?? false, text, Number.parseInt(text, 10) || 0]);
   }
   return options;
 }

@@ -1,4 +1,5 @@
 import type { Node, RangeVar } from "libpg-query";
+import type { Catalog } from "../../core/catalog";
 import {
   type Diagnostic,
   refuse,
@@ -7,7 +8,8 @@ import {
   unknownName,
 } from "../../core/diagnostics";
 import type { Argument, Call } from "../../core/program";
-import type { Named, ReleaseNeed } from "../scenario";
+import type { Named } from "../scenario";
+import type { SettingValue } from "../settings/values";
 import type { StatementSource } from "./statement-source";
 
 /** Parse tree fields and node kinds, in the words of SQL. */
@@ -56,22 +58,43 @@ const SQL_WORDS: Record<string, string> = {
   withClause: "WITH",
 };
 
+/** Where a statement stands. */
+export interface Context {
+  catalog: Catalog;
+  session: string;
+  /** All the time that the scenario lets pass. */
+  seconds: number;
+  /** The postgresql.conf of the session's node. */
+  configured: () => Map<string, SettingValue>;
+  /** Whether this build or another has it. */
+  isInjectionPoint: (name: string) => boolean;
+}
+
 /** What is gathered while one statement is turned into model calls. */
 export class Compilation {
   readonly calls: Call[] = [];
-  readonly needs: ReleaseNeed[] = [];
+  /** The values that it gives to settings, and the settings that it names in vain. */
+  readonly settings: SettingValue[] = [];
+  readonly ignoredSettings: string[] = [];
+  /** Sentences for the result's scope. */
+  readonly notes: string[] = [];
   readonly slots: string[] = [];
   /** Table columns that the statement defines or names. */
   readonly columns: (Named & { table: string; defined: boolean })[] = [];
 
   constructor(
     public source: StatementSource,
-    readonly session: string,
+    readonly context: Context,
   ) {}
 
   /** Returns the index of the call's output. */
   call(name: string, ...args: Argument[]): number {
     return this.calls.push({ function: name, args }) - 1;
+  }
+
+  /** Makes the statement fail at this point, as it would on a server. */
+  raise(code: string, message: string): void {
+    this.call("RejectStatement", code, message);
   }
 
   rangeOf(node: Node | undefined): SourceRange {

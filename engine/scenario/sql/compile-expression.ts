@@ -1,6 +1,7 @@
 import type { A_Const, A_Indirection, ColumnRef, Node, TypeCast, TypeName } from "libpg-query";
 import { refuse, reject, shorten, type SourceRange, unknownName } from "../../core/diagnostics";
-import type { Column, SqlType } from "./catalog";
+import type { Column, SqlType } from "../../core/catalog";
+import { MissingName } from "../missing-name";
 import { type Compilation, words } from "./compilation";
 import {
   type Expression,
@@ -108,19 +109,14 @@ function compileConstant(node: A_Const, compilation: Compilation): Expression {
   );
 }
 
-function findColumn(columns: Column[], name: string, range: SourceRange): Column {
+function findColumn(columns: Column[], name: string, range: SourceRange, table?: string): Column {
   const column = columns.find((each) => each.name === name);
-  return (
-    column ??
-    reject(
-      unknownName(
-        "column",
-        shorten(name),
-        columns.map((each) => each.name),
-        range,
-      ),
-    )
-  );
+  if (column) return column;
+  const names = columns.map((each) => each.name);
+  throw new MissingName(unknownName("column", shorten(name), names, range), {
+    code: "42703",
+    message: `column ${table ? `${table}.${name}` : `"${name}"`} does not exist`,
+  });
 }
 
 /** The relation that a column reference reads. */
@@ -142,12 +138,10 @@ export function relationOf(node: ColumnRef, { compilation, relation }: Scope): R
 }
 
 function compileColumn(node: ColumnRef, scope: Scope): Expression {
-  const { columns, extraColumns } = relationOf(node, scope);
+  const { columns } = relationOf(node, scope);
   const parts = words(node.fields);
   const range = scope.compilation.source.rangeAt(node.location, 2 * (parts.length - 1));
-  const column = findColumn([...columns, ...extraColumns], parts.at(-1)!, range);
-  if (column.since)
-    scope.compilation.needs.push({ what: `column "${column.name}"`, since: column.since, range });
+  const column = findColumn(columns, parts.at(-1)!, range, parts.at(-2));
   if (scope.usage) scope.usage.column ??= range;
   return columnValue(column, range);
 }

@@ -2,7 +2,7 @@ import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
 import type { Argument, CallOutput } from "../../core/program";
 import type { Row } from "../../core/result";
 import { modelNumber } from "../../core/lsn";
-import type { Column, SqlType } from "./catalog";
+import type { Column, SqlType } from "../../core/catalog";
 import type { Compilation } from "./compilation";
 import { type Datum, readLiteral, toNumber } from "./values";
 
@@ -38,7 +38,6 @@ export interface Relation {
   origin: string;
   /** What `*` stands for. */
   columns: Column[];
-  extraColumns: Column[];
   rows: (outputs: CallOutput[]) => Row[];
 }
 

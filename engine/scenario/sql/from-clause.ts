@@ -1,11 +1,11 @@
 import type { Node, RangeFunction, RangeVar } from "libpg-query";
 
-import { reject, shorten } from "../../core/diagnostics";
+import { shorten } from "../../core/diagnostics";
 import type { Row } from "../../core/result";
-import { EXTRA_SLOT_COLUMNS, VIEWS } from "./catalog";
+import { MissingName } from "../missing-name";
 import { type Compilation, listItems, notCovered } from "./compilation";
 import type { Relation, Scope } from "./expression";
-import { type ModelCall, compileModelCall } from "./functions";
+import { type ModelCall, compileModelCall, scalarOf } from "./functions";
 
 export function compileFrom(items: Node[], scope: Scope): Relation {
   const { compilation } = scope;
@@ -29,7 +29,7 @@ export function functionRelation(call: ModelCall, alias: string | undefined): Re
   const { returns, setOf } = call.definition;
   const name = alias ?? call.name;
   const output = call.plan();
-  const common = { name, origin: call.name, extraColumns: [] };
+  const common = { name, origin: call.name };
   if (Array.isArray(returns)) {
     return {
       ...common,
@@ -39,16 +39,21 @@ export function functionRelation(call: ModelCall, alias: string | undefined): Re
   }
   const rows: Relation["rows"] = (outputs) => {
     const result = output(outputs);
-    return [{ [name]: result && returns === "void" ? "" : (result?.value ?? null) }];
+    return [{ [name]: result && returns === "void" ? "" : scalarOf(result) }];
   };
   return { ...common, columns: [{ name, type: returns }], rows };
 }
 
 function viewRelation(node: RangeVar, compilation: Compilation): Relation {
   const { name, range } = compilation.relation(node, "pg_catalog");
-  const view = VIEWS.get(name);
+  const { views } = compilation.context.catalog;
+  const view = views.get(name);
   if (!view) {
-    if (name.startsWith("pg_")) reject(notCovered("the view", { name, range }, VIEWS.keys()));
+    if (name.startsWith("pg_"))
+      throw new MissingName(notCovered("the view", { name, range }, views.keys()), {
+        code: "42P01",
+        message: `relation "${name}" does not exist`,
+      });
     compilation.uncovered(
       `reading the table "${shorten(name)}"`,
       range,
@@ -56,12 +61,11 @@ function viewRelation(node: RangeVar, compilation: Compilation): Relation {
     );
   }
   if (node.alias) compilation.only(node.alias, "aliasname");
-  const index = compilation.call(name);
+  const index = compilation.call(view.model);
   return {
     name: node.alias?.aliasname ?? name,
     origin: name,
     columns: view.columns,
-    extraColumns: name === "pg_replication_slots" ? EXTRA_SLOT_COLUMNS : [],
     rows: (outputs) => (outputs[index]?.rows ?? []).map(splitWaitEvent),
   };
 }

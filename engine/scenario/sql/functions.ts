@@ -1,15 +1,15 @@
 import type { FuncCall, Node } from "libpg-query";
-import { refuse, reject, shorten, type SourceRange } from "../../core/diagnostics";
+import type { SqlFunction, SqlType } from "../../core/catalog";
+import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
 import type { CallOutput } from "../../core/program";
 import type { Row } from "../../core/result";
 import type { Named } from "../scenario";
-import { bindArguments } from "./arguments";
-import { FUNCTIONS, type SqlFunction, type SqlType } from "./catalog";
+import { bindArguments, missingFunction } from "./arguments";
 import { type Compilation, notCovered, words } from "./compilation";
 import { compileExpression } from "./compile-expression";
 import { type Expression, type Scope, coerce, constant, strict } from "./expression";
 import { calculate } from "./operators";
-import { compareData, formatRecord, prettySize, toDatum, toNumber } from "./values";
+import { type Datum, compareData, formatRecord, prettySize, toDatum, toNumber } from "./values";
 
 interface Formula {
   takes: SqlType[];
@@ -53,7 +53,8 @@ export interface ModelCall extends Named {
 
 export function functionName(node: FuncCall, compilation: Compilation): Named {
   const parts = words(node.funcname);
-  const schema = parts.at(-1)?.startsWith("injection_points_") ? "public" : "pg_catalog";
+  const extension = compilation.context.catalog.functions.get(parts.at(-1)!)?.[0].extension;
+  const schema = extension ? "public" : "pg_catalog";
   return compilation.unqualified(parts, node.location, schema);
 }
 
@@ -80,8 +81,11 @@ export function compileFunction(node: FuncCall, scope: Scope): Expression {
 export function compileModelCall(node: FuncCall, scope: Scope): ModelCall {
   const { compilation } = scope;
   const { name, range } = functionName(node, compilation);
-  const definition = FUNCTIONS.get(name) ?? refuseFunction(compilation, name, range);
+  const overloads =
+    compilation.context.catalog.functions.get(name) ?? refuseFunction(node, { name, range }, scope);
   compilation.only(node, "funcname", "args", "funcformat");
+  const bound = bindArguments({ name, range }, overloads, node.args ?? [], scope);
+  const { definition, args, operands, options } = bound;
   if (!definition.readOnly && !scope.once) {
     compilation.uncovered(
       `${name} where it may run for each row, or not at all`,
@@ -89,22 +93,15 @@ export function compileModelCall(node: FuncCall, scope: Scope): ModelCall {
       "call it by itself",
     );
   }
-  const { args, operands, options } = bindArguments(
-    { name, range },
-    definition,
-    node.args ?? [],
-    scope,
-  );
-  if (!definition.decodes && operands.some((operand) => operand.constant?.value === null)) {
+  if (definition.strict && operands.some((operand) => operand.constant?.value === null)) {
     return { name, range, definition, argument: undefined, plan: () => () => undefined };
   }
-  if (definition.sized) args.push(new TextEncoder().encode(String(args[definition.sized])).length);
-  const call = { function: definition.model ?? name, args };
+  const call = { function: definition.model, args };
   const plan: ModelCall["plan"] = () => {
     // The model takes NULL for 0, so a subquery is also read by itself to tell the two apart.
-    const subqueries = definition.decodes ? [] : operands.filter((operand) => operand.nullable);
+    const subqueries = operands.filter((operand) => definition.strict && operand.nullable);
     const evaluators = subqueries.map((operand) => operand.plan());
-    for (const [option, value] of options) compilation.call("SetDecodingOption", option, value);
+    compilation.calls.push(...options);
     const index = compilation.call(call.function, ...call.args);
     return (outputs) =>
       evaluators.some((evaluate) => evaluate({ outputs, row: {}, group: [] }) === null)
@@ -112,6 +109,11 @@ export function compileModelCall(node: FuncCall, scope: Scope): ModelCall {
         : outputs[index];
   };
   return { name, range, definition, argument: call, plan };
+}
+
+/** A function that cannot return its value, such as a built text, emits it as a row. */
+export function scalarOf(output: CallOutput | undefined): Datum {
+  return output?.value ?? toDatum(output?.rows[0]?.value);
 }
 
 /** A call's result as one value. For a set of records, `current` gives the record at hand. */
@@ -126,7 +128,7 @@ export function callValue(call: ModelCall, current?: (row: Row) => Row): Express
     const plan: Expression["plan"] = () => {
       const output = call.plan();
       return ({ outputs }) =>
-        returns === "void" && output(outputs) ? "" : (output(outputs)?.value ?? null);
+        returns === "void" && output(outputs) ? "" : scalarOf(output(outputs));
     };
     return { type: returns, name, range, argument: call.argument, plan };
   }
@@ -145,11 +147,14 @@ export function callValue(call: ModelCall, current?: (row: Row) => Row): Express
   return { type: "record", name, range, fields, plan };
 }
 
-function refuseFunction(compilation: Compilation, name: string, range: SourceRange): never {
+function refuseFunction(node: FuncCall, { name, range }: Named, scope: Scope): never {
+  const { compilation } = scope;
   const what = `the function ${shorten(name)}`;
   if (OTHER_FUNCTIONS.includes(name)) compilation.uncovered(`${what} here`, range);
   if (ADVICE.has(name)) compilation.uncovered(what, range, ADVICE.get(name));
-  reject(notCovered("the function", { name, range }, [...FUNCTIONS.keys(), ...FORMULAS.keys()]));
+  const known = [...compilation.context.catalog.functions.keys(), ...FORMULAS.keys()];
+  const diagnostic = notCovered("the function", { name, range }, known);
+  throw missingFunction(diagnostic, name, node.args ?? [], scope);
 }
 
 function compileAggregate(node: FuncCall, { name, range }: Named, scope: Scope): Expression {

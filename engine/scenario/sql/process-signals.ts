@@ -64,7 +64,7 @@ export function compileSignals(select: SelectStmt, scope: Scope): Query | undefi
 
   const filters =
     viewOf(select) === "pg_stat_activity" && column === "pid"
-      ? activityFilters(conditions, compilation.session)
+      ? activityFilters(conditions, compilation.context.session)
       : undefined;
   if (!filters) {
     const advice =

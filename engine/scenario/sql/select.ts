@@ -1,7 +1,7 @@
 import type { Node, ResTarget, SelectStmt, SortBy, SubLink } from "libpg-query";
 import { refuse } from "../../core/diagnostics";
 import type { CallOutput } from "../../core/program";
-import { type Column, FUNCTIONS, type SqlType } from "./catalog";
+import type { Column, SqlType } from "../../core/catalog";
 import { words } from "./compilation";
 import {
   columnValue,
@@ -20,11 +20,6 @@ import { type Datum, compareData, toDatum } from "./values";
 export interface Query {
   columns: { name: string; type: SqlType }[];
   run: (outputs: CallOutput[]) => { columns: string[]; rows: Datum[][] };
-}
-
-interface Target extends Expression {
-  /** A column that `*` gives only in builds that have it. */
-  optional?: boolean;
 }
 
 type Evaluate = (context: Context) => Datum;
@@ -65,7 +60,7 @@ export function compileSelect(node: SelectStmt, outer: Scope): Query {
 
   const condition =
     node.whereClause && coerce(compileExpression(node.whereClause, perRow), "boolean", "WHERE");
-  const targets: Target[] = expanded
+  const targets: Expression[] = expanded
     ? [expanded.target]
     : written.flatMap((each) => compileTarget(each, listScope));
   const keep = condition?.plan();
@@ -91,15 +86,12 @@ export function compileSelect(node: SelectStmt, outer: Scope): Query {
       group,
     }));
     contexts.sort((a, b) => orders.reduce((order, next) => order || next(a, b), 0));
-    const shown = targets.flatMap(({ name, optional }, index) =>
-      !optional || all.some((row) => name in row) ? [index] : [],
-    );
     return {
-      columns: shown.map((index) => targets[index].name),
+      columns: targets.map(({ name }) => name),
       rows: contexts
         .slice(offset ?? 0)
         .slice(0, limit ?? Infinity)
-        .map((context) => shown.map((index) => evaluators[index](context))),
+        .map((context) => evaluators.map((evaluate) => evaluate(context))),
     };
   };
   return {
@@ -161,14 +153,13 @@ function rowCount(node: Node | undefined, { compilation }: Scope): number | null
 function setInSelectList(
   written: ResTarget[],
   scope: Scope,
-): { relation: Relation; target: Target } | undefined {
+): { relation: Relation; target: Expression } | undefined {
   if (written.length !== 1) return undefined;
   const value = written[0].val!;
   const inner = "A_Indirection" in value ? value.A_Indirection.arg! : value;
-  if (
-    !("FuncCall" in inner) ||
-    !FUNCTIONS.get(functionName(inner.FuncCall, scope.compilation).name)?.setOf
-  )
+  if (!("FuncCall" in inner)) return undefined;
+  const { functions } = scope.compilation.context.catalog;
+  if (!functions.get(functionName(inner.FuncCall, scope.compilation).name)?.[0].setOf)
     return undefined;
   const call = compileModelCall(inner.FuncCall, scope);
   const relation = functionRelation(call, undefined);
@@ -177,17 +168,14 @@ function setInSelectList(
   return { relation, target: { ...target, name: written[0].name ?? target.name } };
 }
 
-function compileTarget(node: ResTarget, scope: Scope): Target[] {
+function compileTarget(node: ResTarget, scope: Scope): Expression[] {
   const value = node.val!;
   if ("ColumnRef" in value && words(value.ColumnRef.fields).at(-1) === "*") {
     const range = scope.compilation.rangeOf(value);
     if (!scope.relation) refuse(range, "SELECT * needs a FROM");
-    const { columns, extraColumns } = relationOf(value.ColumnRef, scope);
+    const { columns } = relationOf(value.ColumnRef, scope);
     if (scope.usage) scope.usage.column ??= range;
-    return [...columns, ...extraColumns].map((column) => ({
-      ...columnValue(column, range),
-      optional: column.since !== undefined || extraColumns.includes(column),
-    }));
+    return columns.map((column) => columnValue(column, range));
   }
   const expression = compileExpression(value, scope);
   return [{ ...expression, name: node.name ?? expression.name }];
@@ -195,7 +183,7 @@ function compileTarget(node: ResTarget, scope: Scope): Target[] {
 
 function compileOrder(
   node: SortBy,
-  targets: Target[],
+  targets: Expression[],
   evaluators: Evaluate[],
   scope: Scope,
 ): (a: Context, b: Context) => number {

@@ -23,11 +23,11 @@ describe("model calls", () => {
     ],
     [
       "SELECT pg_copy_logical_replication_slot('a', 'b')",
-      'pg_copy_logical_replication_slot("a", "b", -1, null)',
+      'pg_copy_logical_replication_slot("a", "b", -1)',
     ],
     [
       "SELECT pg_copy_physical_replication_slot('a', 'b', false)",
-      'pg_copy_physical_replication_slot("a", "b", 0)',
+      'pg_copy_physical_replication_slot("a", "b", false)',
     ],
     [
       "SELECT pg_replication_slot_advance('s', pg_current_wal_lsn() - 8)",
@@ -43,7 +43,7 @@ describe("model calls", () => {
     ],
     [
       "SELECT * FROM pg_logical_slot_get_changes('s', (SELECT restart_lsn FROM pg_replication_slots WHERE slot_name = 'p'), NULL, 'include-xids', '0')",
-      'SetDecodingOption("include-xids", false) pg_logical_slot_get_changes("s", slot_restart_lsn("p"), null)',
+      'SetDecodingOption("include-xids", false, "0", 0) pg_logical_slot_get_changes("s", slot_restart_lsn("p"), null)',
     ],
     [
       "SELECT pg_logical_emit_message(false, 'p', 'é')",
@@ -88,17 +88,14 @@ describe("model calls", () => {
   });
 
   it("gives ALTER SYSTEM its setting in canonical units", async () => {
-    const altered = async (sql) => (await statementOf(`ALTER SYSTEM ${sql}`)).alters;
-    expect(await altered("SET WAL_KEEP_SIZE = '2048 kB'")).toMatchObject({
-      name: "wal_keep_size",
-      setting: { value: 2 },
-    });
-    expect((await altered("SET synchronized_standby_slots TO a, 'b'")).setting.value).toEqual([
-      "a",
-      "b",
-    ]);
-    expect(await altered("SET wal_level TO DEFAULT")).toEqual({ name: "wal_level", setting: null });
-    expect(await altered("RESET ALL")).toEqual({ name: null, setting: null });
+    const written = async (sql) =>
+      (await statementOf(`ALTER SYSTEM ${sql}`)).calls.slice(1).map(({ args }) => args);
+    expect(await written("SET WAL_KEEP_SIZE = '2048 kB'")).toEqual([["wal_keep_size", 2, null]]);
+    expect(
+      (await written("SET synchronized_standby_slots TO a, 'b'")).map((args) => args[2]),
+    ).toEqual(["a", "b", "a, b"]);
+    expect(await written("SET wal_level TO DEFAULT")).toEqual([["wal_level", 2, null]]);
+    expect(await written("RESET ALL")).toContainEqual(["max_wal_size", 1024, null]);
   });
 
   it("splits a string into statements, without their comments", async () => {

@@ -1,19 +1,57 @@
-import type { Node, TransactionStmt } from "libpg-query";
+import type {
+  CheckPointStmt,
+  DropdbStmt,
+  FuncCall,
+  Node,
+  SelectStmt,
+  TransactionStmt,
+} from "libpg-query";
 import { type Diagnostic, InputError, refuse, shorten } from "../../core/diagnostics";
+import type { Command } from "../../core/program";
+import type { MissingName } from "../missing-name";
 import { plainName } from "../names";
 import type { Statement } from "../scenario";
-import { compileAlterSystem } from "./alter-system";
-import { Compilation } from "./compilation";
+import { Compilation, type Context, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
 import { compileSelect } from "./select";
+import { compileAlterSystem } from "./setting-statements";
 import { type Locate, type StatementSource, splitStatements } from "./statement-source";
 import { compileCreateTable, compileDropTable, compileInsert, compileVacuum } from "./tables";
 
-export interface CompiledStatement extends Pick<Compilation, "slots" | "columns"> {
-  statement: Statement;
+type Shape = NonNullable<Command["shape"]>;
+
+export interface CompiledStatement extends Pick<
+  Compilation,
+  "calls" | "slots" | "columns" | "settings" | "ignoredSettings" | "notes"
+> {
+  /** Makes the statement's result from the outputs of `calls`. */
+  shape: Shape;
 }
 
-type Outcome = Pick<Statement, "tag"> & Partial<Pick<Statement, "shape" | "alters">>;
+type Kind = Node extends infer Each ? (Each extends Node ? keyof Each : never) : never;
+type Content<K extends Kind> = Extract<Node, Record<K, unknown>>[K];
+/** Adds a statement's model calls. One that has rows returns their shape. */
+type Reader<T> = (node: T, compilation: Compilation) => Shape | void;
+
+/** The statements that the model covers, by the kind of their parse tree. */
+const READERS: { [K in Kind]?: Reader<Content<K>> } = {
+  AlterSystemStmt: compileAlterSystem,
+  CheckPointStmt: compileCheckpoint,
+  CreateStmt: compileCreateTable,
+  DoStmt: compileDoBlock,
+  DropdbStmt: compileDropDatabase,
+  DropStmt: (node, compilation) =>
+    node.removeType === "OBJECT_TABLE"
+      ? compileDropTable(node, compilation)
+      : refuseStatement(compilation),
+  InsertStmt: compileInsert,
+  SelectStmt: compileQuery,
+  TransactionStmt: compileTransaction,
+  VacuumStmt: (node, compilation) =>
+    node.is_vacuumcmd ? compileVacuum(node, compilation) : refuseStatement(compilation),
+};
+
+const NO_ROWS: Shape = () => ({ columns: [], rows: [] });
 
 const TRANSACTION_CALLS = new Map([
   ["TRANS_STMT_BEGIN", ["BEGIN", "BeginTransactionBlock"]],
@@ -58,77 +96,80 @@ export function readSql(sql: string, locate: Locate): StatementSource[] {
   return sources;
 }
 
-export function compileStatement(source: StatementSource, session: string): CompiledStatement {
-  const compilation = new Compilation(source, session);
-  const [first] = source.tokens;
-  if (REPLICATION_COMMAND.test(first.text)) {
+/** Checks the syntax alone. */
+export function parseStatement(source: StatementSource): Statement {
+  const { text, range, tokens } = source;
+  const tree = REPLICATION_COMMAND.test(tokens[0].text) ? null : source.parse();
+  // `SELECT f() CHECKPOINT` is valid SQL that names a column, and never what was meant.
+  if (tree && "SelectStmt" in tree) source.refuseRunOn(tokens.at(-1)!);
+  return { text, range, tag: tagOf(tree, source), source, tree, functions: functionsIn(tree) };
+}
+
+function tagOf(tree: Node | null, source: StatementSource): string {
+  if (tree && "SelectStmt" in tree) return "SELECT";
+  const kind = tree && "TransactionStmt" in tree ? tree.TransactionStmt.kind : undefined;
+  return TRANSACTION_CALLS.get(kind ?? "")?.[0] ?? commandName(source);
+}
+
+function functionsIn(tree: unknown): Statement["functions"] {
+  if (typeof tree !== "object" || tree === null) return [];
+  const inner = Object.values(tree).flatMap(functionsIn);
+  if (!("FuncCall" in tree)) return inner;
+  const { funcname, args = [] } = tree.FuncCall as FuncCall;
+  const texts = args.map((each) => ("A_Const" in each ? (each.A_Const.sval?.sval ?? null) : null));
+  return [{ name: words(funcname).at(-1)!, args: texts }, ...inner];
+}
+
+export function compileStatement({ source, tree }: Statement, context: Context): CompiledStatement {
+  const compilation: Compilation = new Compilation(source, context);
+  if (!tree) {
     compilation.uncovered(
-      `the replication command ${first.text}`,
+      `the replication command ${source.tokens[0].text}`,
       source.rangeAt(0),
       "use the SQL functions, or a connect step",
     );
   }
-  const { shape = () => ({ columns: [], rows: [] }), ...rest } = compileNode(
-    source.parse(),
-    compilation,
+  const [[kind, node]] = Object.entries(tree) as [Kind, unknown][];
+  const read = (READERS[kind] as Reader<unknown> | undefined) ?? refuseStatement(compilation);
+  const shape = read(node, compilation) ?? NO_ROWS;
+  const { calls, slots, columns, settings, ignoredSettings, notes } = compilation;
+  return { calls, shape, slots, columns, settings, ignoredSettings, notes };
+}
+
+/** In place of a statement with a name that only another build has. */
+export function failingStatement({ answer }: MissingName, slots: string[]): CompiledStatement {
+  const calls = [{ function: "RejectStatement", args: [answer.code, answer.message] }];
+  const notes = [`On this build a statement fails as on a server: ${answer.message}.`];
+  return { calls, shape: NO_ROWS, slots, columns: [], settings: [], ignoredSettings: [], notes };
+}
+
+function compileQuery(node: SelectStmt, compilation: Compilation): Shape {
+  return compileSelect(node, { compilation, relation: null, once: true }).run;
+}
+
+function compileCheckpoint(node: CheckPointStmt, compilation: Compilation): void {
+  compilation.only(node);
+  compilation.call("ExecCheckpoint");
+}
+
+function compileDropDatabase(node: DropdbStmt, compilation: Compilation): void {
+  compilation.only(node, "dbname", "missing_ok");
+  const name = node.dbname!;
+  compilation.call(
+    "dropdb",
+    plainName("database", { name, range: compilation.source.rangeOf(name) }),
+    node.missing_ok ?? false,
   );
-  const { calls, needs, slots, columns } = compilation;
-  return {
-    statement: { text: source.text, range: source.range, calls, needs, shape, ...rest },
-    slots,
-    columns,
-  };
 }
 
-function compileNode(node: Node, compilation: Compilation): Outcome {
-  const { source } = compilation;
-  if ("SelectStmt" in node) {
-    // `SELECT f() CHECKPOINT` is valid SQL that names a column, and never what was meant.
-    source.refuseRunOn(source.tokens.at(-1)!);
-    return {
-      tag: "SELECT",
-      shape: compileSelect(node.SelectStmt, { compilation, relation: null, once: true }).run,
-    };
-  }
-  if ("AlterSystemStmt" in node)
-    return { tag: "ALTER SYSTEM", alters: compileAlterSystem(node.AlterSystemStmt, compilation) };
-  if ("TransactionStmt" in node)
-    return { tag: compileTransaction(node.TransactionStmt, compilation) };
-  if ("CheckPointStmt" in node) {
-    compilation.only(node.CheckPointStmt);
-    compilation.call("ExecCheckpoint");
-    return { tag: "CHECKPOINT" };
-  }
-  if ("DropdbStmt" in node) {
-    compilation.only(node.DropdbStmt, "dbname", "missing_ok");
-    const name = node.DropdbStmt.dbname!;
-    compilation.call(
-      "dropdb",
-      plainName("database", { name, range: source.rangeOf(name) }),
-      node.DropdbStmt.missing_ok ?? false,
-    );
-    return { tag: "DROP DATABASE" };
-  }
-  if ("InsertStmt" in node) compileInsert(node.InsertStmt, compilation);
-  else if ("CreateStmt" in node) compileCreateTable(node.CreateStmt, compilation);
-  else if ("DropStmt" in node && node.DropStmt.removeType === "OBJECT_TABLE")
-    compileDropTable(node.DropStmt, compilation);
-  else if ("VacuumStmt" in node && node.VacuumStmt.is_vacuumcmd)
-    compileVacuum(node.VacuumStmt, compilation);
-  else if ("DoStmt" in node) compileDoBlock(node.DoStmt, compilation);
-  else refuseStatement(compilation);
-  return { tag: commandName(source) };
-}
-
-function compileTransaction(node: TransactionStmt, compilation: Compilation): string {
-  const [tag, call] = TRANSACTION_CALLS.get(node.kind ?? "") ?? [];
+function compileTransaction(node: TransactionStmt, compilation: Compilation): void {
+  const [, call] = TRANSACTION_CALLS.get(node.kind ?? "") ?? [];
   if (!call)
     compilation.uncovered(/PREPARE/.test(node.kind ?? "") ? "prepared transactions" : "savepoints");
   if (node.options)
     compilation.uncovered("transaction modes", compilation.rangeOf(node.options[0]));
   compilation.only(node, "kind");
   compilation.call(call);
-  return tag;
 }
 
 function commandName({ tokens }: StatementSource): string {

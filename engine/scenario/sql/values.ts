@@ -1,7 +1,7 @@
 import type { Value } from "../../core/result";
 import { parseLsn } from "../../core/lsn";
 import { parseBoolean } from "../quantity";
-import type { SqlType } from "./catalog";
+import type { SqlType } from "../../core/catalog";
 
 /** A SQL value is kept as the text that PostgreSQL prints for it. */
 export type Datum = string | null;

@@ -1,6 +1,6 @@
 import { type Diagnostic, InputError } from "../../core/diagnostics";
 import { LIMITS } from "../limits";
-import { SETTINGS } from "../settings";
+import { serverSettings } from "../settings/unmodelled";
 import { parseYaml } from "./read-yaml";
 import { SourceText } from "./source-text";
 
@@ -136,7 +136,10 @@ const LINE_DAMAGE: {
     plain: () => "#",
   },
   {
-    pattern: new RegExp(`(?<=^ {0,80}(?:${[...SETTINGS.keys()].join("|")})) {0,80}= *`, "gi"),
+    pattern: new RegExp(
+      `(?<=^ {0,80}(?:${[...serverSettings().keys()].join("|")})) {0,80}= *`,
+      "gi",
+    ),
     message: "unlike postgresql.conf, YAML has a colon between a setting and its value",
     title: "Change to a colon",
     plain: () => ": ",

@@ -5,12 +5,17 @@ import {
   scenarioJsonSchema,
   TEMPLATES,
 } from "../../scenario";
+import { knownNames } from "../../scenario/other-builds";
+import { withCatalogKeys } from "../../scenario/schema/catalog-keys";
 import { editorVocabulary } from "../editor-vocabulary";
 import { noParams, scenarioInput, type Handler } from "../handler";
 
 const positionInput = scenarioInput.extend({ line: z.int().min(1), column: z.int().min(1) });
 
-export const schema: Handler<"schema"> = { params: noParams, handle: () => scenarioJsonSchema() };
+export const schema: Handler<"schema"> = {
+  params: noParams,
+  handle: (_, { assets }) => withCatalogKeys(scenarioJsonSchema(), knownNames(assets, [])),
+};
 
 export const templates: Handler<"templates"> = { params: noParams, handle: () => TEMPLATES };
 

@@ -30,7 +30,8 @@ export const matrix: Handler<"matrix"> = {
     const written = await readScenario(params.scenario);
     // Such a check speaks of the builds that its author ran, and would fail on the others.
     const steps = written.steps.filter((step) => step.kind !== "check" || !step.perBuild);
-    const scenario = { ...written, steps };
+    // With no builds of its own, it is inapplicable to a release that lacks one of its settings.
+    const scenario = { ...written, steps, compare: [], expect: [] };
     const variants = ["", ...new Set(params.variants)];
     const survey = new Survey(scenario, params, context, variants.length * BASES.length);
     variants.forEach((variant) => survey.checkInput(variant));

@@ -1,0 +1,82 @@
+import type { AlterSystemStmt, Node, VariableSetStmt } from "libpg-query";
+import type { SettingSpec } from "../../core/catalog";
+import { refuse } from "../../core/diagnostics";
+import type { Named, Setting } from "../scenario";
+import { writeCalls } from "../settings/node-settings";
+import { acceptUnmodelled, missingSetting, serverSettings } from "../settings/unmodelled";
+import { parseValue, type SettingValue } from "../settings/values";
+import type { Compilation } from "./compilation";
+
+export function compileAlterSystem(node: AlterSystemStmt, compilation: Compilation): void {
+  const { catalog, configured } = compilation.context;
+  const change = node.setstmt!;
+  compilation.call("PreventInTransactionBlock", "ALTER SYSTEM");
+  if (change.kind === "VAR_RESET_ALL")
+    return void compilation.calls.push(...writeCalls(configured().values()));
+  const named = nameOf(change, compilation);
+  const given = readChange(change, named, compilation);
+  const spec = catalog.settings.get(named.name);
+  if (!spec) return void ignore(named, given, compilation);
+  if (spec.context === "internal")
+    return compilation.raise("55P02", `parameter "${spec.name}" cannot be changed`);
+  // On a real server the text would replace the whole string, host and all.
+  if (spec.type === "conninfo")
+    compilation.uncovered(`ALTER SYSTEM for ${spec.name}`, named.range, "use a set step");
+  const value = given ? checkedValue(spec, given, compilation) : configured().get(spec.name)!;
+  compilation.calls.push(...writeCalls([value]));
+}
+
+function nameOf({ name = "" }: VariableSetStmt, { source }: Compilation): Named {
+  const token = source.tokens.find(({ text }) => text.toLowerCase() === name.toLowerCase());
+  return {
+    name: name.toLowerCase(),
+    range: token ? source.locate(token.start, token.end) : source.range,
+  };
+}
+
+/** Null for RESET. */
+function readChange(node: VariableSetStmt, named: Named, compilation: Compilation): Setting | null {
+  const { kind, args = [] } = node;
+  if (kind === "VAR_RESET" || kind === "VAR_SET_DEFAULT") return null;
+  if (kind !== "VAR_SET_VALUE") compilation.uncovered("this form of SET");
+  if (args.length > 1 && !compilation.context.catalog.settings.get(named.name)?.store)
+    refuse(compilation.rangeOf(args[1]), `${named.name} takes one value`);
+  const text = args.map((each) => literalText(each, compilation)).join(",");
+  return { ...named, text, valueRange: compilation.rangeOf(args[0]) };
+}
+
+function literalText(node: Node, compilation: Compilation): string {
+  if (!("A_Const" in node)) return compilation.uncoveredNode(node);
+  const { sval, ival, fval } = node.A_Const;
+  return sval ? (sval.sval ?? "") : ival ? String(ival.ival ?? 0) : (fval?.fval ?? "");
+}
+
+/** Also calls the setting's check hook. */
+function checkedValue(spec: SettingSpec, given: Setting, compilation: Compilation): SettingValue {
+  const { text, valueRange } = given;
+  const value = parseValue(spec, text, valueRange);
+  if (spec.type === "integer" && value.text !== text.trim())
+    refuse(valueRange, `in SQL a unit's letter case matters: write ${value.text}`, value.text);
+  if (spec.check) {
+    const [write] = value.writes;
+    const shown = spec.type === "integer" || spec.type === "boolean" ? write.number : `"${text}"`;
+    compilation.call("call_check_hook", spec.name, write.number, write.text, String(shown));
+  }
+  compilation.settings.push(value);
+  return value;
+}
+
+/** For a setting that the model lacks. Returns its context. */
+function ignore(
+  named: Named,
+  given: Setting | null,
+  compilation: Compilation,
+): SettingSpec["context"] {
+  const { catalog, seconds } = compilation.context;
+  const how = given ? acceptUnmodelled(given, catalog, seconds) : serverSettings().get(named.name);
+  if (!how || (!given && !how.context)) throw missingSetting(named, catalog);
+  if (!how.context)
+    compilation.uncovered(`${named.name} in a statement`, named.range, "give it under nodes");
+  compilation.ignoredSettings.push(named.name);
+  return how.context;
+}
