@@ -74,6 +74,8 @@ declare function LWLockReleaseAll(): void;
 declare function LWLockHeldByMe(lock: LWLock): boolean;
 declare function LWLockHeldByMeInMode(lock: LWLock, mode: LWLockMode): boolean;
 declare function AnyLWLockHeldByMe(): boolean;
+/** For messages: the LWLock that this process took last, of those that it holds. */
+declare function lastHeldLWLock(): Name;
 
 interface slock_t {
   readonly spinlock: never;
@@ -175,6 +177,10 @@ declare function takeOutput(asBytea: boolean): string;
 declare function Assert(condition: boolean): void;
 /** Reports harm under an invariant's name. The process goes on. */
 declare function violation(invariant: string, message: string): void;
+/** Says that an invariant cannot tell whether this is harm. The verdict is then not `holds`. */
+declare function notJudged(invariant: string, why: string): void;
+/** Whether the enum of these members has others, as when a patch has added one. */
+declare function hasOtherMembers(...members: number[]): boolean;
 /** Reports a dangerous state that has done no harm yet. Call it from an `@observer` function. */
 declare function warning(name: string, message: string): void;
 /** Ends the run as `incomplete`: the model has no room for what the scenario does. */

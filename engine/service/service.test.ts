@@ -72,7 +72,7 @@ test("a violation's step names the line that judged it, past the step's access",
   const { brokeAt } = trace.steps[violations[0].step];
   const { files } = await engine.request("source", { build: "master" });
   const { text } = files.find(({ name }) => name === brokeAt.file);
-  expect(text.split("\n")[brokeAt.line - 1]).toContain("JudgeInvalidation(");
+  expect(text.split("\n")[brokeAt.line - 1]).toContain("s.data.invalidated = cause");
 });
 
 describe("diagnose", () => {

@@ -58,6 +58,8 @@ export class FunctionBuilder {
   /** Above 0 where the code is known to be inside one step, and so needs no sites. */
   atomicDepth = 0;
   observingDepth = 0;
+  /** This is a check, or is compiled for one to call, so it fires no events. */
+  checking = false;
   line: number;
   private current = this.entry;
 

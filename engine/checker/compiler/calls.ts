@@ -2,12 +2,13 @@ import type * as ast from "@babel/types";
 import { counted } from "../../core/words";
 import { nothing, type FunctionBuilder, type Value } from "./builder";
 import { lowerAs } from "./expressions";
+import { aroundCall, whereFaultsStrike } from "./fire";
 import type { ModelFunction } from "./model";
 import { primitives } from "./primitives";
 import { refuse, refuseName } from "./syntax";
-import { voidType } from "./types";
+import { numberType, voidType } from "./types";
 import type { CompiledFunction } from "./unit";
-import { pointKey } from "./vocabulary";
+import { logLevels, pointKey } from "./vocabulary";
 
 export function lowerCall(f: FunctionBuilder, node: ast.CallExpression): Value {
   const { callee } = node;
@@ -50,28 +51,36 @@ export function invoke(
   node: ast.Node,
 ): Value {
   if (f.observingDepth > 0) return directCall(f, target, args(), node);
-  if (target.kind === "observer") {
-    if (f.unit.options.variant === "trace") f.observing(() => directCall(f, target, args(), node));
-    return nothing;
-  }
-  if (target.kind === "invariant") {
-    const { name, file } = f.declaration;
-    if (f.unit.options.variant === "trace" && node.type === "CallExpression")
-      f.perform(`m.reporter.judging(${f.text(name)},${f.text(file)},${node.loc!.start.line})`);
-    return f.withinStep(() => directCall(f, target, args(), node), true);
-  }
+  if (target.kind === "observer" || target.kind === "invariant")
+    return callCheck(f, target, args, node, node.loc!.start.line);
   const values = args();
   const nameId = f.unit.definitions.names.idOf(target.name);
   passPoint(f, pointKey(nameId, false), values);
-  let result: Value;
-  if (target.kind === "atomic") {
-    f.pause("access");
-    result = f.withinStep(() => directCall(f, target, values, node));
-  } else {
-    result = directCall(f, target, values, node);
-  }
+  const call = (): Value =>
+    aroundCall(f, target, values, () => directCall(f, target, values, node));
+  if (target.kind === "atomic") f.pause("access");
+  const result = target.kind === "atomic" ? f.withinStep(call) : call();
   passPoint(f, pointKey(nameId, true), values);
   return result;
+}
+
+/** `line` is that of the code which is judged. */
+export function callCheck(
+  f: FunctionBuilder,
+  check: ModelFunction,
+  args: () => Value[],
+  node: ast.Node,
+  line: number,
+): Value {
+  const tracing = f.unit.options.variant === "trace";
+  if (check.kind === "observer") {
+    if (tracing) f.observing(() => directCall(f, check, args(), node));
+    return nothing;
+  }
+  const { name, file } = f.declaration;
+  if (tracing && file !== "")
+    f.perform(`m.reporter.judging(${f.text(name)},${f.text(file)},${line})`);
+  return f.withinStep(() => directCall(f, check, args(), node), true);
 }
 
 function directCall(
@@ -80,7 +89,7 @@ function directCall(
   args: Value[],
   node: ast.Node,
 ): Value {
-  return callCompiled(f, f.unit.compileFunction(target, node), args);
+  return callCompiled(f, f.unit.compileFunction(target, node, f.checking), args);
 }
 
 export function callCompiled(f: FunctionBuilder, callee: CompiledFunction, args: Value[]): Value {
@@ -96,12 +105,14 @@ function passPoint(f: FunctionBuilder, key: number, args: Value[]): void {
   const subjects = (): string => `[${subjectsOf(f, args).join(",")}]`;
   if (f.unit.options.variant === "trace") f.perform(`m.pass(${key})`);
   if (f.unit.trapPoints.has(key)) {
-    f.call(
-      `m.traps.reach(${key},TOP,${f.unit.options.narrowsBySlot ? subjects() : "null"})`,
-      voidType,
-      f.site("point"),
-    );
+    reachTrap(f, `m.traps.reach(${key},TOP,${f.unit.options.narrowsBySlot ? subjects() : "null"})`);
   }
+}
+
+/** `code` may hold the process, or raise the error of a `fail` step. */
+export function reachTrap(f: FunctionBuilder, code: string): void {
+  const level = { code: `(${logLevels.ERROR})`, type: numberType };
+  whereFaultsStrike(f, level, () => f.call(code, voidType, f.site("point")));
 }
 
 /** The names that a hold's `slot` may match: the call's own, or else those that the process has in hand. */

@@ -4,11 +4,13 @@ import type { Program } from "../../core/program";
 import { invoke } from "./calls";
 import { CommandTable, lowerFixedCall } from "./commands";
 import { Definitions } from "./definitions";
+import type { Unjudged } from "./events";
+import { fireMoment } from "./fire";
 import type { Site } from "./graph";
 import type { Layout } from "./layout";
 import { parseModel, type ModelSource } from "./model";
 import { refuse } from "./syntax";
-import { isNumeric, voidType, type WordType } from "./types";
+import { isNumeric, numberType, voidType, type WordType } from "./types";
 import { Unit, type CompiledFunction, type Variant } from "./unit";
 import { RESTARTED } from "./vocabulary";
 
@@ -30,6 +32,9 @@ export interface CompiledModel {
   initialize: number;
   exit: number;
   observers: { node: number; slots: number } | null;
+  /** The function that judges a node at rest. */
+  rest: number;
+  unjudged: Unjudged[];
   stackWords: number;
   commandWords: Int32Array;
   /** The body of a function that returns the generated functions. */
@@ -70,6 +75,7 @@ export function compileProgram(
     const exit = compileExit(unit);
     const observer = (name: string): number =>
       unit.compileOwn("observe", (f) => lowerFixedCall(f, { function: name, args: [] })).id;
+    const rest = unit.compileOwn("rest", (f) => fireMoment(f, "rest"));
     const { observers } = program;
     return {
       variant,
@@ -88,6 +94,8 @@ export function compileProgram(
         observers && variant === "trace"
           ? { node: observer(observers.node), slots: observer(observers.slots) }
           : null,
+      rest: rest.id,
+      unjudged: unit.events.unjudged,
       stackWords: Math.max(exit.depth, ...entries.map(({ depth }) => depth)),
       commandWords: Int32Array.from(commands.words),
       code: moduleCode(unit),
@@ -129,6 +137,7 @@ function compileExit(unit: Unit): CompiledFunction {
   );
   if (second) refuse(second.node.id!, `${target.name} is the @exit function already`);
   return unit.compileOwn("exit", (f) => {
+    fireMoment(f, "exit", f.compute("m.exitCode", numberType));
     if (target) {
       const { parameters } = unit.signature(target);
       if (parameters.length > 1 || !parameters.every(({ type }) => isNumeric(type))) {

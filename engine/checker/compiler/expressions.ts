@@ -149,7 +149,7 @@ function lowerMember(f: FunctionBuilder, node: ast.MemberExpression): Place | Va
       `${whole.address}+${checked}*${types.sizeOf(type.element)}`,
       types.asWord(type),
     );
-    return { ...whole, address: element.code, type: type.element };
+    return { ...whole, address: element.code, type: type.element, part: { of: type, field: null } };
   }
   if (property.type !== "Identifier") refuseSyntax(property);
   if (type.kind === "array") {
@@ -163,6 +163,7 @@ function lowerMember(f: FunctionBuilder, node: ast.MemberExpression): Place | Va
     ...whole,
     address: field.offset ? `(${whole.address}+${field.offset})` : whole.address,
     type: field.type,
+    part: { of: type, field: field.offset },
   };
 }
 

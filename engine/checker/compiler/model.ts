@@ -1,8 +1,15 @@
 import type * as ast from "@babel/types";
 import type { SourceFile } from "../../core/assets";
 import { type Build, withOrigin } from "../../core/build";
-import { parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
+import { docCommentOf, parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
 import { builtInInvariants } from "./vocabulary";
+
+/** `@before store Slot.dirty`, `@after SomeFunction` or `@on idle`. */
+export interface EventTag {
+  when: "before" | "after" | "on";
+  access: "store" | "load" | null;
+  target: string;
+}
 
 export interface ModelFunction {
   name: string;
@@ -13,6 +20,10 @@ export interface ModelFunction {
   source: string | null;
   kind: "plain" | "atomic" | "invariant" | "observer";
   isExit: boolean;
+  /** Of an invariant or an observer: where the compiler calls it. */
+  events: EventTag[];
+  /** The invariants that cannot be judged without those events. */
+  serves: string[];
   node: ast.FunctionDeclaration;
   fileText: string;
 }
@@ -86,12 +97,27 @@ function literalsPassedTo(callee: string, files: SourceFile[]): string[] {
   return [...new Set(files.flatMap(({ text }) => [...text.matchAll(pattern)].map((m) => m[1])))];
 }
 
+const EVENT_TAG = /@(before|after|on) +(?:(store|load) +)?(\w+(?:\.\w+|\[\])*)/g;
+
+/** Those after its `@invariant` tag, or else all that its file reports. */
+function invariantsServed(comment: string, file: SourceFile): string[] {
+  const listed = /@invariant +([a-z][a-z, -]*)/.exec(comment)?.[1].match(/[a-z-]+/g);
+  return listed ?? literalsPassedTo("violation", [file]);
+}
+
 function describeFunction(
   node: ast.FunctionDeclaration,
   file: SourceFile,
   fileSource: string | null,
 ): ModelFunction {
   const kinds = ["observer", "invariant", "atomic"] as const;
+  const kind = kinds.find((kind) => tagOf(node, kind) !== undefined) ?? "plain";
+  const comment = kind === "invariant" || kind === "observer" ? docCommentOf(node) : "";
+  const events = [...comment.matchAll(EVENT_TAG)].map(([, when, access = null, target]) => ({
+    when,
+    access,
+    target,
+  })) as EventTag[];
   return {
     name: node.id!.name,
     file: file.name,
@@ -99,7 +125,9 @@ function describeFunction(
     line: node.loc!.start.line,
     endLine: node.loc!.end.line,
     source: tagOf(node, "source") ?? fileSource,
-    kind: kinds.find((kind) => tagOf(node, kind) !== undefined) ?? "plain",
+    kind,
+    events,
+    serves: events.length > 0 ? invariantsServed(comment, file) : [],
     isExit: tagOf(node, "exit") !== undefined,
     node,
   };

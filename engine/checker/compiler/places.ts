@@ -1,5 +1,6 @@
 import type * as ast from "@babel/types";
 import type { FunctionBuilder, Value } from "./builder";
+import { afterLoad, aroundStore } from "./fire";
 import type { Variable } from "./layout";
 import { refuse } from "./syntax";
 import {
@@ -19,6 +20,8 @@ export interface Place {
   /** Where it may live: exactly there if `certain`. */
   storage: number;
   certain: boolean;
+  /** The struct that it is a field of, with its offset there, or the array that it is an element of. */
+  part?: { of: Aggregate; field: number | null };
 }
 
 export function placeOf(f: FunctionBuilder, variable: Variable): Place {
@@ -83,17 +86,30 @@ export function load(f: FunctionBuilder, place: Place): Value {
     };
   }
   pauseBefore(f, place);
-  const { variant } = f.unit.options;
-  const read = !isTracked(place) ? "look" : variant === "trace" ? "tracedRead" : "read";
-  const direct = read === "look" && variant === "trace";
-  return f.compute(direct ? `S[${address}]` : `m.${read}(${address})`, type, read !== "tracedRead");
+  const value = read(f, place, false);
+  afterLoad(f, place);
+  return value;
+}
+
+/** Reads a word within the current step. A trace does not show an `unseen` read. */
+export function read(f: FunctionBuilder, place: Place, unseen: boolean): Value {
+  const { address, type } = place;
+  const tracing = f.unit.options.variant === "trace";
+  const how = !isTracked(place) ? "look" : tracing && !unseen ? "tracedRead" : "read";
+  const code = how === "look" && tracing ? `S[${address}]` : `m.${how}(${address})`;
+  return f.compute(code, asWord(type), how !== "tracedRead");
 }
 
 export function store(f: FunctionBuilder, place: Place, value: Value, node: ast.Node): void {
   if (isAggregate(place.type))
     refuse(node, "use copy(target, source) to assign a struct or an array");
-  const { code } = convert(f, value, place.type, node);
+  const stored = convert(f, value, place.type, node);
   pauseBefore(f, place);
   const write = f.unit.options.variant === "trace" ? "m.tracedWrite" : "m.write";
-  f.perform(`${isTracked(place) ? write : "m.store"}(${place.address},${code})`);
+  aroundStore(
+    f,
+    place,
+    () => stored,
+    () => f.perform(`${isTracked(place) ? write : "m.store"}(${place.address},${stored.code})`),
+  );
 }

@@ -154,6 +154,7 @@ function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
   const array = follow(f, lowerExpression(f, node.right), node.right);
   if (array.type.kind !== "array") refuse(node.right, "for...of needs an array");
   const { element, size } = array.type;
+  const part = { of: array.type, field: null };
   const cursor = f.compute(array.address, asWord(array.type)).code;
   const endCode = `(${array.address}+${size})`;
   const end = /\bv\d/.test(endCode) ? f.compute(endCode, asWord(array.type)).code : endCode;
@@ -161,7 +162,7 @@ function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
     testFirst: true,
     test: (body, after) => f.branch(`${cursor}<${end}`, body, after),
     enter: () => {
-      const value = load(f, { ...array, address: cursor, type: element });
+      const value = load(f, { ...array, address: cursor, type: element, part });
       bind(
         f,
         left.declarations[0].id,

@@ -63,8 +63,12 @@ export function refuseSyntax(node: Node): never {
 
 /** The word after `@tag` in the node's doc comment: "" if there is none, undefined without the tag. */
 export function tagOf(node: Node, tag: string): string | undefined {
+  return tagIn(docCommentOf(node), tag);
+}
+
+export function docCommentOf(node: Node): string {
   const comment = node.leadingComments?.at(-1);
-  return comment?.type === "CommentBlock" ? tagIn(comment.value, tag) : undefined;
+  return comment?.type === "CommentBlock" ? comment.value : "";
 }
 
 export function tagIn(comment: string, tag: string): string | undefined {

@@ -2,6 +2,7 @@ import type * as ast from "@babel/types";
 import { FunctionBuilder, nothing, type Origin } from "./builder";
 import type { Definitions } from "./definitions";
 import { emitFunction, type EmittedFunction } from "./emit";
+import { Events } from "./events";
 import type { Site, SiteKind } from "./graph";
 import { Interner } from "./interner";
 import { Layout } from "./layout";
@@ -43,6 +44,7 @@ const maxStatements = 200_000;
 /** One compilation. Functions are lowered when they are first called. */
 export class Unit {
   readonly layout: Layout;
+  readonly events: Events;
   readonly sites: Site[] = [];
   readonly functions: CompiledFunction[] = [];
   /** `file:line` of each coverage counter. */
@@ -59,6 +61,7 @@ export class Unit {
     readonly options: UnitOptions,
   ) {
     this.layout = new Layout(definitions);
+    this.events = new Events(definitions.model, this.layout);
     this.trapPoints = new Set(
       options.trapPoints.map(({ name, after }) => pointKey(definitions.names.idOf(name), after)),
     );
@@ -114,14 +117,21 @@ export class Unit {
     return { name: id.name, type, fallback: fallback?.value ?? null };
   }
 
-  compileFunction(target: ModelFunction, caller: ast.Node): CompiledFunction {
-    return this.once(target, caller, (f) => {
+  /** A function that both the server and a check call is compiled once for each. */
+  compileFunction(
+    target: ModelFunction,
+    caller: ast.Node,
+    forCheck: boolean = false,
+  ): CompiledFunction {
+    const checking = forCheck || target.kind === "invariant" || target.kind === "observer";
+    return this.once(`${target.name} ${checking}`, target, caller, (f) => {
+      f.checking = checking;
       const { parameters, result } = this.signature(target);
       for (const { name, type } of parameters)
         f.scopes[0].set(name, { code: f.variable(), type, mutable: true });
       f.parameterCount = parameters.length;
       f.result = result.kind === "void" ? nothing : { code: f.variable(), type: result };
-      f.atomicDepth = Number(target.kind !== "plain");
+      f.atomicDepth = Number(checking || target.kind === "atomic");
       f.observingDepth = Number(target.kind === "observer");
       lowerStatement(f, target.node.body);
       if (result.kind !== "void") {
@@ -132,7 +142,7 @@ export class Unit {
   }
 
   commandRunner(caller: ast.Node): CompiledFunction {
-    return this.once(ownOrigin("runCommand"), caller, this.options.lowerCommands);
+    return this.once("runCommand", ownOrigin("runCommand"), caller, this.options.lowerCommands);
   }
 
   /** A function of the lab's own, which traces leave out. */
@@ -141,19 +151,20 @@ export class Unit {
   }
 
   private once(
+    key: string,
     origin: Origin,
     caller: ast.Node,
     lower: (f: FunctionBuilder) => void,
   ): CompiledFunction {
-    let compiled = this.compiled.get(origin.name);
+    let compiled = this.compiled.get(key);
     if (compiled === null)
       refuse(
         caller,
         `this call makes ${origin.name} recursive, which the model language does not allow`,
       );
     if (!compiled) {
-      this.compiled.set(origin.name, null);
-      this.compiled.set(origin.name, (compiled = this.build(origin, lower)));
+      this.compiled.set(key, null);
+      this.compiled.set(key, (compiled = this.build(origin, lower)));
     }
     return compiled;
   }

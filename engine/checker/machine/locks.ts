@@ -2,6 +2,7 @@ import { BLOCKED, builtInInvariants, LW_EXCLUSIVE, LW_SHARED } from "../compiler
 import { LOCK_COUNT, LOCKS, MAX_HELD_LOCKS } from "./address-map";
 import type { Machine } from "./machine";
 import { ACQUIRE_EXCLUSIVE, ACQUIRE_SHARED, RELEASE, TRY } from "./memory";
+import { lockUse } from "./status";
 
 export interface HeldLock {
   address: number;
@@ -24,6 +25,13 @@ export class Locks {
 
   count(): number {
     return this.m.state[this.m.processBase + LOCK_COUNT];
+  }
+
+  /** The Name of the lock that this process took last, of those that it holds. */
+  nameOfLast(): number {
+    const { m } = this;
+    const held = this.heldBy(m.process).at(-1);
+    return held ? m.idOf(lockUse(m, held.address, held.mode).lock) : 0;
   }
 
   acquire(lock: number, mode: number, where: number): boolean {

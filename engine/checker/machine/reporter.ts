@@ -4,6 +4,8 @@ import type { Mark, Message } from "../../core/trace";
 /** What a machine tells the outside while it runs. Nothing here is part of the state. */
 export interface Reporter {
   violation(invariant: string, message: string): void;
+  /** An invariant has met something that it cannot call right or wrong. */
+  unjudged(invariant: string, why: string): void;
   /** The code at this place is about to call an invariant. */
   judging(name: string, file: string, line: number): void;
   /** A number that stands for the step's log lines and rows, where those must tell states apart; else 0. */
@@ -42,6 +44,7 @@ function ignore(): void {
 
 export const silentReporter: Reporter = {
   violation: ignore,
+  unjudged: ignore,
   judging: ignore,
   digest: () => 0,
   report: ignore,

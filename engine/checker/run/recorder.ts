@@ -20,6 +20,8 @@ export class Recorder implements Stepper {
   readonly trace: Trace;
   readonly violations: Violation[] = [];
   readonly warnings: Warning[] = [];
+  /** Why, by invariant. */
+  readonly unjudged = new Map<string, string>();
   readonly holds: HoldOutcomes;
   readonly costs: Record<string, number> = { "lock acquisitions": 0, waits: 0 };
   private readonly output: Output;
@@ -54,6 +56,7 @@ export class Recorder implements Stepper {
       processStates: [],
       pids: {},
     };
+    for (const { invariant, why } of m.model.unjudged) this.unjudged.set(invariant, why);
     this.output = new Output(m, () => this.currentStep());
     this.accesses = new Accesses(m);
     this.nodeViews = new NodeViews(m);
@@ -185,6 +188,7 @@ export class Recorder implements Stepper {
     };
     return {
       digest: () => 0,
+      unjudged: (invariant, why) => this.unjudged.set(invariant, why),
       judging: (name, file, line) => {
         if (m.hidden === 0) this.judgedAt = { function: name, file, line };
       },

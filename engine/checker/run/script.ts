@@ -47,6 +47,7 @@ export class Script {
     while (m.halted === null) {
       const deadlock = findDeadlock(m);
       if (deadlock) m.violate(builtInInvariants.noDeadlock, deadlock);
+      m.program.nodes.forEach((_, node) => m.observe(node, m.model.rest));
       const index = m.scriptPosition;
       m.scriptPosition = Math.min(index, operations.length) + 1;
       if (index >= operations.length) break;

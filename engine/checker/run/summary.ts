@@ -14,6 +14,7 @@ export function gapsOf({ machine, recorder }: Recording, reachedSteps: number[] 
   );
   return [
     ...(machine.halted === null ? [] : [`The run stopped early: ${machine.halted}.`]),
+    ...[...recorder.unjudged].map(([invariant, why]) => `${invariant} was not judged: ${why}.`),
     ...missed.map(({ process, point, kind, range }) => {
       return `The ${kind} on line ${range.line} did nothing: ${processName(machine, process)} never reached ${point}.`;
     }),

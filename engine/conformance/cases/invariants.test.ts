@@ -63,7 +63,7 @@ const twoInvalidators = [
 ];
 
 const PUBLISH = "XLogSetReplicationSlotMinimumLSN(min_required);";
-const DIRTY = "  JudgeSlotAccess(slot);\n  slot.just_dirtied = true;";
+const DIRTY = "  slot.just_dirtied = true;";
 
 /** `bad` is a build, or an edit of master's text. `good` is a build. */
 // prettier-ignore

@@ -1,8 +1,10 @@
 // What the invariants remember of a slot. It survives crashes, and the server cannot see it.
 
 interface SlotHistory {
-  /** Its reservation has returned, so its WAL must stay. */
+  /** Its reservation is made, so its WAL must stay. */
   reserved: boolean;
+  /** The loss of its WAL has been reported. */
+  lost: boolean;
   /** Its client reported a position that the server had never promised to keep. */
   unpromised: boolean;
   /** Why it was invalid when the server last stopped. */
@@ -42,6 +44,29 @@ function SlotIsOwedWal(slot: ReplicationSlot): boolean {
   return slot.data.invalidated === RS_INVAL_NONE && slot.data.restart_lsn !== InvalidXLogRecPtr;
 }
 
+/** The slot that this process has made, until its position is settled. */
+let slotInCreation: ReplicationSlot | null = null;
+
+/**
+ * The startup process only restores slots.
+ * @invariant wal-retained, resources-freed, invalidation-final, no-lost-changes
+ * @before store ReplicationSlot.in_use
+ */
+function NoteEntryUse(slot: ReplicationSlot, in_use: boolean): void {
+  if (in_use === slot.in_use) return;
+
+  if (!in_use) {
+    if (slotInCreation === slot) EndSlotCreation();
+    NoteWalGivenUp(slot, InvalidXLogRecPtr);
+  } else if (MyBackendType !== B_STARTUP) {
+    StartSlotHistory(slot);
+    if (slotInCreation !== null) SettleReservation(slotInCreation);
+    slotInCreation = slot;
+    if (IsSyncingProcess()) NoteSyncedConsumer(slot.data.name, PrimaryConnInfoNode);
+    else if (slot.data.database !== InvalidOid) NoteNewConsumer(slot.data.name);
+  }
+}
+
 /** @invariant */
 function StartSlotHistory(slot: ReplicationSlot): void {
   clear(HistoryOf(slot));
@@ -49,7 +74,7 @@ function StartSlotHistory(slot: ReplicationSlot): void {
 }
 
 /**
- * Called before a physical client's position is stored. WAL from the redo pointer on is always safe.
+ * A physical client's position is about to be stored. WAL from the redo pointer on is always safe.
  * @invariant
  */
 function NoteReportedPosition(slot: ReplicationSlot, lsn: XLogRecPtr): void {

@@ -1,56 +1,133 @@
-// exclusive-access, no-leaked-owner, server-stays-up and progress-resumes.
+// server-stays-up. An injected fault excuses the one error that reports it, in the process that met it.
 
 interface Failures {
-  /** Since the node last stopped, the scenario has injected a fault or given it settings that it refuses. */
+  /** An injected error may have kept the slots' xmin from being computed again. */
   excused: boolean;
+  /** An exit that takes the server down has been judged. */
+  fatal_exit: boolean;
+  /** A leaked slot has been reported. */
+  owner_leaked: boolean;
 }
 
 const failures = ghost<Failures>();
 
-/** @invariant */
+/** This process has met an injected fault, and has yet to report it. */
+let faultUnreported = false;
+/** Its present work has raised an error. */
+let errorRaised = false;
+let errorWasInjected = false;
+let exitCodeSeen = 0;
+
+/**
+ * @invariant
+ * @on fault
+ */
 function ExcuseFailure(): void {
-  failures.excused = true;
+  faultUnreported = true;
+}
+
+/**
+ * @invariant
+ * @after load InjectionPointEntry.action
+ */
+function NoteInjectedError(action: Name): void {
+  if (action === "error") ExcuseFailure();
+}
+
+/**
+ * @invariant
+ * @on report
+ */
+function NoteReport(level: number): void {
+  if (level < LOG) return;
+
+  JudgeBlockedSave();
+  if (level >= ERROR) errorRaised = true;
+  if (level >= ERROR && faultUnreported) {
+    errorWasInjected = true;
+    ExcuseStaleHorizons();
+  }
+  faultUnreported = false;
+}
+
+/**
+ * @invariant
+ * @on idle
+ */
+function ForgetWork(): void {
+  NoteAdvanceDone();
+  JudgeBlockedSave();
+  faultUnreported = false;
+  errorRaised = false;
+  errorWasInjected = false;
+  owesHorizons = false;
+  cutoffPending = false;
+  syncingProcess = false;
 }
 
 function FailureIsExcused(): boolean {
-  return failures.excused || failStepFired();
+  return errorWasInjected || (MyBackendType === B_STARTUP && StartupCannotSucceed());
 }
 
-/**
- * This process is changing a slot's entry as its owner. Writing to a free entry harms nobody.
- * @invariant
- */
-function JudgeSlotAccess(slot: ReplicationSlot): void {
-  if (slot.active_pid === MyProcPid || !slot.in_use) return;
+/** The scenario's settings are such that PostgreSQL refuses to run, or its checkpoint has failed. */
+function StartupCannotSucceed(): boolean {
+  if (StandbyMode ? ControlFile.wal_level === WAL_LEVEL_MINIMAL : CheckpointerShmem.ckpt_failed > 0)
+    return true;
+  // The slots have been restored.
+  if (XLogCtl.RedoRecPtr !== InvalidXLogRecPtr) return false;
 
-  violation(
-    "exclusive-access",
-    `Process ${MyProcPid} changes the entry of slot "${slot.data.name}", which ${slot.active_pid === InvalidPid ? "it does not own" : `process ${slot.active_pid} owns`}.`,
-  );
-}
-
-/**
- * The process has finished a piece of work.
- * @invariant
- */
-function JudgeIdleProcess(): void {
-  if (MyReplicationSlot !== null) JudgeNoSlotOwned();
-}
-
-/**
- * After clean-up, and wherever MyReplicationSlot has been left set.
- * @invariant
- */
-function JudgeNoSlotOwned(): void {
-  for (const slot of replication_slots) {
-    if (slot.active_pid !== MyProcPid || !slot.in_use || slot.data.persistency === RS_TEMPORARY)
-      continue;
-
-    violation(
-      "no-leaked-owner",
-      `The ${GetBackendTypeDesc(MyBackendType)} (PID ${MyProcPid}) has finished its work and still owns slot "${slot.data.name}", so nobody else can use or drop it.`,
-    );
+  let count = 0;
+  for (const dir of pg_replslot) {
+    if (!dir.exists || dir.state.persistency !== RS_PERSISTENT) continue;
+    count++;
+    if (count > max_replication_slots || wal_level < WAL_LEVEL_REPLICA) return true;
+    if (dir.state.database === InvalidOid) continue;
+    if (StandbyMode && !EnableHotStandby) return true;
+    if (!change("effective-wal-level")) {
+      if (wal_level < WAL_LEVEL_LOGICAL) return true;
+    }
   }
+  return false;
+}
+
+/**
+ * An error leaves its locks to the clean-up.
+ * @invariant lock-discipline
+ * @on exit
+ */
+function NoteExit(code: number): void {
+  exitCodeSeen = code;
+  if (!errorRaised) JudgeNoLockHeld("exits");
+}
+
+/**
+ * @invariant server-stays-up, no-leaked-owner, lock-discipline
+ * @before store PGPROC.pid
+ */
+function JudgeProcessEnd(proc: PGPROC, pid: Pid): void {
+  if (pid !== InvalidPid || proc !== MyProc) return;
+
+  // A PANIC runs no callbacks.
+  if (exitCodeSeen <= 1) {
+    JudgeIdleProcess();
+    JudgeNoLockHeld("exits");
+  }
+  JudgeExit(exitCodeSeen);
+}
+
+/**
+ * The scenario's own steps stop a server from outside it, or ask the postmaster to.
+ * @invariant
+ */
+function JudgeStop(): void {
+  if (failures.fatal_exit || Postmaster.fastShutdownRequested) return;
+  if (inPostmaster)
+    violation(
+      "server-stays-up",
+      "The postmaster fails, and takes the server down, although no fault was injected.",
+    );
+  else if (MyProc !== null || Postmaster.exited.code !== 0)
+    violation("server-stays-up", "The server goes down, although nothing has asked it to.");
 }
 
 /** @invariant */
@@ -58,6 +135,7 @@ function JudgeExit(code: number): void {
   const fatal =
     code > 1 || (code === 1 && (MyBackendType === B_STARTUP || MyBackendType === B_CHECKPOINTER));
   if (!fatal) return;
+  failures.fatal_exit = true;
 
   if (MyBackendType === B_STARTUP && MyProc!.signals.ShutdownRequestPending) {
     if (Postmaster.state === PM_SHUTDOWN) return;
@@ -68,40 +146,20 @@ function JudgeExit(code: number): void {
   } else if (!FailureIsExcused()) {
     violation(
       "server-stays-up",
-      `The ${GetBackendTypeDesc(MyBackendType)} process fails, and takes the server down, although no fault was injected.`,
+      `The ${GetBackendTypeDesc(MyBackendType)} process fails, and takes the server down, although no injected fault caused that.`,
     );
   }
 }
 
-/** @invariant */
-function JudgePostmasterExit(): void {
-  violation(
-    "server-stays-up",
-    "The postmaster fails, and takes the server down, although no fault was injected.",
-  );
-}
-
-/** @invariant */
+/**
+ * @invariant
+ * @after store CheckpointerShmem.ckpt_failed
+ */
 function JudgeFailedCheckpoint(): void {
   if (FailureIsExcused()) return;
 
   violation(
     "server-stays-up",
-    `A ${RecoveryInProgress() ? "restartpoint" : "checkpoint"} fails although no fault was injected.`,
+    `A ${RecoveryInProgress() ? "restartpoint" : "checkpoint"} fails, although no injected fault caused that.`,
   );
-}
-
-/**
- * A save has found state.tmp in its way.
- * @invariant
- */
-function JudgeBlockedSave(dir: SlotDirectory): void {
-  ExcuseFailure();
-
-  if (dir.state_tmp === TMP_LEFT_BY_FAILED_SAVE) {
-    violation(
-      "progress-resumes",
-      `Slot "${dir.state.name}" cannot be saved although the fault is over: the failed save left state.tmp behind.`,
-    );
-  }
 }

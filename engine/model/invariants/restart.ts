@@ -17,8 +17,11 @@ function NotePositionsAtShutdown(): void {
 /**
  * Shared memory is about to be lost.
  * @invariant
+ * @on stop
  */
 function NoteSlotsAtStop(): void {
+  JudgeStop();
+
   for (const slot of replication_slots) {
     if (!slot.in_use) continue;
     const history = HistoryOf(slot);
@@ -26,7 +29,7 @@ function NoteSlotsAtStop(): void {
     if (slot.data.invalidated !== RS_INVAL_NONE) history.invalid_at_stop = slot.data.invalidated;
     history.given_up_lsn = InvalidXLogRecPtr;
 
-    if (ControlFile.state !== DB_SHUTDOWNED || (slot.dirty && FailureIsExcused())) {
+    if (ControlFile.state !== DB_SHUTDOWNED) {
       history.shutdown_restart_lsn = InvalidXLogRecPtr;
       history.shutdown_confirmed_flush = InvalidXLogRecPtr;
     }
@@ -34,6 +37,38 @@ function NoteSlotsAtStop(): void {
 
   clear(failures);
   clear(walCutoff);
+}
+
+/**
+ * @invariant
+ * @after store XLogCtl.recoveryDone
+ */
+function JudgeRecoveredPrimary(): void {
+  if (XLogCtl.recoveryDone && !StandbyMode) JudgeRestoredSlots();
+}
+
+/**
+ * @invariant
+ * @after store Postmaster.reachedConsistency
+ */
+function JudgeConsistentStandby(): void {
+  if (Postmaster.reachedConsistency) JudgeRestoredSlots();
+}
+
+/**
+ * The startup process sets its timeline when it has replayed all that it will.
+ * @invariant rows-retained, sync-ready-usable, no-lost-changes
+ * @after store XLogCtl.InsertTimeLineID
+ */
+function JudgeEndOfReplay(): void {
+  if (MyBackendType !== B_STARTUP) return;
+
+  JudgeRowsRetained();
+  JudgeWalLevelRetained();
+  if (StandbyMode) {
+    JudgeSyncedSlotsAtPromotion();
+    NoteFailover(XLogRecoveryCtl.lastReplayedEndRecPtr);
+  }
 }
 
 /**
@@ -45,6 +80,7 @@ function JudgeRestoredSlots(): void {
     if (!slot.in_use) continue;
     const history = HistoryOf(slot);
 
+    history.reserved = true;
     if (slot.data.invalidated === RS_INVAL_NONE) JudgeRestoredValidSlot(slot, history);
 
     history.invalid_at_stop = RS_INVAL_NONE;
@@ -59,11 +95,12 @@ function JudgeRestoredValidSlot(slot: ReplicationSlot, history: SlotHistory): vo
   if (history.invalid_at_stop !== RS_INVAL_NONE) {
     violation(
       "invalidation-final",
-      `Slot "${data.name}" was invalid (${GetSlotInvalidationCauseName(history.invalid_at_stop)}) before the restart, and is valid after it.`,
+      `Slot "${data.name}" was invalid (${NameOfCause(history.invalid_at_stop)}) before the restart, and is valid after it.`,
     );
   }
 
   if (SlotIsOwedWal(slot) && XLByteToSeg(data.restart_lsn) < WalFiles.oldestSegNo) {
+    history.lost = true;
     violation(
       "wal-retained",
       `After the restart, valid slot "${data.name}" needs WAL from ${data.restart_lsn}, but pg_wal starts at ${XLogSegNoToRecPtr(WalFiles.oldestSegNo)}.`,

@@ -1,6 +1,35 @@
 // The catalog rows' side of resources-freed, and the warnings about them.
 
 /**
+ * A session without a slot reads the slots' horizon only to vacuum.
+ * @invariant
+ * @after load procArray.replication_slot_catalog_xmin
+ */
+function JudgeHorizonRead(published: TransactionId): void {
+  const horizons = local<ComputeXidHorizonsResult>();
+  if (MyBackendType !== B_BACKEND || MyReplicationSlot !== null) return;
+
+  let oldest = TransactionIdOlder(
+    TransamVariables.latestCompletedXid + 1,
+    procArray.replication_slot_xmin,
+  );
+  for (const proc of allProcs)
+    oldest = TransactionIdOlder(oldest, TransactionIdOlder(proc.xmin, proc.xid));
+
+  horizons.slot_catalog_xmin = published;
+  horizons.shared_oldest_nonremovable_raw = oldest;
+  JudgeVacuumHorizon(horizons);
+}
+
+/**
+ * @invariant
+ * @after store procArray.replication_slot_catalog_xmin
+ */
+function NoteHorizonPublished(): void {
+  if (failures.excused) failures.excused = false;
+}
+
+/**
  * A vacuum has computed its horizons. An invalidation that slot sync copied is exempt, as
  * PostgreSQL recomputes nothing for it.
  * @invariant
@@ -13,7 +42,7 @@ function JudgeVacuumHorizon(horizons: ComputeXidHorizonsResult): void {
   WarnOfStaleXmin(published);
 
   // The checkpointer may be between an invalidation and its recomputation.
-  if (CheckpointerShmem.ckpt_started !== CheckpointerShmem.ckpt_done || FailureIsExcused()) return;
+  if (CheckpointerShmem.ckpt_started !== CheckpointerShmem.ckpt_done || failures.excused) return;
 
   for (const slot of replication_slots) {
     if (!slot.in_use) continue;
@@ -63,8 +92,8 @@ function WarnOfStaleXmin(published: TransactionId): void {
 }
 
 /**
- * Catalog rows have just been removed.
  * @observer
+ * @after store CatalogRowsVacuumed[]
  */
 function WarnOfDiskImagesWithoutRows(): void {
   for (const dir of pg_replslot) {

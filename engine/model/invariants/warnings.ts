@@ -1,6 +1,51 @@
 // Dangerous states that have done no harm yet.
 
 /**
+ * @observer
+ * @before store XLogCtl.replicationSlotMinLSN
+ */
+function WatchMinimumPublished(minimum: XLogRecPtr): void {
+  WarnOfStaleMinimum(minimum);
+}
+
+/**
+ * @observer
+ * @after load XLogCtl.replicationSlotMinLSN
+ */
+function WatchMinimumRead(minimum: XLogRecPtr): void {
+  if (MyBackendType === B_CHECKPOINTER) WarnOfStaleMinimum(minimum);
+}
+
+/**
+ * @observer
+ * @after store WalFiles.oldestSegNo
+ */
+function WatchWalRemoval(old_segno: XLogSegNo): void {
+  if (old_segno === 0) return;
+
+  WarnOfDiskImagesWithoutWal(old_segno, WalFiles.oldestSegNo - 1);
+  WarnOfMisleadingWalStatus();
+}
+
+/**
+ * @observer
+ * @after store ReplicationSlot.data.invalidated
+ */
+function WatchInvalidation(slot: ReplicationSlot): void {
+  if (slot.in_use && slot.data.invalidated !== RS_INVAL_NONE && !IsSyncingProcess())
+    WarnOfUnsavedInvalidation(slot);
+}
+
+/**
+ * @observer
+ * @before store WalFiles.end
+ */
+function WatchSegmentEnd(end: XLogRecPtr): void {
+  if (XLogCtl.recoveryDone && XLByteToSeg(end) > XLByteToSeg(WalFiles.end))
+    WarnOfDueCheckpoint(XLByteToSeg(WalFiles.end));
+}
+
+/**
  * `minimum` is being published, or used by a checkpoint.
  * @observer
  */
@@ -29,7 +74,8 @@ function WarnOfDiskImagesWithoutWal(first: XLogSegNo, last: XLogSegNo): void {
     const segno = XLByteToSeg(image.restart_lsn);
     if (segno < first || segno > last) continue;
 
-    const slot = SearchNamedReplicationSlot(image.name, false);
+    let slot: ReplicationSlot | null = null;
+    for (const s of replication_slots) if (s.in_use && s.data.name === image.name) slot = s;
     const limit = max_slot_wal_keep_size_mb;
     if (
       limit >= 0 &&
@@ -54,7 +100,7 @@ function WarnOfDiskImagesWithoutWal(first: XLogSegNo, last: XLogSegNo): void {
 function WarnOfUnsavedInvalidation(slot: ReplicationSlot): void {
   if (
     slot.data.persistency !== RS_PERSISTENT ||
-    SlotDirectoryOf(slot.data.name).state.invalidated !== RS_INVAL_NONE
+    pg_replslot[SlotNameIndex(slot.data.name)].state.invalidated !== RS_INVAL_NONE
   )
     return;
 
@@ -64,7 +110,11 @@ function WarnOfUnsavedInvalidation(slot: ReplicationSlot): void {
   );
 }
 
-/** @observer */
+/**
+ * @observer
+ * @after store XLogCtl.recoveryDone
+ * @after store Postmaster.reachedConsistency
+ */
 function WarnOfMisleadingWalStatus(): void {
   for (const slot of replication_slots) {
     if (!slot.in_use) continue;
@@ -99,6 +149,7 @@ function WarnOfDueCheckpoint(segno: XLogSegNo): void {
 /**
  * This process is about to sleep on `cv`.
  * @observer
+ * @before ConditionVariableSleep
  */
 function WarnOfMissedWakeup(cv: ConditionVariable): void {
   for (const slot of replication_slots) {
@@ -110,4 +161,21 @@ function WarnOfMissedWakeup(cv: ConditionVariable): void {
       `The ${GetBackendTypeDesc(MyBackendType)} waits for slot "${slot.data.name}" to be released, which it already is. Unless a wake-up is still on its way, only the slot's next use ends the wait.`,
     );
   }
+}
+
+/**
+ * A walsender starts its last wait.
+ * @observer
+ * @after store PGPROC.timerRunning
+ */
+function WarnOfUnconfirmedClient(): void {
+  if (!draining) return;
+
+  const conn = MyConnection!;
+  if (!am_db_walsender || !ClientIsListening() || conn.flushPtr >= sentPtr) return;
+
+  warning(
+    "shutdown-waits-for-client",
+    `The walsender of slot "${conn.slotname}" cannot stop until its client has acknowledged ${sentPtr}, or has left.`,
+  );
 }

@@ -72,7 +72,6 @@ function LogicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
     slot.candidate_restart_valid = InvalidXLogRecPtr;
     updated_restart = true;
   }
-  JudgePositions(slot, old);
   SpinLockRelease(slot.mutex);
 
   // Other processes can see the new restart_lsn from here on, although it is not on disk yet.
@@ -110,9 +109,15 @@ function LogicalSlotAdvanceAndCheckSnapState(moveto: XLogRecPtr): boolean {
   }
   const found_consistent_snapshot = DecodingContextReady();
 
-  NoteSlotAdvanced(moveto);
   LogicalConfirmReceivedLocation(moveto);
   ReplicationSlotMarkDirty();
   FreeDecodingContext();
   return found_consistent_snapshot;
+}
+
+/** @atomic */
+function GetSlotPositions(slot: ReplicationSlot, positions: SlotPositions): void {
+  positions.restart_lsn = slot.data.restart_lsn;
+  positions.confirmed_flush = slot.data.confirmed_flush;
+  positions.catalog_xmin = slot.data.catalog_xmin;
 }

@@ -112,7 +112,6 @@ function CreateInitDecodingContext(plugin: Name, restart_lsn: XLogRecPtr): void 
 
   SpinLockAcquire(slot.mutex);
   slot.data.plugin = plugin;
-  NoteNewConsumer(slot.data.name);
   SpinLockRelease(slot.mutex);
 
   if (restart_lsn === InvalidXLogRecPtr) {
@@ -154,7 +153,6 @@ function CreateDecodingContext(start_lsn: XLogRecPtr, fast_forward: boolean): vo
             : "This slot has been invalidated because it was conflicting with recovery.",
       });
   }
-  JudgeSlotUse(slot);
 
   const confirmed_flush = slot.data.confirmed_flush;
   if (start_lsn !== InvalidXLogRecPtr && start_lsn < confirmed_flush)
@@ -192,7 +190,6 @@ function DecodingContextFindStartpoint(): void {
   SpinLockAcquire(slot.mutex);
   slot.data.confirmed_flush = decoding.EndRecPtr;
   if (slot.data.two_phase) slot.data.two_phase_at = decoding.EndRecPtr;
-  ConsumerAcknowledged(slot.data.name, decoding.EndRecPtr);
   SpinLockRelease(slot.mutex);
 }
 
@@ -203,7 +200,6 @@ function FreeDecodingContext(): void {
 function ResetLogicalStreamingState(): void {
   wal_segment_close();
   clear(decoding);
-  clear(delivery);
 }
 
 /** @source xlogreader.c */
@@ -226,6 +222,5 @@ function DecodeNextRecord(): XLogRecPtr {
 function StartLogicalDecodingStream(start_lsn: XLogRecPtr): XLogRecPtr {
   CreateDecodingContext(start_lsn, false);
   XLogBeginRead(MyReplicationSlot!.data.restart_lsn);
-  BeginDelivery(start_lsn);
   return decoding.EndRecPtr;
 }

@@ -38,7 +38,6 @@ function LogicalDecodingProcessRecord(record: XLogRecord): void {
 
 function xact_decode(builder: SnapBuild, record: XLogRecord): void {
   if (builder.state < SNAPBUILD_FULL_SNAPSHOT) {
-    if (record.kind === XLOG_XACT_COMMIT) JudgeDelivery(record, InvalidXLogRecPtr);
     return;
   }
   if (record.kind === XLOG_XACT_COMMIT) DecodeCommit(builder, record);
@@ -47,11 +46,8 @@ function xact_decode(builder: SnapBuild, record: XLogRecord): void {
 
 function DecodeCommit(builder: SnapBuild, commit: XLogRecord): void {
   SnapBuildCommitTxn(builder, commit);
-  if (DecodeTXNNeedSkip(builder, commit)) {
-    JudgeDelivery(commit, InvalidXLogRecPtr);
-  } else {
+  if (!DecodeTXNNeedSkip(builder, commit)) {
     ReorderBufferCommit(commit);
-    JudgeDelivery(commit, ReorderBufferTXNByXid(commit.xact.xid).first_change_lsn);
   }
 }
 

@@ -20,7 +20,6 @@ function pg_logical_slot_get_changes_guts(
   );
 
   XLogBeginRead(slot.data.restart_lsn);
-  BeginDelivery(InvalidXLogRecPtr);
   while (decoding.EndRecPtr < end_of_wal) {
     DecodeNextRecord();
     if (upto_lsn !== InvalidXLogRecPtr && upto_lsn <= decoding.EndRecPtr) break;
@@ -29,7 +28,6 @@ function pg_logical_slot_get_changes_guts(
   }
 
   if (confirm) {
-    ConsumerAcknowledged(name, decoding.EndRecPtr);
     LogicalConfirmReceivedLocation(decoding.EndRecPtr);
     ReplicationSlotMarkDirty();
   }

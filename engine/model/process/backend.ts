@@ -20,7 +20,6 @@ function PostgresMain(dbname: Name, application_name: Name): void {
     }
 
     pgstat_report_activity();
-    JudgeIdleProcess();
     endCommand();
     ReadCommand();
   }
@@ -51,7 +50,6 @@ function RecoverFromError(): void {
 
   if (MyReplicationSlot !== null) ReplicationSlotRelease();
   ReplicationSlotCleanup(false);
-  JudgeNoSlotOwned();
 
   InterruptHoldoffCount--;
 }

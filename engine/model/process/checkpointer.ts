@@ -19,7 +19,6 @@ function CheckpointerMain(): void {
   const signals = MyProc!.signals;
 
   for (;;) {
-    JudgeIdleProcess();
     AwaitCheckpointerWork();
 
     ProcessPendingReload();
@@ -40,7 +39,6 @@ function CheckpointerMain(): void {
       SpinLockAcquire(CheckpointerShmem.ckpt_lck);
       CheckpointerShmem.ckpt_failed++;
       CheckpointerShmem.ckpt_done = CheckpointerShmem.ckpt_started;
-      JudgeFailedCheckpoint();
       SpinLockRelease(CheckpointerShmem.ckpt_lck);
     }
   }

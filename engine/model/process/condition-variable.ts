@@ -28,7 +28,6 @@ function ConditionVariableSleep(cv: ConditionVariable, event: Name, blocker: Pid
     return;
   }
 
-  WarnOfMissedWakeup(cv);
   do {
     if (blocker === InvalidPid) {
       waitForOutside(() => ConditionVariableWasSignaled() || InterruptPending(), event);

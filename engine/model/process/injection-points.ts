@@ -44,7 +44,6 @@ function INJECTION_POINT(name: Name, slot: Name): void {
   if (entry.action === "wait") {
     injection_wait(name, entry.event);
   } else if (entry.action !== "") {
-    if (entry.action === "error") ExcuseFailure();
     ereport(
       entry.action === "error" ? ERROR : NOTICE,
       `${entry.action} triggered for injection point ${name}${slot === "" ? "" : ` (${slot})`}`,

@@ -196,7 +196,6 @@ function WaitForChildren(type: BackendType): void {
  * @atomic
  */
 function StopAllProcesses(): void {
-  NoteSlotsAtStop();
   CloseNodeConnections();
   endSessions();
   resetNode();
@@ -207,7 +206,6 @@ function StopAllProcesses(): void {
  * @atomic
  */
 function ExitPostmaster(): void {
-  JudgePostmasterExit();
   ereport(LOG, "database system is shut down");
   StopAllProcesses();
 }

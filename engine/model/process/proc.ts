@@ -62,7 +62,6 @@ function shmem_exit(code: number): void {
     if (!IsAuxiliaryType(MyBackendType)) AbortOutOfAnyTransaction();
     ReplicationSlotShmemExit();
     if (!IsAuxiliaryType(MyBackendType)) SlotSyncShmemExit();
-    JudgeNoSlotOwned();
   }
 
   atomic(() => {
@@ -70,7 +69,6 @@ function shmem_exit(code: number): void {
     if (MyBackendType === B_WAL_SENDER) WalSndKill();
     else if (MyBackendType === B_WAL_RECEIVER) WalRcvDie();
 
-    JudgeExit(code);
     ReportChildExit(code);
     clear(MyProc!);
   });

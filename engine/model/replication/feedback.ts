@@ -24,7 +24,6 @@ function ProcessStandbyReplyMessage(flushPtr: XLogRecPtr): void {
   if (MyReplicationSlot === null) return;
 
   if (am_db_walsender) {
-    ConsumerAcknowledged(MyReplicationSlot.data.name, flushPtr);
     LogicalConfirmReceivedLocation(flushPtr);
   } else {
     PhysicalConfirmReceivedLocation(flushPtr);
@@ -38,7 +37,6 @@ function PhysicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
   SpinLockAcquire(slot.mutex);
   const changed = slot.data.restart_lsn !== lsn;
   if (changed) {
-    NoteReportedPosition(slot, lsn);
     slot.data.restart_lsn = lsn;
   }
   SpinLockRelease(slot.mutex);

@@ -32,7 +32,6 @@ function StartReplication(conn: Connection): void {
   // Real clients start at the beginning of a segment.
   if (sentPtr % wal_segment_size !== 0)
     wal_segment_open(XLByteToSeg(sentPtr), XLogRecordAt(sentPtr - 1).tli);
-  if (MyReplicationSlot !== null) JudgeSlotUse(MyReplicationSlot);
 
   BeginCopyBoth(conn);
   WalSndLoop();
@@ -137,7 +136,6 @@ function WalSndWriteCommit(xid: TransactionId, commit_end_lsn: XLogRecPtr): void
 
   conn.sentPtr = commit_end_lsn;
   conn.lastChange = commit_end_lsn;
-  ConsumerReceived(conn.slotname, xid);
   traceMessage(conn.clientProc, "wal", `transaction ${xid}, up to ${commit_end_lsn}`);
 }
 

@@ -118,7 +118,6 @@ function WalSndLoop(): void {
       else XLogSendPhysical();
     } else if (event === WALSND_DRAIN) {
       draining = true;
-      WarnOfUnconfirmedClient();
       MyProc!.timerRunning = true;
     } else {
       if (event === WALSND_DONE) MyConnection!.copyDone = true;
@@ -187,17 +186,6 @@ function WalSndIsDone(conn: Connection): boolean {
     if (am_cascading_walsender && sentPtr < WalFiles.end) return false;
   }
   return conn.flushPtr >= sentPtr;
-}
-
-/** @observer */
-function WarnOfUnconfirmedClient(): void {
-  const conn = MyConnection!;
-  if (!am_db_walsender || !ClientIsListening() || conn.flushPtr >= sentPtr) return;
-
-  warning(
-    "shutdown-waits-for-client",
-    `The walsender of slot "${conn.slotname}" cannot stop until its client has acknowledged ${sentPtr}, or has left.`,
-  );
 }
 
 function WalSndSendableRecPtr(): XLogRecPtr {

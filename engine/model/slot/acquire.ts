@@ -106,7 +106,6 @@ function MarkSlotInactive(slot: ReplicationSlot): void {
   const persistent = slot.data.persistency === RS_PERSISTENT;
 
   SpinLockAcquire(slot.mutex);
-  JudgeSlotAccess(slot);
   // A temporary slot keeps its owner.
   if (persistent) slot.active_pid = InvalidPid;
   ReplicationSlotSetInactiveSince(slot, now, false);

@@ -67,14 +67,12 @@ function copy_replication_slot(
   slot.data.catalog_xmin = second.data.catalog_xmin;
   slot.data.restart_lsn = second.data.restart_lsn;
   slot.data.confirmed_flush = second.data.confirmed_flush;
-  JudgeCopy(second.data, slot);
   SpinLockRelease(slot.mutex);
 
   ReplicationSlotMarkDirty();
   ReplicationSlotsComputeRequiredXmin(false);
   ReplicationSlotsComputeRequiredLSN();
   ReplicationSlotSave();
-  JudgeReservation(slot);
 
   if (logical_slot && !temporary) ReplicationSlotPersist();
   emitRow({ slot_name: dst_name, lsn: slot.data.confirmed_flush });

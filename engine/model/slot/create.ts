@@ -73,7 +73,6 @@ function ReplicationSlotCreate(
     entry.data.failover = failover;
     entry.data.synced = synced;
     ResetSlotMemory(entry);
-    StartSlotHistory(entry);
   });
 
   CreateSlotOnDisk(slot);
@@ -142,7 +141,6 @@ function ReplicationSlotReserveWal(): void {
         `WAL required by replication slot ${slot.data.name} has been removed concurrently`,
       );
     }
-    JudgeReservation(slot);
 
     LWLockRelease(ReplicationSlotAllocationLock);
   } else {
@@ -158,7 +156,6 @@ function ReplicationSlotReserveWal(): void {
 
       ReplicationSlotsComputeRequiredLSN();
     } while (XLogGetLastRemovedSegno() >= XLByteToSeg(restart_lsn));
-    JudgeReservation(slot);
   }
 
   // Decoding starts from a running-xacts record.

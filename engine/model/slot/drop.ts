@@ -60,8 +60,6 @@ function ReplicationSlotDropPtr(slot: ReplicationSlot): void {
 
   LWLockAcquire(ReplicationSlotControlLock, LW_EXCLUSIVE);
   atomic(() => {
-    JudgeSlotAccess(slot);
-    NoteWalGivenUp(slot, InvalidXLogRecPtr);
     slot.active_pid = InvalidPid;
     slot.in_use = false;
   });

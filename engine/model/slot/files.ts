@@ -80,7 +80,6 @@ function RestoreSlotFromDisk(dir: SlotDirectory): void {
     return;
   }
 
-  ExcuseFailure();
   ereport(FATAL, "too many replication slots active before shutdown", {
     hint: `Increase "max_replication_slots" and try again.`,
   });
@@ -90,7 +89,6 @@ function RestoreSlotFromDisk(dir: SlotDirectory): void {
 function CheckRestoredSlotSettings(data: ReplicationSlotPersistentData): void {
   if (data.database === InvalidOid) {
     if (wal_level >= WAL_LEVEL_REPLICA) return;
-    ExcuseFailure();
     ereport(FATAL, `physical replication slot "${data.name}" exists, but "wal_level" < "replica"`, {
       code: "55000",
       hint: `Change "wal_level" to be "replica" or higher.`,
@@ -99,7 +97,6 @@ function CheckRestoredSlotSettings(data: ReplicationSlotPersistentData): void {
 
   if (change("effective-wal-level")) {
     if (wal_level < WAL_LEVEL_REPLICA) {
-      ExcuseFailure();
       ereport(
         FATAL,
         `logical replication slot "${data.name}" exists, but "wal_level" < "replica"`,
@@ -111,7 +108,6 @@ function CheckRestoredSlotSettings(data: ReplicationSlotPersistentData): void {
     }
   } else {
     if (wal_level < WAL_LEVEL_LOGICAL) {
-      ExcuseFailure();
       ereport(
         FATAL,
         `logical replication slot "${data.name}" exists, but "wal_level" < "logical"`,
@@ -125,7 +121,6 @@ function CheckRestoredSlotSettings(data: ReplicationSlotPersistentData): void {
 
   if (change("logical-slots-need-hot-standby")) {
     if (StandbyMode && !EnableHotStandby) {
-      ExcuseFailure();
       ereport(
         FATAL,
         `logical replication slot "${data.name}" exists on the standby, but "hot_standby" = "off"`,

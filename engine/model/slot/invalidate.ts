@@ -93,7 +93,6 @@ function InvalidatePossiblyObsoleteSlot(pass: InvalidationPass, s: ReplicationSl
 
     const slotname = s.data.name;
     const active_pid = s.active_pid;
-    JudgeInvalidation(pass, s, cause);
 
     if (active_pid === InvalidPid) {
       MyReplicationSlot = s;
@@ -114,7 +113,6 @@ function InvalidatePossiblyObsoleteSlot(pass: InvalidationPass, s: ReplicationSl
       if (last_signaled_pid !== active_pid) {
         ReportSlotInvalidation(pass, cause, active_pid, slotname, restart_lsn, inactive_since);
 
-        JudgeSignalTarget(slotname, active_pid);
         if (MyBackendType === B_STARTUP)
           SendProcSignal(active_pid, PROCSIG_RECOVERY_CONFLICT_LOGICALSLOT);
         else kill(active_pid, SIGTERM);
@@ -145,7 +143,6 @@ function InvalidatePossiblyObsoleteSlot(pass: InvalidationPass, s: ReplicationSl
 
 /** Publishes an invalidation. The caller holds the slot's mutex. */
 function MarkSlotInvalid(s: ReplicationSlot, cause: ReplicationSlotInvalidationCause): void {
-  NoteWalGivenUp(s, InvalidXLogRecPtr);
   s.data.invalidated = cause;
   if (cause === RS_INVAL_WAL_REMOVED) {
     s.data.restart_lsn = InvalidXLogRecPtr;
@@ -153,5 +150,4 @@ function MarkSlotInvalid(s: ReplicationSlot, cause: ReplicationSlotInvalidationC
       s.last_saved_restart_lsn = InvalidXLogRecPtr;
     }
   }
-  WarnOfUnsavedInvalidation(s);
 }

@@ -4,7 +4,6 @@ function ReplicationSlotMarkDirty(): void {
   const slot = MyReplicationSlot!;
 
   SpinLockAcquire(slot.mutex);
-  JudgeSlotAccess(slot);
   slot.just_dirtied = true;
   slot.dirty = true;
   SpinLockRelease(slot.mutex);
@@ -69,19 +68,6 @@ function SaveSlotToPath(slot: ReplicationSlot, dir: SlotDirectory, elevel: numbe
   LWLockRelease(slot.io_in_progress_lock);
 }
 
-/**
- * Opens state.tmp with O_EXCL.
- * @atomic
- */
-function CreateStateTmpFile(dir: SlotDirectory): boolean {
-  if (dir.state_tmp !== TMP_ABSENT) {
-    JudgeBlockedSave(dir);
-    return false;
-  }
-  dir.state_tmp = TMP_BEING_WRITTEN;
-  return true;
-}
-
 /** Writes and syncs state.tmp, and renames it over state. A race's `save` fault fails the write. */
 function WriteStateFile(dir: SlotDirectory, cp: ReplicationSlotPersistentData): boolean {
   if (fault("save")) {
@@ -90,7 +76,6 @@ function WriteStateFile(dir: SlotDirectory, cp: ReplicationSlotPersistentData): 
     } else {
       dir.state_tmp = TMP_LEFT_BY_FAILED_SAVE;
     }
-    ExcuseFailure();
     return false;
   }
   fsync_fname();

@@ -165,7 +165,6 @@ function pg_replication_slot_advance(slot_name: Name, upto_lsn: XLogRecPtr): voi
     ReplicationSlotsComputeRequiredXmin(false);
     ReplicationSlotsComputeRequiredLSN();
   }
-  NoteWalGivenUp(slot, restart_lsn);
 
   ReplicationSlotRelease();
 

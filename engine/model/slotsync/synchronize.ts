@@ -98,7 +98,6 @@ function reserve_wal_for_local_slot(restart_lsn: XLogRecPtr): void {
       restart_lsn = XLogSegNoToRecPtr(oldest_segno);
     }
   }
-  JudgeReservation(slot);
 }
 
 /**
@@ -171,7 +170,6 @@ function synchronize_one_slot(remote_slot: RemoteSlot, remote_dbid: Oid): boolea
 
     // Once it is acquired, nobody else can invalidate it without signalling this process.
     ReplicationSlotAcquire(remote_slot.name, true, false);
-    NoteSyncedConsumer(remote_slot.name, wrconn.node);
     settled = SynchronizeExistingSlot(remote_slot, remote_dbid);
   } else {
     if (remote_slot.invalidated !== RS_INVAL_NONE) return true;
@@ -185,7 +183,6 @@ function synchronize_one_slot(remote_slot: RemoteSlot, remote_dbid: Oid): boolea
       remote_slot.failover,
       true,
     );
-    NoteSyncedConsumer(remote_slot.name, wrconn.node);
 
     if (change("sync-checks-decoding-enabled")) {
       if (!StandbyLogicalDecodingEnabledSince(remote_slot.restart_lsn, GetXLogReplayRecPtr())) {

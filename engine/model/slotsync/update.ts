@@ -89,13 +89,10 @@ function ReportNoConsistentSnapshot(): void {
 
 function CopyRemotePositions(remote_slot: RemoteSlot): void {
   const slot = MyReplicationSlot!;
-  const old = local<SlotPositions>();
   SpinLockAcquire(slot.mutex);
-  GetSlotPositions(slot, old);
   slot.data.restart_lsn = remote_slot.restart_lsn;
   slot.data.confirmed_flush = remote_slot.confirmed_lsn;
   slot.data.catalog_xmin = remote_slot.catalog_xmin;
-  JudgePositions(slot, old);
   SpinLockRelease(slot.mutex);
 }
 
@@ -227,7 +224,6 @@ function update_local_synced_slot(
   if (updated_xmin_or_lsn) {
     SpinLockAcquire(slot.mutex);
     slot.effective_catalog_xmin = remote_slot.catalog_xmin;
-    JudgeSyncedSlot(slot, remote_slot);
     SpinLockRelease(slot.mutex);
     ReplicationSlotsComputeRequiredXmin(false);
     ReplicationSlotsComputeRequiredLSN();
@@ -254,7 +250,6 @@ function update_and_persist_local_synced_slot(remote_slot: RemoteSlot, remote_db
   }
 
   ReplicationSlotPersist();
-  JudgeSyncedSlot(slot, remote_slot);
   ereport(LOG, `newly created replication slot "${remote_slot.name}" is sync-ready now`);
   CHECK_FOR_INTERRUPTS();
   return true;

@@ -111,7 +111,6 @@ function ComputeXidHorizons(h: ComputeXidHorizonsResult): void {
 function GetOldestNonRemovableTransactionId(): TransactionId {
   const horizons = local<ComputeXidHorizonsResult>();
   ComputeXidHorizons(horizons);
-  JudgeVacuumHorizon(horizons);
   return horizons.catalog_oldest_nonremovable;
 }
 

@@ -25,10 +25,4 @@ function xact_redo(record: XLogRecord): void {
 /** Whatever was running when the WAL ended has aborted. */
 function FinishRecoveryXact(promoted: boolean): void {
   ExpireKnownAssignedTransactionIds(FirstScenarioXid, TransamVariables.nextXid);
-  JudgeRowsRetained();
-  JudgeWalLevelRetained();
-  if (promoted) {
-    JudgeSyncedSlotsAtPromotion();
-    NoteFailover(GetXLogReplayRecPtr());
-  }
 }

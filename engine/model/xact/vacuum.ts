@@ -83,8 +83,6 @@ function heap_page_prune_execute(dbId: Oid, horizon: TransactionId, upto: XLogRe
     if (xid <= horizon && TransactionIdDidCommit(xid, upto))
       CatalogRowsVacuumed[XidIndex(xid)] = true;
   }
-  JudgeRowsRetained();
-  WarnOfDiskImagesWithoutRows();
 }
 
 /** @source heapam_xlog.c */

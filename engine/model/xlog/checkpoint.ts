@@ -18,7 +18,6 @@ function CreateCheckPoint(flags: number): void {
 
   SpinLockAcquire(XLogCtl.info_lck);
   XLogCtl.RedoRecPtr = redo;
-  NoteCheckpointBegun();
   SpinLockRelease(XLogCtl.info_lck);
 
   if (change("early-slot-minimum")) {
@@ -74,7 +73,6 @@ function CreateRestartPoint(flags: number): void {
 
   SpinLockAcquire(XLogCtl.info_lck);
   XLogCtl.RedoRecPtr = redo;
-  NoteCheckpointBegun();
   SpinLockRelease(XLogCtl.info_lck);
 
   if (change("early-slot-minimum")) {
@@ -114,8 +112,6 @@ function RemoveObsoleteSlotsAndWal(
   endptr: XLogRecPtr,
   flags: number,
 ): void {
-  NoteWalCutoff(endptr);
-
   if (
     InvalidateObsoleteReplicationSlots(
       RS_INVAL_WAL_REMOVED | RS_INVAL_IDLE_TIMEOUT,

@@ -52,7 +52,6 @@ function ApplyWalRecord(record: XLogRecord): XLogRecPtr {
   ReplayRecord = null;
 
   XLogRecoveryCtl.lastReplayedEndRecPtr = record.end;
-  JudgeIdleProcess();
   return record.end;
 }
 
@@ -77,8 +76,6 @@ function CheckRecoveryConsistency(): void {
 
   atomic(() => {
     Postmaster.reachedConsistency = true;
-    JudgeRestoredSlots();
-    WarnOfMisleadingWalStatus();
   });
 }
 

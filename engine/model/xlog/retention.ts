@@ -10,14 +10,12 @@ let slotsMinReqLSN: XLogRecPtr = 0;
 function XLogSetReplicationSlotMinimumLSN(lsn: XLogRecPtr): void {
   SpinLockAcquire(XLogCtl.info_lck);
   XLogCtl.replicationSlotMinLSN = lsn;
-  WarnOfStaleMinimum(lsn);
   SpinLockRelease(XLogCtl.info_lck);
 }
 
 function XLogGetReplicationSlotMinimumLSN(): XLogRecPtr {
   SpinLockAcquire(XLogCtl.info_lck);
   const lsn = XLogCtl.replicationSlotMinLSN;
-  if (MyBackendType === B_CHECKPOINTER) WarnOfStaleMinimum(lsn);
   SpinLockRelease(XLogCtl.info_lck);
   return lsn;
 }
@@ -66,13 +64,9 @@ function RemoveOldXlogFiles(segno: XLogSegNo): void {
     SpinLockRelease(XLogCtl.info_lck);
 
     atomic(() => {
-      JudgeWalRemoval(WalFiles.oldestSegNo, segno);
-      WarnOfDiskImagesWithoutWal(WalFiles.oldestSegNo, segno);
       WalFiles.oldestSegNo = segno + 1;
-      WarnOfMisleadingWalStatus();
     });
   }
-  JudgeWalFreed();
 }
 
 enum WALAvailability {

@@ -59,8 +59,6 @@ function StartupXLOG(): void {
   atomic(() => {
     ControlFile.state = DB_IN_PRODUCTION;
     XLogCtl.recoveryDone = true;
-    if (!promoted) JudgeRestoredSlots();
-    WarnOfMisleadingWalStatus();
   });
 
   if (promoted) RequestCheckpoint(CHECKPOINT_FORCE);
@@ -72,7 +70,6 @@ function CreateEndOfRecoveryRecord(): void {
 
 function CheckRequiredParameterValues(): void {
   if (StandbyMode && ControlFile.wal_level === WAL_LEVEL_MINIMAL) {
-    ExcuseFailure();
     ereport(FATAL, `WAL was generated with "wal_level=minimal", cannot continue recovering`, {
       code: "55000",
       detail: `This happens if you temporarily set "wal_level=minimal" on the server.`,
@@ -130,7 +127,6 @@ function ShutdownXLOG(): void {
   if (RecoveryInProgress()) {
     CreateRestartPoint(CHECKPOINT_IS_SHUTDOWN | CHECKPOINT_IMMEDIATE);
   } else {
-    NotePositionsAtShutdown();
     CreateCheckPoint(CHECKPOINT_IS_SHUTDOWN | CHECKPOINT_IMMEDIATE);
   }
 }

@@ -113,6 +113,5 @@ function RecoveryInProgress(): boolean {
 function RequestXLogSwitch(): XLogRecPtr {
   if (WalFiles.end % wal_segment_size === 0) return WalFiles.end;
 
-  WarnOfDueCheckpoint(XLByteToSeg(WalFiles.end));
   return XLogInsertEmpty(XLOG_SWITCH) + SizeOfXLogRecord;
 }

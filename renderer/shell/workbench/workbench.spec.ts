@@ -16,7 +16,9 @@ test("it opens on a result, fits 1280x720, and is accessible in both themes", as
   );
   for (const part of [lab.button("Export"), lab.verdicts.last(), lab.source])
     await expect(part).toBeInViewport({ ratio: 0.99 });
-  await expect(lab.source.locator(".view-line", { hasText: "JudgeInvalidation" })).toBeInViewport();
+  await expect(
+    lab.source.locator(".view-line", { hasText: "s.data.invalidated = cause" }),
+  ).toBeInViewport();
   await expectAccessible(page);
   await lab.command("Theme: Dark");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");

@@ -1,7 +1,7 @@
 import type * as ast from "@babel/types";
 import type { FunctionBuilder } from "../builder";
 import { lowerAs } from "../expressions";
-import { asWord, booleanType, numberType } from "../types";
+import { asWord, booleanType, nameType, numberType } from "../types";
 import { primitive, type Primitive } from "./primitive";
 import { stopIf } from "./waits";
 
@@ -48,6 +48,7 @@ export const lockPrimitives: Record<string, Primitive> = {
     ),
   ),
   AnyLWLockHeldByMe: primitive(0, (f) => f.compute("m.locks.count()===0?0:1", booleanType)),
+  lastHeldLWLock: primitive(0, (f) => f.compute("m.locks.nameOfLast()", nameType)),
   SpinLockAcquire: primitive(1, (f, [node]) => {
     spinlock(f, node);
     f.pause("access");

@@ -1,9 +1,10 @@
 import type * as ast from "@babel/types";
-import type { FunctionBuilder, Value } from "../builder";
+import { nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerExpression } from "../expressions";
+import { afterLoad, aroundStore, wordsOf } from "../fire";
 import { convert, follow, pauseBefore } from "../places";
 import { refuse } from "../syntax";
-import { asWord, numberType, trackedStorage } from "../types";
+import { asWord, booleanType, numberType, trackedStorage } from "../types";
 import { primitive, type Primitive } from "./primitive";
 
 function extreme(comparison: "<" | ">"): Primitive {
@@ -27,18 +28,34 @@ function misplaced(message: string): Primitive {
 export const memoryPrimitives: Record<string, Primitive> = {
   Min: extreme("<"),
   Max: extreme(">"),
+  hasOtherMembers: primitive([1, Infinity], (f, members) => {
+    const known = members.map((node) => f.unit.definitions.requireConstant(node));
+    const [{ type }] = known;
+    if (type.kind !== "enum") refuse(members[0], "write a member of an enum here");
+    const others = [...type.members.values()].some((n) => !known.some(({ value }) => value === n));
+    return { code: `(${Number(others)})`, type: booleanType };
+  }),
   copy: primitive(2, (f, [targetNode, sourceNode]) => {
     const target = follow(f, lowerExpression(f, targetNode), targetNode);
     const source = follow(f, lowerAs(f, sourceNode, asWord(target.type)), sourceNode);
     pauseBefore(f, target, source);
-    return f.perform(`m.copy(${target.address},${source.address},${target.type.size})`);
+    afterLoad(f, source);
+    aroundStore(f, target, wordsOf(f, source), () =>
+      f.perform(`m.copy(${target.address},${source.address},${target.type.size})`),
+    );
+    return nothing;
   }),
   clear: primitive(1, (f, [node]) => {
     const target = follow(f, lowerExpression(f, node), node);
     pauseBefore(f, target);
-    return f.perform(
-      `m.${target.storage & trackedStorage ? "clear" : "zero"}(${target.address},${target.type.size})`,
+    const how = target.storage & trackedStorage ? "clear" : "zero";
+    aroundStore(
+      f,
+      target,
+      (_, type) => ({ code: "0", type }),
+      () => f.perform(`m.${how}(${target.address},${target.type.size})`),
     );
+    return nothing;
   }),
   onNode: primitive(2, (f, [nodeIndex, variable]) => {
     const index = lowerAs(f, nodeIndex, numberType);

@@ -1,6 +1,7 @@
 import { nothing, type FunctionBuilder, type Value } from "../builder";
-import { callCompiled } from "../calls";
+import { callCompiled, reachTrap } from "../calls";
 import { lowerAs } from "../expressions";
+import { fireMoment } from "../fire";
 import { booleanType, nameType, numberType, pidType, voidType } from "../types";
 import { primitive, type Primitive } from "./primitive";
 
@@ -37,7 +38,11 @@ export const processPrimitives: Record<string, Primitive> = {
   runCommand: primitive(0, (f, _args, call) => callCompiled(f, f.unit.commandRunner(call), [])),
   endCommand: step("m.queues.end()"),
   endSessions: step("m.endSessions()"),
-  resetNode: step("m.resetNode()"),
+  resetNode: primitive(0, (f) => {
+    f.pause("access");
+    fireMoment(f, "stop");
+    return f.perform("m.resetNode()");
+  }),
   proc_exit: primitive(1, (f, [code]) => {
     f.call(`m.exit(${lowerAs(f, code, numberType).code})`, voidType);
     return f.unreachable();
@@ -46,7 +51,8 @@ export const processPrimitives: Record<string, Primitive> = {
     const [name, slot] = args.map((node) => lowerAs(f, node, nameType).code);
     if (f.unit.options.variant === "trace") f.perform(`m.pass(${name}*2)`);
     if (f.atomicDepth > 0 || f.unit.trapPoints.size === 0) return nothing;
-    return f.call(`m.traps.reachInjectionPoint(${name}*2,TOP,${slot})`, voidType, f.site("point"));
+    reachTrap(f, `m.traps.reachInjectionPoint(${name}*2,TOP,${slot})`);
+    return nothing;
   }),
   failStepFired: primitive(0, (f) => f.compute("m.traps.failStepFired()", booleanType)),
   heldAtPoint: primitive(0, (f) => f.compute("m.traps.heldAtPoint()", booleanType)),

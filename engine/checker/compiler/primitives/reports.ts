@@ -1,6 +1,7 @@
 import type * as ast from "@babel/types";
 import { nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerTruth } from "../expressions";
+import { fireMoment } from "../fire";
 import { lowerMessage, propertiesOf, wantsMessages } from "../messages";
 import { refuseName } from "../syntax";
 import { numberType, voidType } from "../types";
@@ -38,6 +39,7 @@ function ereport(f: FunctionBuilder, [levelNode, message, fieldsNode]: ast.Node[
       );
     });
   }
+  fireMoment(f, "report", { code: level, type: numberType });
   const known = Number(/^\((\d+)\)$/.exec(level)?.[1]);
   if (known < logLevels.ERROR) return nothing;
   f.call(`m.raise(${level},${f.where()})`, voidType);
@@ -66,6 +68,11 @@ export const reportPrimitives: Record<string, Primitive> = {
       f.perform(
         `m.violate(${lowerMessage(f, invariant)},${wantsMessages(f) ? lowerMessage(f, message) : "T[0]"})`,
       ),
+    ),
+  ),
+  notJudged: primitive(2, (f, args) =>
+    f.observing(() =>
+      f.perform(`m.reporter.unjudged(${args.map((node) => lowerMessage(f, node)).join(",")})`),
     ),
   ),
   outOfCapacity: primitive(1, (f, [message]) => {

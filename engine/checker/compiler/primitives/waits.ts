@@ -1,6 +1,7 @@
 import type * as ast from "@babel/types";
 import { newBlock, nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerEffect, lowerTruth } from "../expressions";
+import { fireMoment } from "../fire";
 import { lowerArrowBody, lowerStatement } from "../statements";
 import { refuse } from "../syntax";
 import { booleanType, nameType, numberType, pidType } from "../types";
@@ -33,6 +34,7 @@ function arrowExpression(node: ast.Node): ast.Expression {
 
 function wait(kind: "wait" | "outside" | "idle"): Primitive {
   return primitive([2, 3], (f, [condition, event, blocker]) => {
+    if (kind === "idle") fireMoment(f, "idle");
     f.pause(kind);
     const over = f.withinStep(() => lowerTruth(f, arrowExpression(condition))).code;
     f.when(`m.describing&&${over}===0`, () =>
@@ -81,7 +83,9 @@ export const waitPrimitives: Record<string, Primitive> = {
     const kind = faultKind(f, node);
     if (kind < 0) return { code: "0", type: booleanType };
     f.pause("choice");
-    return f.compute(`m.faults.maybeSpend(${kind})`, booleanType);
+    const spent = f.compute(`m.faults.maybeSpend(${kind})`, booleanType);
+    f.when(`${spent.code}!==0`, () => fireMoment(f, "fault"));
+    return spent;
   }),
   awaitFault: primitive(1, (f, [node]) => {
     const kind = faultKind(f, node);

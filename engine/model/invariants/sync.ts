@@ -48,20 +48,73 @@ function JudgeSyncReady(slot: ReplicationSlot): void {
     );
 }
 
+/** This process has put a query to the primary, which only slot sync does. */
+let syncingProcess = false;
+/** It has moved the slot that it holds. */
+let syncMovedSlot = false;
+
+function IsSyncingProcess(): boolean {
+  return syncingProcess || MyBackendType === B_SLOTSYNC_WORKER;
+}
+
+/**
+ * @invariant sync-ready-usable, no-lost-changes
+ * @after load wrconn.incarnation
+ */
+function NoteQueryToPrimary(): void {
+  syncingProcess = MyBackendType === B_BACKEND;
+}
+
+/**
+ * @invariant
+ * @after store ReplicationSlot.data.restart_lsn
+ * @after store ReplicationSlot.data.confirmed_flush
+ */
+function NoteSyncMove(slot: ReplicationSlot): void {
+  if (IsSyncingProcess() && slot.data.persistency === RS_PERSISTENT && slot.in_use)
+    syncMovedSlot = true;
+}
+
+/**
+ * @invariant
+ * @after store ReplicationSlot.data.persistency
+ */
+function JudgeSyncPersisting(slot: ReplicationSlot): void {
+  if (IsSyncingProcess() && slot.in_use && slot.data.persistency === RS_PERSISTENT)
+    JudgeSyncedSlot(slot);
+}
+
+/**
+ * The positions move one by one, so they are judged when sync lets go of the slot.
+ * @invariant sync-ready-usable, no-lost-changes
+ * @before store ReplicationSlot.active_pid
+ */
+function JudgeSyncOwnership(slot: ReplicationSlot, pid: Pid): void {
+  if (!IsSyncingProcess()) return;
+
+  if (pid === MyProcPid && slot.data.synced)
+    NoteSyncedConsumer(slot.data.name, PrimaryConnInfoNode);
+  else if (syncMovedSlot) JudgeSyncedSlot(slot);
+  syncMovedSlot = false;
+}
+
 /**
  * Sync has just persisted the slot or changed its positions.
  * @invariant
  */
-function JudgeSyncedSlot(slot: ReplicationSlot, remote_slot: RemoteSlot): void {
+function JudgeSyncedSlot(slot: ReplicationSlot): void {
+  const original = OriginalConsumer(ConsumerOf(slot.data.name));
+  const remote_lsn = original !== null ? original.acknowledged : InvalidXLogRecPtr;
+
   if (!slot.data.synced)
     violation(
       "sync-ready-usable",
       `Slot sync changed "${slot.data.name}", which is a user's slot.`,
     );
-  if (slot.data.confirmed_flush > remote_slot.confirmed_lsn)
+  if (remote_lsn !== InvalidXLogRecPtr && slot.data.confirmed_flush > remote_lsn)
     violation(
       "sync-ready-usable",
-      `Slot "${slot.data.name}" is at ${slot.data.confirmed_flush}, ahead of the primary's slot at ${remote_slot.confirmed_lsn}.`,
+      `Slot "${slot.data.name}" is at ${slot.data.confirmed_flush}, ahead of the primary's slot at ${remote_lsn}.`,
     );
   JudgeSyncReady(slot);
 }

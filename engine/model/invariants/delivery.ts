@@ -11,6 +11,10 @@ interface Consumer {
   /** The slot is a synced copy, and its consumer's record is still on the node `origin`. */
   inherited: boolean;
   origin: number;
+  /** Of a failover slot: the last commit that was output. */
+  last_output: XLogRecPtr;
+  /** By slot name: the last that was output before that slot of synchronized_standby_slots had it. */
+  output_early: FixedArray<XLogRecPtr, typeof MAX_SLOT_NAMES>;
 }
 
 interface ConsumerHistory {
@@ -23,6 +27,8 @@ const consumer_history = ghost<ConsumerHistory>();
 interface Delivery {
   /** Commits from here on must be output. Unset while the output goes to nobody. */
   owed_from: XLogRecPtr;
+  /** From where the transaction that the last record commits has been output. */
+  output_from: XLogRecPtr;
 }
 
 const delivery = local<Delivery>();
@@ -81,6 +87,7 @@ function NoteFailover(switchpoint: XLogRecPtr): void {
     if (!consumer.inherited) continue;
     const original = OriginalConsumer(consumer);
     if (original !== null) {
+      JudgeConsumerAtFailover(original, switchpoint);
       consumer.acknowledged = Min(original.acknowledged, switchpoint);
       consumer.received = Min(original.received, switchpoint);
     }
@@ -106,11 +113,111 @@ function ConsumerReceived(slot_name: Name, xid: TransactionId): void {
 }
 
 /**
- * A user who advances a slot gives up the changes in between. Slot sync has no such right.
+ * A streaming consumer speaks for itself, and slot sync has no right to. A session acknowledges
+ * what it has been given, and by an advance gives up the changes in between.
  * @invariant
+ * @before store ReplicationSlot.data.confirmed_flush
  */
-function NoteSlotAdvanced(moveto: XLogRecPtr): void {
-  if (!IsSyncingReplicationSlots()) ConsumerAcknowledged(MyReplicationSlot!.data.name, moveto);
+function NoteSlotAdvanced(slot: ReplicationSlot, lsn: XLogRecPtr): void {
+  if (lsn === InvalidXLogRecPtr || IsSyncingProcess() || !slot.in_use) return;
+
+  if (!IsDelivering()) ConsumerAcknowledged(slot.data.name, lsn);
+  else if (MyBackendType === B_BACKEND && !peeking)
+    ConsumerAcknowledged(slot.data.name, Min(lsn, decoding.EndRecPtr));
+}
+
+/** The running statement only looks at the changes. */
+let peeking = false;
+
+/**
+ * @invariant
+ * @before pg_logical_slot_peek_changes
+ */
+function NotePeek(): void {
+  peeking = true;
+}
+
+/**
+ * A walsender takes its client's reply.
+ * @invariant
+ * @before store Connection.replyPending
+ */
+function NoteReply(conn: Connection, pending: boolean): void {
+  if (!pending && IsDelivering() && conn.replyPending)
+    ConsumerAcknowledged(MyReplicationSlot!.data.name, conn.flushPtr);
+}
+
+/**
+ * @invariant
+ * @before store Connection.lastChange
+ */
+function NoteTransactionSent(conn: Connection, commit_end: XLogRecPtr): void {
+  if (commit_end !== InvalidXLogRecPtr)
+    ConsumerReceived(conn.slotname, RecordEndingAt(commit_end).xact.xid);
+}
+
+function RecordEndingAt(end: XLogRecPtr): XLogRecord {
+  let i = 0;
+  while (i + 1 < MAX_WAL_RECORDS && RecordPrecedes(WalRecords[i + 1], end)) i++;
+  return WalRecords[i];
+}
+
+function IsDelivering(): boolean {
+  return delivery.owed_from !== InvalidXLogRecPtr && MyReplicationSlot !== null;
+}
+
+/** For a store to decoding.EndRecPtr. A slot that is being created is not in use yet. */
+function DecodingHasJustBegun(old_end: XLogRecPtr): boolean {
+  return (
+    old_end === InvalidXLogRecPtr &&
+    decoding.EndRecPtr !== InvalidXLogRecPtr &&
+    !decoding.snapshot_builder.in_slot_creation &&
+    MyReplicationSlot !== null
+  );
+}
+
+/**
+ * A record is done with when the reader moves on, or ends without an error.
+ * @invariant
+ * @after store decoding.EndRecPtr
+ */
+function JudgeReaderMoved(old_end: XLogRecPtr): void {
+  if (!errorRaised) JudgeRecordPassed(old_end);
+  delivery.output_from = InvalidXLogRecPtr;
+
+  if (decoding.EndRecPtr === InvalidXLogRecPtr) clear(delivery);
+  else if (DecodingHasJustBegun(old_end) && !decoding.fast_forward)
+    BeginDelivery(MyConnection !== null ? MyConnection.startpoint : InvalidXLogRecPtr);
+}
+
+/**
+ * @invariant
+ * @on idle
+ */
+function JudgeIdleReader(): void {
+  JudgeRecordPassed(decoding.EndRecPtr);
+  peeking = false;
+}
+
+function JudgeRecordPassed(end: XLogRecPtr): void {
+  if (!IsDelivering()) return;
+
+  const record = RecordEndingAt(end);
+  if (record.kind === XLOG_XACT_COMMIT) JudgeDelivery(record, delivery.output_from);
+}
+
+/**
+ * At a commit, a transaction's changes are looked at only to output them.
+ * @invariant
+ * @after load decoding.reorder.by_txn[].first_change_lsn
+ */
+function NoteOutput(first_change_lsn: XLogRecPtr): void {
+  if (!IsDelivering() || first_change_lsn === InvalidXLogRecPtr) return;
+
+  const record = RecordEndingAt(decoding.EndRecPtr);
+  if (record.kind !== XLOG_XACT_COMMIT) return;
+  delivery.output_from = first_change_lsn;
+  NoteOutputBeforeFailover(MyReplicationSlot!, record);
 }
 
 /**

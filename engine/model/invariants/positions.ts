@@ -6,11 +6,40 @@ interface SlotPositions {
   catalog_xmin: TransactionId;
 }
 
-/** @atomic */
-function GetSlotPositions(slot: ReplicationSlot, positions: SlotPositions): void {
-  positions.restart_lsn = slot.data.restart_lsn;
-  positions.confirmed_flush = slot.data.confirmed_flush;
-  positions.catalog_xmin = slot.data.catalog_xmin;
+/**
+ * @invariant positions-monotonic
+ * @after store ReplicationSlot.data.restart_lsn
+ */
+function JudgeRestartLsn(slot: ReplicationSlot, was: XLogRecPtr): void {
+  const old = local<SlotPositions>();
+  old.restart_lsn = was;
+  // To clear it is to invalidate the slot.
+  if (HasSettledPositions(slot) && slot.data.restart_lsn !== InvalidXLogRecPtr)
+    JudgePositions(slot, old);
+}
+
+/**
+ * @invariant positions-monotonic
+ * @after store ReplicationSlot.data.confirmed_flush
+ */
+function JudgeConfirmedFlush(slot: ReplicationSlot, was: XLogRecPtr): void {
+  const old = local<SlotPositions>();
+  old.confirmed_flush = was;
+  if (HasSettledPositions(slot)) JudgePositions(slot, old);
+}
+
+/**
+ * @invariant positions-monotonic
+ * @after store ReplicationSlot.data.catalog_xmin
+ */
+function JudgeCatalogXmin(slot: ReplicationSlot, was: TransactionId): void {
+  const old = local<SlotPositions>();
+  old.catalog_xmin = was;
+  if (HasSettledPositions(slot) && !IsInvalidator()) JudgePositions(slot, old);
+}
+
+function HasSettledPositions(slot: ReplicationSlot): boolean {
+  return slot !== slotInCreation && slot.in_use && slot.data.database !== InvalidOid;
 }
 
 /**
@@ -40,7 +69,7 @@ function JudgePositions(slot: ReplicationSlot, old: SlotPositions): void {
 function SlotCanDecode(slot: ReplicationSlot): boolean {
   return (
     slot.in_use &&
-    SlotIsLogical(slot) &&
+    slot.data.database !== InvalidOid &&
     slot.data.invalidated === RS_INVAL_NONE &&
     slot.data.confirmed_flush !== InvalidXLogRecPtr
   );
@@ -49,7 +78,8 @@ function SlotCanDecode(slot: ReplicationSlot): boolean {
 /**
  * No slot has yet to decode a row of a table whose catalog rows are gone. This goes by the
  * transactions, since the slot's own catalog_xmin may be what is wrong.
- * @invariant
+ * @invariant rows-retained
+ * @after store CatalogRowsVacuumed[]
  */
 function JudgeRowsRetained(): void {
   for (const record of WalRecords) {
@@ -74,7 +104,7 @@ function JudgeRowsRetained(): void {
 function JudgeWalLevelRetained(): void {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;
-    if (!RecordEndsLogicalWal(record)) continue;
+    if (!LowersWalLevel(record)) continue;
     for (const slot of replication_slots) {
       if (SlotCanDecode(slot) && slot.data.restart_lsn <= record.lsn)
         violation(
