@@ -22,7 +22,7 @@ import {
 import { LANE_STEPS, STEPS, type StepKind } from "../../engine/scenario/schema/steps";
 import { describeStart, describeValues } from "../../engine/scenario/settings/values";
 import { signature } from "../../engine/scenario/sql/signature";
-import { OTHER_FUNCTIONS } from "../../engine/scenario/sql/functions";
+import { otherFunctions } from "../../engine/scenario/sql/functions";
 import { capitalized, listed } from "../../engine/core/words";
 
 import { root } from "../paths";
@@ -129,10 +129,11 @@ const SECTIONS: Record<string, () => string> = {
       ["Setting", "Takes", "Starts as", "Meaning"],
       [...master.settings].map(([name, spec]) => [
         code(name),
-        describeValues(spec),
-        describeStart(spec),
+        spec.computed ? "only `SHOW`" : describeValues(spec),
+        spec.computed ? "" : describeStart(spec),
         spec.help +
           (spec.context === "postmaster" ? " Needs a restart." : "") +
+          (spec.context === "user" ? " `SET` can change it." : "") +
           fromRelease(({ settings }) => settings.has(name)),
       ]),
     ),
@@ -145,7 +146,7 @@ const SECTIONS: Record<string, () => string> = {
             "or",
           )}: ${overloads[0].help}` + fromRelease(({ functions }) => functions.has(name)),
       ),
-      `- ${OTHER_FUNCTIONS.map(code).join(", ")}: as in PostgreSQL.`,
+      `- ${otherFunctions().map(code).join(", ")}: as in PostgreSQL.`,
     ].join("\n"),
   views: () =>
     [...master.views]

@@ -260,6 +260,13 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     evidence: "read from source",
   },
   {
+    name: "skip-running-xacts-point",
+    commits: { master: "105b2cb33" },
+    major: 18,
+    summary: "The injection point skip-log-running-xacts keeps running-xacts records out of the WAL.",
+    evidence: "read from source",
+  },
+  {
     name: "slot-create-injection-point",
     commits: {},
     major: 19,

@@ -11,7 +11,7 @@ import { CHANGES } from "./changes";
 import { isPath, parseBuildName, PATCH_EXTENSION, stemOf } from "./name";
 import { parsePatch, PATCH_LIMITS, type Patch } from "./patch-file";
 import type { Word } from "./patch-header";
-import { BASES, changesOf, describeBase } from "./releases";
+import { BASES, baseFor, changesOf, describeBase } from "./releases";
 import { isCPatchName } from "./tree-name";
 
 /** What a build's name asks for, with everything that its patches require or revert. */
@@ -58,12 +58,16 @@ export function readRecipe(
   patchFiles: SourceFile[],
 ): Recipe {
   const { base, added, removed } = parseBuildName(name, at);
-  if (!BASES.includes(base.name)) throw unknownBase(base, assets);
-  const reader = new RecipeReader(base.name, [...patchFiles, ...assets.patches]);
+  const known = baseFor(base.name);
+  if (!known) throw unknownBase(base, assets);
+  const reader = new RecipeReader(known, [...patchFiles, ...assets.patches]);
+  if (known !== base.name) reader.recipe.provenance[0].note += `, standing in for ${base.name}`;
   for (const word of removed) reader.takeOut(word, true);
   for (const word of added) reader.add(word, []);
   return reader.recipe;
 }
+
+const OLDEST_TREE = 15;
 
 function unknownBase({ name, range }: Word, assets: Assets): InputError {
   const isPatch = isPath(name)
@@ -71,16 +75,27 @@ function unknownBase({ name, range }: Word, assets: Assets): InputError {
     : assets.patches.some((file) => stemOf(file.name) === name);
   if (isCPatchName(name))
     return new InputError([unknownName("build", name, [`tree+${name}`], range)]);
+  const [major, minor] = name.match(/\d+/g) ?? [];
+  const oldest = BASES.at(-1)!;
+  if (!isPatch && Number(major) < parseInt(oldest)) {
+    const tree = `tree@REL_${major}_${minor ?? "STABLE"}`;
+    const title = `Change to ${tree}`;
+    const advice =
+      Number(major) < OLDEST_TREE
+        ? `a build from a PostgreSQL tree (--pg-source) goes back to ${OLDEST_TREE}`
+        : `for ${name}, write ${tree} and name a PostgreSQL checkout with --pg-source`;
+    const message = `the built-in model starts at ${oldest}; ${advice}`;
+    const fix = Number(major) < OLDEST_TREE ? undefined : { title, range, replacement: tree };
+    return new InputError([{ range, message, ...(fix && { fix }) }]);
+  }
   const near = isPatch ? `master+${name}` : baseMeantBy(name);
   return new InputError([unknownName("build", name, [near], range)]);
 }
 
-/** Reads the likes of `18`, `v17.5`, `REL_17_10`, `REL_18_STABLE`, `16.4` and `HEAD`. */
+/** Reads the likes of `18`, `v17.5`, `REL_17_10`, `REL_18_STABLE` and `HEAD`. */
 function baseMeantBy(name: string): string {
   const [major, minor] = name.match(/\d+/g) ?? [];
   if (major === undefined) return "master";
-  const oldest = BASES.at(-1)!;
-  if (Number(major) < parseInt(oldest)) return oldest;
   const branch = BASES.filter((base) => parseInt(base) === Number(major));
   return branch.find((base) => base === `${major}.${minor}`) ?? branch.at(0) ?? "master";
 }

@@ -58,11 +58,11 @@ describe("names", () => {
 
   test.each([
     ["mastre", '1:1: unknown build "mastre"; the nearest is "master"'],
-    ["17.99", 'nearest is "17.12"'],
+    ["17.999", 'nearest is "17.12"'],
     ["HEAD", 'nearest is "master"'],
     ["v17.5", 'nearest is "17.5"'],
     ["REL_17_10", 'nearest is "17.10"'],
-    ["16.4", 'nearest is "17.0"'],
+    ["16.4", "write tree@REL_16_4"],
     ["master~exclusive", "is a patch, which no base has"],
     ["18", 'nearest is "18.6"'],
     ["exclusive", 'nearest is "master+exclusive"'],

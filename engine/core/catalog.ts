@@ -57,6 +57,8 @@ export interface SqlFunction {
   setOf: boolean;
   /** It changes nothing, so it may be called once for a whole statement. */
   readOnly: boolean;
+  /** It starts with PreventWalControlDuringRecovery. */
+  primaryOnly: boolean;
   /** With a NULL argument it is not called, and gives NULL. */
   strict: boolean;
   passing: ExtraArgument[];
@@ -92,6 +94,8 @@ export interface SettingSpec {
   /** The per-process variable, and its type in the model. */
   variable: string;
   variableType: string;
+  /** `variable` is a function that gives the value, which only SHOW can ask for. */
+  computed: boolean;
   /** Model functions: the hooks, and what stores an item of a structured value. */
   check: string | null;
   assign: string | null;

@@ -67,7 +67,12 @@ export interface Command {
   /** It can succeed without making all its calls, as when a DO block catches an error. */
   mayEndEarly?: boolean;
   /** Present for SQL, which is what gets an entry in `results`. */
-  shape?: (outputs: CallOutput[]) => { columns: string[]; rows: (string | null)[][] };
+  shape?: (outputs: CallOutput[]) => {
+    columns: string[];
+    rows: (string | null)[][];
+    /** One that only working out the rows could tell. */
+    error?: { code: string; message: string; hint?: string };
+  };
 }
 
 export interface HoldPoint {

@@ -64,5 +64,8 @@ export function prepareScenario(
   const unknown = checkModelNames(scenario, catalog, others);
   if (unknown.length > 0) throw new InputError(unknown);
   const program = withOrigin(build, () => bindResolved(resolved, build.name));
+  const asked = /^\s*([\w.]+)/.exec(name)?.[1];
+  if (!build.c && asked !== build.base)
+    program.notes?.unshift(`${asked} is newer than the model knows, so this ran as ${build.base}.`);
   return { scenario: resolved.scenario, build, program };
 }

@@ -17,7 +17,7 @@ import {
 } from "./scenario";
 import { initialSettings, refuseImpossibleStart, valueOf } from "./settings/node-settings";
 import { acceptUnmodelled } from "./settings/unmodelled";
-import type { Context } from "./sql/compilation";
+import type { Context, Variable } from "./sql/compilation";
 import { type CompiledStatement, compileStatement, failingStatement } from "./sql/statements";
 import { blameDamage } from "./yaml/paste-damage";
 import { SourceText } from "./yaml/source-text";
@@ -39,6 +39,7 @@ export interface Resolution {
   compiled: ReadonlyMap<Statement, CompiledStatement>;
   /** Every slot name that a step brings up, in SQL even one that the server will refuse. */
   slots: string[];
+  variables: ReadonlyMap<string, Variable>;
   /** What a reader of the result should know, in sentences. */
   notes: string[];
 }
@@ -70,6 +71,7 @@ class Resolver {
   private readonly ignored = new Set<string>();
   private readonly notes = new Set<string>();
   private readonly tableColumns = new Map([["t", new Set(["i"])]]);
+  private readonly variables = new Map<string, Variable>();
   private readonly seconds: number;
   private nodes: ScenarioNode[] = [];
 
@@ -93,7 +95,7 @@ class Resolver {
     }));
     this.nodes = nodes;
     problems.each(nodes, (node) => refuseImpossibleStart(node, nodes));
-    const steps = written.steps.map((step) => this.step(step));
+    const steps = written.steps.map((step) => this.step(step, false));
     const firsts = new Map(
       this.slots.toSorted(inTextOrder).map(({ name, range }) => [name, range] as const),
     );
@@ -105,17 +107,17 @@ class Resolver {
     const notes = [...this.notes];
     if (this.ignored.size > 0)
       notes.push(`The model ignores ${listed([...this.ignored])}, which cannot affect slots here.`);
-    return { scenario: { ...written, nodes, steps }, catalog, compiled, slots, notes };
+    return { scenario: { ...written, nodes, steps }, catalog, compiled, slots, variables: this.variables, notes };
   }
 
-  private step(step: Step): Step {
+  private step(step: Step, inLane: boolean): Step {
     if (step.kind === "sql")
-      this.problems.each(step.statements, (statement) => this.statement(statement, step));
+      this.problems.each(step.statements, (statement) => this.statement(statement, step, inLane));
     if (step.kind === "set") return { ...step, settings: this.settings(step.settings) };
     if (step.kind !== "race") return step;
     const lanes = step.lanes.map((lane) => ({
       ...lane,
-      steps: lane.steps.map((each) => this.step(each) as LaneStep),
+      steps: lane.steps.map((each) => this.step(each, true) as LaneStep),
     }));
     return { ...step, lanes };
   }
@@ -125,7 +127,7 @@ class Resolver {
     const resolve = (setting: Setting): Setting[] => {
       const { name, range } = setting;
       const spec = catalog.settings.get(name);
-      if (spec?.context === "internal") refuse(range, `${name} cannot be changed`);
+      if (spec?.context === "internal") refuse(range, `${name} can only be shown`);
       if (spec) return [{ ...setting, text: valueOf(setting, catalog).text }];
       if (!others || others.siblings().some((sibling) => sibling.settings.has(name)))
         this.notes.add(`This build has no setting ${name}, so it runs without it.`);
@@ -139,8 +141,8 @@ class Resolver {
     return this.problems.each(settings, resolve).flat();
   }
 
-  private statement(statement: Statement, step: SqlStep): void {
-    const compiled = this.compile(statement, step);
+  private statement(statement: Statement, step: SqlStep, inLane: boolean): void {
+    const compiled = this.compile(statement, step, inLane);
     const { range } = statement;
     this.compiled.set(statement, compiled);
     this.problems.count(
@@ -159,7 +161,7 @@ class Resolver {
   }
 
   /** A statement that another build can run fails on this one as it would on a server. */
-  private compile(statement: Statement, step: SqlStep): CompiledStatement {
+  private compile(statement: Statement, step: SqlStep, inLane: boolean): CompiledStatement {
     const { others, seconds } = this;
     const node = this.nodes.find(({ name }) => name === step.node)!;
     const against = (catalog: Catalog): CompiledStatement => {
@@ -167,6 +169,8 @@ class Resolver {
       const context: Context = {
         catalog,
         session: step.session,
+        inLane,
+        variables: this.variables,
         seconds,
         configured: () => initialSettings({ ...node, settings }, catalog),
         isInjectionPoint: (name) =>

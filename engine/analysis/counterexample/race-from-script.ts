@@ -1,4 +1,5 @@
 import { refuse, startOfFile } from "../../core/diagnostics";
+import { writtenText } from "../../scenario/sql/statements";
 import { listed } from "../../core/words";
 import { printScenario, scenarioDocument } from "../../scenario/print";
 import type { LaneStep, Scenario, Statement, Step } from "../../scenario/scenario";
@@ -147,7 +148,7 @@ function withoutOrdering(entry: Entry, waits: Set<unknown>): Entry[] {
   if (step.kind !== "sql" || !step.statements.some((each) => concernsWait(each, waits)))
     return [entry];
   const statements = step.statements.filter((each) => !concernsWait(each, waits));
-  const sql = statements.map(({ text }) => text);
+  const sql = statements.map(writtenText);
   const options = typeof written === "string" ? {} : written;
   return sql.length > 0 ? [{ step: { ...step, statements }, written: { ...options, sql } }] : [];
 }
@@ -160,7 +161,7 @@ function laneOf(step: LaneStep): string {
 
 function inLane({ step, written }: Entry, { nodes }: Scenario): WrittenStep[] {
   if (step.kind !== "sql") return [written];
-  const sql = step.statements.map(({ text }) => text);
+  const sql = step.statements.map(writtenText);
   const options = {
     ...(step.node !== nodes[0].name && { node: step.node }),
     ...(step.database !== "postgres" && { database: step.database }),

@@ -31,7 +31,7 @@ function readMembers(tag: TagReader): Map<string, number> {
 }
 
 export function readSetting(tag: TagReader): SettingSpec {
-  tag.standsOn("let", "const");
+  tag.standsOn("let", "const", "function");
   const { name: variable, help, keyword } = tag.declaration;
   const name = tag.name().toLowerCase();
   const type = tag.name();
@@ -47,7 +47,8 @@ export function readSetting(tag: TagReader): SettingSpec {
     min: 0,
     max: 2 ** 31 - 1,
     variable,
-    variableType: variableType(tag),
+    variableType: keyword === "function" ? "Name" : variableType(tag),
+    computed: keyword === "function",
     check: null,
     assign: null,
     store: null,
@@ -68,6 +69,8 @@ export function readSetting(tag: TagReader): SettingSpec {
   });
   if ((keyword === "const") !== (spec.store !== null))
     tag.refuse("a setting is a `let`, or else a `local` struct with store=FUNCTION");
+  if (spec.computed && spec.context !== "internal")
+    tag.refuse("only an internal setting can be a function");
   if (spec.store && (spec.context !== "sighup" || spec.check || spec.assign))
     tag.refuse("a struct has the context sighup, and no hooks");
   const isText = !["boolean", "integer", "enum"].includes(type);

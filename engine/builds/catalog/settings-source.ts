@@ -67,7 +67,8 @@ function byName(specs: SettingSpec[], body: (spec: SettingSpec) => string[]): st
   return specs.flatMap((spec) => block(`if (name === "${spec.name}")`, body(spec)).split("\n"));
 }
 
-function settingsSource(specs: SettingSpec[]): string {
+function settingsSource(all: SettingSpec[]): string {
+  const specs = all.filter(({ computed }) => !computed);
   const ofSessions = specs.filter(({ context }) => context === "user");
   const checked = specs.filter(({ check }) => check);
   const declarations = [
@@ -106,7 +107,8 @@ function settingsSource(specs: SettingSpec[]): string {
     ),
     helper(
       "EmitSetting(config: Settings, name: Name): void",
-      byName(specs, ({ name, variable, variableType, store }) => {
+      byName(all, ({ name, variable, variableType, computed, store }) => {
+        if (computed) return [`const shown = ${variable}();`, "emitRow({ value: shown });"];
         const plain = variableType === "Name" || variableType === "boolean";
         const value = store ? `config.${name}_text` : plain ? variable : `${variable} as number`;
         return [`emitRow({ value: ${value} });`];

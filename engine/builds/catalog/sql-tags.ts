@@ -88,6 +88,7 @@ export function readSqlFunction(tag: TagReader, interfaces: Interfaces): SqlFunc
     returns: "void",
     setOf: false,
     readOnly: false,
+    primaryOnly: false,
     strict: true,
     passing: [],
     extension: null,
@@ -104,6 +105,7 @@ export function readSqlFunction(tag: TagReader, interfaces: Interfaces): SqlFunc
   else if (found.setOf || !tag.skip("void")) found.returns = readRow(tag, interfaces);
   tag.options({
     readonly: () => (found.readOnly = true),
+    primary: () => (found.primaryOnly = true),
     nonstrict: () => (found.strict = false),
     passing: () => (found.passing = tag.list(() => readExtra(tag, found.parameters))),
     from: () => (found.extension = tag.name()),

@@ -110,12 +110,16 @@ export class Output {
     if (!answer || !answered || !shape) return null;
     if (!answer.error && !mayEndEarly && answer.calls.length < calls.length) return null;
     const { name, node } = program.processes[process];
-    const { error } = answer;
+    const { error: late, ...shaped } = answer.error
+      ? { columns: [], rows: [], error: undefined }
+      : shape(answer.calls);
+    const error: Report | null = answer.error ?? (late ? { level: logLevels.ERROR, ...late } : null);
+    if (late && error) this.emit(error);
     const result: StatementResult = {
       node: program.nodes[node],
       session: name,
       sql: text ?? "",
-      ...(error ? { columns: [], rows: [] } : shape(answer.calls)),
+      ...shaped,
       error: error && {
         code: error.code,
         message: error.message,

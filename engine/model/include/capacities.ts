@@ -21,3 +21,7 @@ declare const MAX_CLIENTS: Capacity;
 declare const MAX_INJECTION_POINTS: Capacity;
 /** Names in the longest synchronized_standby_slots. */
 declare const MAX_SYNC_STANDBY_SLOTS: Capacity;
+/** SET and RESET statements. */
+declare const MAX_SESSION_SETTINGS: Capacity;
+/** Variables that \gset sets. */
+declare const MAX_PSQL_VARIABLES: Capacity;

@@ -8,6 +8,7 @@ enum BackendType {
   B_CHECKPOINTER,
   B_STARTUP,
   B_WAL_RECEIVER,
+  B_BG_WORKER,
 }
 const {
   B_INVALID,
@@ -17,6 +18,7 @@ const {
   B_CHECKPOINTER,
   B_STARTUP,
   B_WAL_RECEIVER,
+  B_BG_WORKER,
 } = BackendType;
 
 const PROC_IN_LOGICAL_DECODING = 0x10;

@@ -15,6 +15,8 @@ function GetBackendTypeDesc(type: BackendType): Name {
       return "startup";
     case B_WAL_RECEIVER:
       return "walreceiver";
+    case B_BG_WORKER:
+      return "background worker";
     default:
       return "";
   }
@@ -131,12 +133,36 @@ function signal_backends(
 ): void {
   for (let procno = 0; procno < MAX_PROCS; procno++) {
     const proc = allProcs[procno];
-    if (proc.pid === InvalidPid || procno === MyProcNumber) continue;
-    if (backend_type !== "" && GetBackendTypeDesc(proc.backendType) !== backend_type) continue;
-    if (application_name !== "" && proc.application_name !== application_name) continue;
-    if (wait_event !== "" && waitEventOf(procno) !== wait_event) continue;
+    if (!BackendMatches(procno, backend_type, application_name, wait_event)) continue;
 
     const signalled = pg_signal_backend(proc.pid, terminate ? SIGTERM : SIGINT);
     emitRow({ signalled: signalled });
   }
+}
+
+/**
+ * The one other process that matches, for \gset. An empty name matches all.
+ * @atomic
+ * @helper
+ * @wal 0
+ */
+function matching_backend_pid(backend_type: Name, application_name: Name, wait_event: Name): Pid {
+  let found = InvalidPid;
+
+  for (let procno = 0; procno < MAX_PROCS; procno++) {
+    if (!BackendMatches(procno, backend_type, application_name, wait_event)) continue;
+    if (found !== InvalidPid) return InvalidPid;
+    found = allProcs[procno].pid;
+  }
+  return found;
+}
+
+/** @helper */
+function BackendMatches(procno: number, type: Name, application: Name, wait_event: Name): boolean {
+  const proc = allProcs[procno];
+
+  if (proc.pid === InvalidPid || procno === MyProcNumber) return false;
+  if (type !== "" && GetBackendTypeDesc(proc.backendType) !== type) return false;
+  if (application !== "" && proc.application_name !== application) return false;
+  return wait_event === "" || waitEventOf(procno) === wait_event;
 }

@@ -15,10 +15,11 @@ function PostgresMain(dbname: Name, application_name: Name): void {
       ProcessPendingReload();
       runCommand();
     } catch {
-      if (IsSubTransaction()) CatchInSubTransaction();
+      if (IsSubTransaction() && exception_matches_conditions()) CatchInSubTransaction();
       else RecoverFromError();
     }
 
+    disable_all_timeouts();
     pgstat_report_activity();
     endCommand();
     ReadCommand();

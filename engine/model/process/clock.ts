@@ -48,6 +48,7 @@ function ExpireTimers(node: number, type: BackendType): void {
   if (type === B_SLOTSYNC_WORKER && onNode(node, Postmaster).slotSyncRestartDelayed) {
     onNode(node, Postmaster).slotSyncRestartDelayed = false;
   }
+  if (type === B_BG_WORKER) onNode(node, Postmaster).workerRestartDelayed = false;
 }
 
 /**

@@ -9,6 +9,7 @@ const ActiveConfig = shared<Settings>();
 /** @atomic */
 function ProcessConfigFile(): void {
   LoadSettings(ActiveConfig);
+  ApplySessionSettings();
   ss_oldest_flush_lsn = InvalidXLogRecPtr;
 }
 

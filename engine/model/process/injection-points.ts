@@ -8,10 +8,19 @@ interface InjectionPointEntry {
   slot: Name;
   /** The wait event, which the model cannot put together from the name. */
   event: Name;
+  /** It acts only in this process, if one is given. */
+  pid: Pid;
 }
 
 const ActiveInjectionPoints =
   shared<FixedArray<InjectionPointEntry, typeof MAX_INJECTION_POINTS>>();
+
+interface EverAttachedData {
+  skipRunningXacts: boolean;
+}
+
+/** Asking here first is no step, so scenarios that never attach the point do not grow by it. */
+const EverAttached = ghost<EverAttachedData>();
 
 /** @atomic */
 function InjectionPointLookup(name: Name): InjectionPointEntry | null {
@@ -39,6 +48,7 @@ function INJECTION_POINT(name: Name, slot: Name): void {
     const attached = InjectionPointLookup(name);
     if (attached !== null && (attached.slot === "" || attached.slot === slot))
       copy(entry, attached);
+    if (entry.pid !== InvalidPid && entry.pid !== MyProcPid) clear(entry);
   });
 
   if (entry.action === "wait") {
@@ -84,6 +94,8 @@ function injection_points_attach(name: Name, action: Name, slot: Name, event: Na
   entry.action = action;
   entry.slot = slot;
   entry.event = event;
+  if (name === "skip-log-running-xacts") EverAttached.skipRunningXacts = true;
+  if (injection_point_local) entry.pid = MyProcPid;
 }
 
 /**
@@ -115,4 +127,46 @@ function injection_points_detach(name: Name): void {
 
   if (entry === null) ereport(ERROR, `could not detach injection point "${name}"`);
   clear(entry);
+}
+
+let injection_point_local = false;
+
+/**
+ * The points that this session attaches from now on act only in it, and end with it.
+ * @source injection_points.c
+ * @sql injection_points_set_local() -> void from injection_points
+ * @wal 0
+ */
+function injection_points_set_local(): void {
+  injection_point_local = true;
+}
+
+/** @source injection_points.c */
+function injection_points_cleanup(): void {
+  if (!injection_point_local) return;
+
+  atomic(() => {
+    for (const entry of ActiveInjectionPoints) {
+      if (entry.pid === MyProcPid) clear(entry);
+    }
+  });
+}
+
+/**
+ * The functions are there without it. It is a transaction that changes the catalogs.
+ * @source extension.c
+ * @xid
+ */
+function CreateExtension(name: Name, catalog_name: Name, if_not_exists: boolean): void {
+  const record = local<XLogRecord>();
+
+  PreventCommandIfReadOnly("CREATE EXTENSION");
+  if (RelnameGetRelation(catalog_name, record.xact.relation)) {
+    if (!if_not_exists) ereport(ERROR, `extension "${name}" already exists`, { code: "42710" });
+    ereport(NOTICE, `extension "${name}" already exists, skipping`, { code: "42710" });
+    return;
+  }
+  record.xact.relation.relid = GetNewRelationId();
+  record.xact.relation.relname = catalog_name;
+  log_heap_new_cid(record);
 }

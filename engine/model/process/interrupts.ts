@@ -33,6 +33,7 @@ function ProcessInterrupts(): void {
 
   if (signals.QueryCancelPending) {
     signals.QueryCancelPending = false;
+    if (!DoingCommandRead) ReportTimeout();
     if (!DoingCommandRead)
       ereport(ERROR, "canceling statement due to user request", { code: "57014" });
   }

@@ -26,6 +26,8 @@ interface PostmasterData {
   fastShutdownRequested: boolean;
   /** The sync worker's restart interval is running. */
   slotSyncRestartDelayed: boolean;
+  /** The same for background workers. */
+  workerRestartDelayed: boolean;
   /** An exit that the postmaster has to act on. */
   exited: ChildExit;
 }
@@ -84,6 +86,7 @@ function AwaitLaunch(type: BackendType): void {
 function ReportChildExit(code: number): void {
   // A new worker takes far longer to start than those who waited for this one take to go on.
   if (MyBackendType === B_SLOTSYNC_WORKER) Postmaster.slotSyncRestartDelayed = !restartAtOnce;
+  if (MyBackendType === B_BG_WORKER) Postmaster.workerRestartDelayed = true;
   const matters =
     code > 1 || MyBackendType === B_STARTUP || (MyBackendType === B_CHECKPOINTER && code !== 0);
   if (!matters || Postmaster.exited.pid !== InvalidPid) return;
@@ -148,6 +151,8 @@ function process_pm_child_exit(): void {
 
 /** A fast shutdown. The walsenders go last, so that they can send the shutdown checkpoint. */
 function process_pm_shutdown_request(): void {
+  let workers = false;
+
   atomic(() => {
     ereport(LOG, "received fast shutdown request");
     Postmaster.state = PM_SHUTDOWN;
@@ -159,11 +164,14 @@ function process_pm_shutdown_request(): void {
     SignalChildren(SIGTERM, B_SLOTSYNC_WORKER);
     SignalChildren(SIGTERM, B_STARTUP);
     SignalChildren(SIGTERM, B_WAL_RECEIVER);
+    SignalChildren(SIGTERM, B_BG_WORKER);
+    workers = FindProcess(B_BG_WORKER) !== InvalidPid;
   });
   WaitForChildren(B_BACKEND);
   WaitForChildren(B_SLOTSYNC_WORKER);
   WaitForChildren(B_STARTUP);
   WaitForChildren(B_WAL_RECEIVER);
+  if (workers) WaitForChildren(B_BG_WORKER);
 
   atomic(() => {
     idleUntil(() => !Postmaster.launch[B_CHECKPOINTER], "");

@@ -60,6 +60,7 @@ function shmem_exit(code: number): void {
   // A PANIC runs no callbacks.
   if (code <= 1) {
     if (!IsAuxiliaryType(MyBackendType)) AbortOutOfAnyTransaction();
+    injection_points_cleanup();
     ReplicationSlotShmemExit();
     if (!IsAuxiliaryType(MyBackendType)) SlotSyncShmemExit();
   }

@@ -153,3 +153,22 @@ function slot_confirmed_flush_lsn(name: Name): XLogRecPtr {
   const slot = SearchNamedReplicationSlot(name, true);
   return slot === null ? InvalidXLogRecPtr : slot.data.confirmed_flush;
 }
+
+/** @helper @wal 0 */
+function slot_xmin(name: Name): TransactionId {
+  const slot = SearchNamedReplicationSlot(name, true);
+  return slot === null ? InvalidTransactionId : slot.data.xmin;
+}
+
+/** @helper @wal 0 */
+function slot_catalog_xmin(name: Name): TransactionId {
+  const slot = SearchNamedReplicationSlot(name, true);
+  return slot === null ? InvalidTransactionId : slot.data.catalog_xmin;
+}
+
+/** @helper @wal 0 */
+function slot_position_lsn(name: Name): XLogRecPtr {
+  const slot = SearchNamedReplicationSlot(name, true);
+  if (slot === null) return InvalidXLogRecPtr;
+  return slot.data.database === InvalidOid ? slot.data.restart_lsn : slot.data.confirmed_flush;
+}

@@ -89,6 +89,7 @@ function LockRelation(relname: Name, mode: LOCKMODE): void {
   });
   if (deadlocked) ereport(ERROR, "deadlock detected", { code: "40P01" });
   while (!granted) {
+    StartLockTimeout();
     waitUntil(
       () => RelationLockBlocker() === InvalidPid || InterruptPending(),
       "Lock:relation",
@@ -97,6 +98,7 @@ function LockRelation(relname: Name, mode: LOCKMODE): void {
     CHECK_FOR_INTERRUPTS();
     granted = GrantAwaitedLock();
   }
+  StopLockTimeout();
 }
 
 /** @source lock.c */
@@ -140,6 +142,7 @@ function UnlockSharedObject(): void {
 /** Waits for a transaction to end. */
 function XactLockTableWait(xid: TransactionId): void {
   while (BackendXidGetPid(xid) !== InvalidPid) {
+    StartLockTimeout();
     waitUntil(
       () => BackendXidGetPid(xid) === InvalidPid || InterruptPending(),
       "Lock:transactionid",
@@ -147,6 +150,7 @@ function XactLockTableWait(xid: TransactionId): void {
     );
     CHECK_FOR_INTERRUPTS();
   }
+  StopLockTimeout();
 
   // On a standby nobody holds the transaction's lock, so this polls, with no wait event.
   while (KnownAssignedXids[XidIndex(xid)]) {

@@ -2,6 +2,9 @@
 
 /** Writes a running-xacts record and returns its end. */
 function LogStandbySnapshot(): XLogRecPtr {
+  if (change("skip-running-xacts-point")) {
+    if (EverAttached.skipRunningXacts && IS_INJECTION_POINT_ATTACHED("skip-log-running-xacts")) return GetXLogInsertRecPtr();
+  }
   const record = local<XLogRecord>();
   record.kind = XLOG_RUNNING_XACTS;
   let logical = wal_level >= WAL_LEVEL_LOGICAL;

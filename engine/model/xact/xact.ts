@@ -18,6 +18,8 @@ interface TransactionStateData {
   inSubTransaction: boolean;
   /** MyProc.xmin is the running statement's. */
   snapshotSet: boolean;
+  /** What age() counts from, once it has been asked. */
+  stableLatestXid: TransactionId;
 }
 
 const CurrentTransactionState = local<TransactionStateData>();
@@ -50,6 +52,15 @@ function GetCurrentTransactionId(): TransactionId {
 function pg_current_xact_id(): TransactionId {
   PreventCommandDuringRecovery("pg_current_xact_id()");
   return GetCurrentTransactionId();
+}
+
+/** @wal 0 */
+function GetStableLatestTransactionId(): TransactionId {
+  const state = CurrentTransactionState;
+  if (state.stableLatestXid === InvalidTransactionId) state.stableLatestXid = state.xid;
+  if (state.stableLatestXid === InvalidTransactionId)
+    state.stableLatestXid = ReadNextTransactionId();
+  return state.stableLatestXid;
 }
 
 /** @source snapmgr.c */
@@ -97,12 +108,14 @@ function CleanupTransaction(): void {
 
 function CommitTransaction(): void {
   if (CurrentTransactionState.xid !== InvalidTransactionId) RecordTransactionCommit();
+  AtEOXact_GUC(true);
   CleanupTransaction();
 }
 
 function AbortTransaction(): void {
   ResetLogicalStreamingState();
   if (CurrentTransactionState.xid !== InvalidTransactionId) RecordTransactionAbort();
+  AtEOXact_GUC(false);
   CleanupTransaction();
 }
 

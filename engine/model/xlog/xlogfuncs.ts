@@ -1,6 +1,41 @@
 /** @source xlogfuncs.c */
 
+/** The next function that fails on a standby is one that the statement may never call. */
+let deferringRecoveryError = false;
+/** The statement does nothing after it that the error would have prevented. */
+let errorIsLast = false;
+
+/** @helper @wal 0 */
+function DeferRecoveryError(last: boolean): void {
+  deferringRecoveryError = true;
+  errorIsLast = last;
+}
+
+/**
+ * Hands the error to the scenario's reader, which knows whether the value is wanted. That is the same
+ * as raising it only if the error would abort no transaction and drop no temporary slot.
+ * @helper
+ */
+function RecoveryErrorIsDeferred(hint: Name): boolean {
+  if (!deferringRecoveryError) return false;
+  let harmless = errorIsLast && !IsTransactionBlock();
+  deferringRecoveryError = false;
+  errorIsLast = false;
+  if (!RecoveryInProgress()) return true;
+
+  atomic(() => {
+    for (const slot of replication_slots) {
+      if (slot.in_use && slot.active_pid === MyProcPid) harmless = false;
+    }
+  });
+  if (!harmless)
+    outOfCapacity("the model cannot tell whether this statement calls a function that fails on a standby; run it outside a transaction block, in a session without temporary slots");
+  emitRow({ recovery_hint: hint });
+  return true;
+}
+
 function PreventWalControlDuringRecovery(): void {
+  if (RecoveryErrorIsDeferred("WAL control functions cannot be executed during recovery.")) return;
   if (RecoveryInProgress()) {
     ereport(ERROR, "recovery is in progress", {
       code: "55000",
@@ -29,7 +64,7 @@ function pg_switch_wal(): XLogRecPtr {
 
 /**
  * How far a primary has written WAL.
- * @sql pg_current_wal_lsn() -> pg_lsn readonly
+ * @sql pg_current_wal_lsn() -> pg_lsn readonly primary
  */
 function pg_current_wal_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
@@ -40,7 +75,7 @@ function pg_current_wal_lsn(): XLogRecPtr {
 
 /**
  * Where a primary's next record goes.
- * @sql pg_current_wal_insert_lsn() -> pg_lsn readonly
+ * @sql pg_current_wal_insert_lsn() -> pg_lsn readonly primary
  */
 function pg_current_wal_insert_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
@@ -49,7 +84,7 @@ function pg_current_wal_insert_lsn(): XLogRecPtr {
 
 /**
  * How far a primary has flushed WAL.
- * @sql pg_current_wal_flush_lsn() -> pg_lsn readonly
+ * @sql pg_current_wal_flush_lsn() -> pg_lsn readonly primary
  */
 function pg_current_wal_flush_lsn(): XLogRecPtr {
   PreventWalControlDuringRecovery();
@@ -132,4 +167,16 @@ function pg_ls_waldir(): void {
     const last = Min(XLogSegNoToRecPtr(segno + 1), WalFiles.end) - 1;
     emitRow({ name: `${hex(XLogRecordAt(last).tli, 8)}${hex(0, 8)}${hex(segno, 8)}` });
   }
+}
+
+/**
+ * What pg_walfile_name() needs of the server.
+ * @helper
+ * @wal 0
+ */
+function WalFileNameTimeLine(): number {
+  const hint: Name = "pg_walfile_name() cannot be executed during recovery.";
+  if (!RecoveryErrorIsDeferred(hint) && RecoveryInProgress())
+    ereport(ERROR, "recovery is in progress", { code: "55000", hint: `${hint}` });
+  return XLogCtl.InsertTimeLineID;
 }

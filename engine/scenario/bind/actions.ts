@@ -60,7 +60,7 @@ export class Actions {
         ...writeCalls(effect.settings.map((setting) => valueOf(setting, this.surveyed.catalog))),
         call("process_pm_reload_request"),
       ),
-    pass_time: (effect, lane) => this.control(effect, lane, call("PassTime", effect.seconds)),
+    pass_time: (effect, lane) => this.control(effect, lane, call("PassTime", effect.seconds), ...this.alarms()),
     shutdown: (effect, lane) => this.control(effect, lane, call(`pg_ctl_stop_${effect.mode}`)),
     startup: (effect, lane) => this.control(effect, lane, call("pg_ctl_start")),
     follow: (effect, lane) => {
@@ -106,6 +106,12 @@ export class Actions {
       );
     },
   };
+
+  private alarms(): Call[] {
+    const timeouts = ["lock_timeout", "statement_timeout"];
+    if (!this.surveyed.settings.some(({ name }) => timeouts.includes(name))) return [];
+    return this.scenario.nodes.map((_, node) => call("handle_sig_alarm", node));
+  }
 
   private node(name: string): ScenarioNode {
     return this.scenario.nodes[this.processes.nodeIndex(name)];

@@ -78,6 +78,8 @@ export function fitCapacities(
     MAX_CONNECTIONS: processes.connectionCount,
     MAX_CLIENTS: scenario.clients.length,
     MAX_INJECTION_POINTS: countCalls(calls, "injection_points_attach"),
+    MAX_SESSION_SETTINGS: countCalls(calls, "set_config_option"),
+    MAX_PSQL_VARIABLES: surveyed.variables.size,
     MAX_SYNC_STANDBY_SLOTS: Math.max(
       0,
       ...valuesOf(surveyed, "synchronized_standby_slots").map((list) => [list].flat().length),

@@ -1,7 +1,7 @@
 import type { Command } from "../../core/program";
 import type { Statement } from "../scenario";
 import { call } from "./calls";
-import { type Survey } from "./survey";
+import { type Survey, valuesOf } from "./survey";
 
 const ENDS_TRANSACTION = ["COMMIT", "ROLLBACK"];
 const TAKES_SNAPSHOT = ["SELECT", "INSERT", "DO"];
@@ -12,14 +12,16 @@ export function statementCommand(statement: Statement, process: number, surveyed
   const { calls, shape } = surveyed.compiled.get(statement)!;
   // A statement's snapshot matters only to VACUUM, so without one it is left out of the state.
   const snapshot = TAKES_SNAPSHOT.includes(tag) && surveyed.called.has("ExecVacuum");
+  const timed = statement.tree !== null && valuesOf(surveyed, "statement_timeout").length > 0;
   const before = [
     call("StartTransactionCommand"),
+    ...(timed ? [call("enable_statement_timeout")] : []),
     ...(ENDS_TRANSACTION.includes(tag) ? [] : [call("RejectIfAborted")]),
     ...(snapshot ? [call("GetTransactionSnapshot")] : []),
   ];
   return {
     process,
-    calls: [...before, ...calls, call("finish_xact_command")],
+    calls: [...before, ...calls, ...(timed ? [call("disable_all_timeouts")] : []), call("finish_xact_command")],
     text,
     range,
     mayEndEarly: tag === "DO",

@@ -1,7 +1,7 @@
 import type { Catalog, Column, Parameter, SqlFunction } from "../../core/catalog";
 import { describeValues } from "../settings/values";
 import { DECODING_OPTIONS, INJECTION_ACTIONS, PLUGINS, signature } from "../sql/signature";
-import { OTHER_FUNCTIONS } from "../sql/functions";
+import { otherFunctions } from "../sql/functions";
 import type { Cursor } from "./cursor";
 import { type Suggestion, type Vocabulary, suggest } from "./suggestion";
 
@@ -23,6 +23,8 @@ const STATEMENTS: Suggestion[] = [
   { name: "CREATE TABLE", snippet: "CREATE TABLE ${1:u} (i int)" },
   { name: "DROP TABLE", snippet: "DROP TABLE ${1:u}" },
   { name: "VACUUM", documentation: "Removes dead catalog rows that no snapshot or slot needs." },
+  { name: "SET", snippet: "SET ", documentation: "Changes a setting for this session." },
+  { name: "SHOW", snippet: "SHOW " },
   { name: "ALTER SYSTEM", snippet: "ALTER SYSTEM SET " },
   {
     name: "DO",
@@ -94,7 +96,7 @@ export function suggestSql({ before, after, names }: Cursor, vocabulary: Vocabul
       })),
     ),
     ...functions,
-    ...suggest("function", OTHER_FUNCTIONS),
+    ...suggest("function", otherFunctions()),
     ...suggest("keyword", call ? [] : CLAUSES),
   ];
 }

@@ -21,7 +21,8 @@ export function followerSettings(node: ScenarioNode, catalog: Catalog): SettingV
 
 /** The node's postgresql.conf, which is also what ALTER SYSTEM RESET goes back to. */
 export function initialSettings(node: ScenarioNode, catalog: Catalog): Map<string, SettingValue> {
-  const defaults = [...catalog.settings.values()].map((spec): SettingValue => {
+  const stored = [...catalog.settings.values()].filter(({ computed }) => !computed);
+  const defaults = stored.map((spec): SettingValue => {
     if (spec.initial !== "" || spec.store) return parseValue(spec, spec.initial, spec.range);
     const { name } = spec;
     return { name, value: "", text: "", writes: [{ name, number: 0, text: "" }] };

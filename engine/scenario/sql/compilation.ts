@@ -1,5 +1,5 @@
 import type { Node, RangeVar } from "libpg-query";
-import type { Catalog } from "../../core/catalog";
+import type { Catalog, SqlType } from "../../core/catalog";
 import {
   type Diagnostic,
   refuse,
@@ -15,7 +15,6 @@ import type { StatementSource } from "./statement-source";
 /** Parse tree fields and node kinds, in the words of SQL. */
 const SQL_WORDS: Record<string, string> = {
   A_ArrayExpr: "ARRAY",
-  CaseExpr: "CASE",
   CollateClause: "COLLATE",
   JoinExpr: "JOIN",
   MinMaxExpr: "GREATEST or LEAST",
@@ -58,10 +57,19 @@ const SQL_WORDS: Record<string, string> = {
   withClause: "WITH",
 };
 
+/** What \gset has stored: in the model under `index`, as a constant, or in a way that cannot be used. */
+export type Variable =
+  | { kind: "lsn" | "xid" | "pid"; index: number }
+  | { kind: "constant"; type: SqlType; value: string }
+  | { kind: "lost" };
+
 /** Where a statement stands. */
 export interface Context {
   catalog: Catalog;
   session: string;
+  inLane: boolean;
+  /** Shared by all the statements, which are compiled in the order of the text. */
+  variables: Map<string, Variable>;
   /** All the time that the scenario lets pass. */
   seconds: number;
   /** The postgresql.conf of the session's node. */

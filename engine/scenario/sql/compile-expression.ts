@@ -3,6 +3,7 @@ import { refuse, reject, shorten, type SourceRange, unknownName } from "../../co
 import type { Column, SqlType } from "../../core/catalog";
 import { MissingName } from "../missing-name";
 import { type Compilation, words } from "./compilation";
+import { compileCase, compileCoalesce } from "./conditionals";
 import {
   type Expression,
   INTEGERS,
@@ -10,10 +11,8 @@ import {
   type Relation,
   type Scope,
   coerce,
-  computed,
   constant,
   strict,
-  unify,
 } from "./expression";
 import { compileFunction } from "./functions";
 import {
@@ -24,6 +23,7 @@ import {
 } from "./operators";
 import { compileSubquery } from "./select";
 import { readLiteral, toDatum } from "./values";
+import { compileVariable } from "./variables";
 
 const TYPES = new Map<string, SqlType>([
   ["text", "text"],
@@ -50,19 +50,9 @@ export function compileExpression(node: Node, scope: Scope): Expression {
   if ("NullTest" in node) return compileNullTest(node.NullTest, scope);
   if ("BooleanTest" in node) return compileBooleanTest(node.BooleanTest, scope);
   if ("SubLink" in node) return compileSubquery(node.SubLink, scope);
-  if ("CoalesceExpr" in node) {
-    const choices = node.CoalesceExpr.args!.map((each) =>
-      compileExpression(each, { ...scope, once: false }),
-    );
-    const operands = unify(choices, "each argument of COALESCE");
-    const first = computed(
-      operands[0].type,
-      compilation.rangeOf(node),
-      operands,
-      (...values) => values.find((value) => value !== null) ?? null,
-    );
-    return { ...first, name: "coalesce" };
-  }
+  if ("CoalesceExpr" in node) return compileCoalesce(node.CoalesceExpr, scope);
+  if ("CaseExpr" in node) return compileCase(node.CaseExpr, scope);
+  if ("ParamRef" in node) return compileVariable(node.ParamRef, compilation);
   return compilation.uncoveredNode(node);
 }
 

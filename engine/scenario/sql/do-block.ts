@@ -1,6 +1,7 @@
 import type { DoStmt } from "libpg-query";
 import { refuse } from "../../core/diagnostics";
 import type { Compilation } from "./compilation";
+import { forbidDeferring } from "./primary-calls";
 import { compileSelect } from "./select";
 import {
   type Locate,
@@ -58,6 +59,7 @@ export function compileDoBlock(node: DoStmt, compilation: Compilation): void {
     compileSelect(query.SelectStmt, { compilation, relation: null, once: true });
   }
   compilation.source = whole;
+  forbidDeferring(compilation);
   if (handlers.length > 0) compilation.call("ReleaseCurrentSubTransaction");
 }
 

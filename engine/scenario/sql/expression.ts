@@ -69,20 +69,30 @@ function asArgument(type: SqlType, value: Datum): Argument {
   return type === "boolean" ? value === "t" : modelNumber(toNumber(value));
 }
 
+/** `compute` evaluates the operands that it needs. */
+export function lazy(
+  type: SqlType,
+  range: SourceRange,
+  operands: Expression[],
+  compute: (values: (() => Datum)[]) => Datum,
+): Expression {
+  if (operands.every((operand) => operand.constant)) {
+    return constant(type, compute(operands.map((operand) => () => operand.constant!.value)), range);
+  }
+  const plan: Expression["plan"] = () => {
+    const evaluators = operands.map((operand) => operand.plan());
+    return (context) => compute(evaluators.map((evaluate) => () => evaluate(context)));
+  };
+  return { type, name: NO_NAME, range, plan };
+}
+
 export function computed(
   type: SqlType,
   range: SourceRange,
   operands: Expression[],
   compute: (...values: Datum[]) => Datum,
 ): Expression {
-  if (operands.every((operand) => operand.constant)) {
-    return constant(type, compute(...operands.map((operand) => operand.constant!.value)), range);
-  }
-  const plan: Expression["plan"] = () => {
-    const evaluators = operands.map((operand) => operand.plan());
-    return (context) => compute(...evaluators.map((evaluate) => evaluate(context)));
-  };
-  return { type, name: NO_NAME, range, plan };
+  return lazy(type, range, operands, (values) => compute(...values.map((value) => value())));
 }
 
 /** Like `computed`, but NULL if any operand is. */

@@ -1,5 +1,5 @@
 import type { FuncCall, Node } from "libpg-query";
-import type { SqlFunction, SqlType } from "../../core/catalog";
+import type { SqlFunction } from "../../core/catalog";
 import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
 import type { CallOutput } from "../../core/program";
 import type { Row } from "../../core/result";
@@ -7,33 +7,16 @@ import type { Named } from "../scenario";
 import { bindArguments, missingFunction } from "./arguments";
 import { type Compilation, notCovered, words } from "./compilation";
 import { compileExpression } from "./compile-expression";
-import { type Expression, type Scope, coerce, constant, strict } from "./expression";
-import { calculate } from "./operators";
-import { type Datum, compareData, formatRecord, prettySize, toDatum, toNumber } from "./values";
+import { type Expression, type Scope, coerce, constant } from "./expression";
+import { FORMULAS } from "./formulas";
+import { forbidDeferring, planPrimaryCall } from "./primary-calls";
+import { type Datum, compareData, formatRecord, toDatum } from "./values";
 
-interface Formula {
-  takes: SqlType[];
-  build: (operands: Expression[], range: SourceRange) => Expression;
-}
-
-/** Functions of their arguments alone, which need no model. */
-const FORMULAS = new Map<string, Formula>([
-  [
-    "pg_wal_lsn_diff",
-    { takes: ["pg_lsn", "pg_lsn"], build: ([a, b], range) => calculate("-", a, b, range) },
-  ],
-  [
-    "pg_size_pretty",
-    {
-      takes: ["numeric"],
-      build: (operands, range) =>
-        strict("text", range, operands, (bytes) => prettySize(toNumber(bytes))),
-    },
-  ],
-]);
 const AGGREGATES = ["count", "min", "max"];
 
-export const OTHER_FUNCTIONS: readonly string[] = [...FORMULAS.keys(), ...AGGREGATES, "coalesce"];
+export function otherFunctions(): string[] {
+  return [...FORMULAS.keys(), ...AGGREGATES, "coalesce"];
+}
 
 const ADVICE = new Map([
   [
@@ -70,12 +53,12 @@ export function compileFunction(node: FuncCall, scope: Scope): Expression {
   }
   compilation.only(node, "funcname", "args", "funcformat");
   const args = node.args ?? [];
-  if (args.length !== formula.takes.length)
+  if (args.length > formula.takes.length || args.length < formula.takes.length - (formula.optional ?? 0))
     refuse(range, `${name} takes (${formula.takes.join(", ")})`);
   const operands = args.map((each, index) =>
     coerce(compileExpression(each, scope), formula.takes[index], `an argument of ${name}`),
   );
-  return { ...formula.build(operands, range), name };
+  return { ...formula.build(operands, range, scope), name };
 }
 
 export function compileModelCall(node: FuncCall, scope: Scope): ModelCall {
@@ -102,11 +85,12 @@ export function compileModelCall(node: FuncCall, scope: Scope): ModelCall {
     const subqueries = operands.filter((operand) => definition.strict && operand.nullable);
     const evaluators = subqueries.map((operand) => operand.plan());
     compilation.calls.push(...options);
-    const index = compilation.call(call.function, ...call.args);
+    if (!definition.readOnly) forbidDeferring(compilation);
+    const output = planPrimaryCall(call, scope.once || !definition.primaryOnly, compilation);
     return (outputs) =>
       evaluators.some((evaluate) => evaluate({ outputs, row: {}, group: [] }) === null)
         ? undefined
-        : outputs[index];
+        : output(outputs);
   };
   return { name, range, definition, argument: call, plan };
 }
@@ -150,7 +134,7 @@ export function callValue(call: ModelCall, current?: (row: Row) => Row): Express
 function refuseFunction(node: FuncCall, { name, range }: Named, scope: Scope): never {
   const { compilation } = scope;
   const what = `the function ${shorten(name)}`;
-  if (OTHER_FUNCTIONS.includes(name)) compilation.uncovered(`${what} here`, range);
+  if (otherFunctions().includes(name)) compilation.uncovered(`${what} here`, range);
   if (ADVICE.has(name)) compilation.uncovered(what, range, ADVICE.get(name));
   const known = [...compilation.context.catalog.functions.keys(), ...FORMULAS.keys()];
   const diagnostic = notCovered("the function", { name, range }, known);

@@ -10,6 +10,7 @@ import {
   coerce,
   computed,
   constant,
+  lazy,
   strict,
   unify,
 } from "./expression";
@@ -130,13 +131,18 @@ function negatedIf(negate: boolean, operand: Expression): Expression {
 
 /** OR is decided by one "t", AND by one "f". */
 function connect(decisive: "t" | "f", operands: Expression[], range: SourceRange): Expression {
-  return computed("boolean", range, operands, (...values): Datum => {
-    if (values.includes(decisive)) return decisive;
-    return values.includes(null) ? null : toDatum(decisive === "f");
+  return lazy("boolean", range, operands, (values): Datum => {
+    let unknown = false;
+    for (const evaluate of values) {
+      const value = evaluate();
+      if (value === decisive) return decisive;
+      unknown ||= value === null;
+    }
+    return unknown ? null : toDatum(decisive === "f");
   });
 }
 
-function compare(
+export function compare(
   operator: string,
   left: Expression,
   right: Expression,

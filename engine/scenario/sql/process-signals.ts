@@ -1,6 +1,6 @@
 import type { Node, SelectStmt } from "libpg-query";
-import type { Argument } from "../../core/program";
-import { words } from "./compilation";
+import type { Argument, Call } from "../../core/program";
+import { type Compilation, words } from "./compilation";
 import type { Scope } from "./expression";
 import { functionName } from "./functions";
 import { type Query, compileSelect } from "./select";
@@ -78,6 +78,21 @@ export function compileSignals(select: SelectStmt, scope: Scope): Query | undefi
     rows: (outputs[index]?.rows ?? []).map((row) => [toDatum(row.signalled)]),
   });
   return { columns, run };
+}
+
+/** `SELECT pid FROM pg_stat_activity WHERE ...`, or from pg_stat_replication, as a model call. */
+export function backendPidCall(select: SelectStmt, compilation: Compilation): Call | undefined {
+  if (columnName(onlyTarget(select)?.val) !== "pid" || select.limitCount) return undefined;
+  const conditions = conjuncts(select.whereClause);
+  const [application] = conditions.map((each) => requiredText(each, "application_name"));
+  const walsender = conditions.length === (application ? 1 : 0);
+  const args =
+    viewOf(select) === "pg_stat_activity"
+      ? activityFilters(conditions, compilation.context.session)
+      : viewOf(select) === "pg_stat_replication" && walsender
+        ? ["walsender", application ?? null, null]
+        : undefined;
+  return args && { function: "matching_backend_pid", args };
 }
 
 function isActiveTest(node: Node): boolean {

@@ -16,6 +16,7 @@ import { callValue, compileModelCall, functionName } from "./functions";
 import { compileSignals } from "./process-signals";
 import { chosenSlot, slotColumnCall } from "./simple-filters";
 import { type Datum, compareData, toDatum } from "./values";
+import { planStoring } from "./variables";
 
 export interface Query {
   columns: { name: string; type: SqlType }[];
@@ -24,7 +25,8 @@ export interface Query {
 
 type Evaluate = (context: Context) => Datum;
 
-export function compileSelect(node: SelectStmt, outer: Scope): Query {
+/** `gset` is the prefix of the variables that the columns are stored in. */
+export function compileSelect(node: SelectStmt, outer: Scope, gset: string | null = null): Query {
   const { compilation } = outer;
   compilation.only(
     node,
@@ -64,7 +66,10 @@ export function compileSelect(node: SelectStmt, outer: Scope): Query {
     ? [expanded.target]
     : written.flatMap((each) => compileTarget(each, listScope));
   const keep = condition?.plan();
-  const evaluators = targets.map((target) => target.plan());
+  const evaluators =
+    gset === null
+      ? targets.map((target) => target.plan())
+      : planStoring(node, targets, gset, compilation);
   const orders = (node.sortClause ?? []).map((each) =>
     compileOrder((each as { SortBy: SortBy }).SortBy, targets, evaluators, {
       ...listScope,

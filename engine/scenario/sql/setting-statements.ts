@@ -1,10 +1,11 @@
-import type { AlterSystemStmt, Node, VariableSetStmt } from "libpg-query";
+import type { AlterSystemStmt, Node, VariableSetStmt, VariableShowStmt } from "libpg-query";
 import type { SettingSpec } from "../../core/catalog";
 import { refuse } from "../../core/diagnostics";
+import type { CallOutput, Command } from "../../core/program";
 import type { Named, Setting } from "../scenario";
 import { writeCalls } from "../settings/node-settings";
 import { acceptUnmodelled, missingSetting, serverSettings } from "../settings/unmodelled";
-import { parseValue, type SettingValue } from "../settings/values";
+import { parseValue, type SettingValue, showValue } from "../settings/values";
 import type { Compilation } from "./compilation";
 
 export function compileAlterSystem(node: AlterSystemStmt, compilation: Compilation): void {
@@ -26,7 +27,50 @@ export function compileAlterSystem(node: AlterSystemStmt, compilation: Compilati
   compilation.calls.push(...writeCalls([value]));
 }
 
-function nameOf({ name = "" }: VariableSetStmt, { source }: Compilation): Named {
+const WHY_NOT_SET = {
+  internal: "cannot be changed",
+  postmaster: "cannot be changed without restarting the server",
+  sighup: "cannot be changed now",
+};
+
+export function compileSet(node: VariableSetStmt, compilation: Compilation): void {
+  const { settings } = compilation.context.catalog;
+  const set = (name: string, value: SettingValue | null): void => {
+    const { number = 0, text = "" } = value?.writes[0] ?? {};
+    compilation.call("set_config_option", name, number, text, !value, node.is_local ?? false);
+  };
+  if (node.kind === "VAR_RESET_ALL") {
+    for (const { name, context } of settings.values()) if (context === "user") set(name, null);
+    return;
+  }
+  const named = nameOf(node, compilation);
+  const given = readChange(node, named, compilation);
+  const spec = settings.get(named.name);
+  const context = spec?.context ?? ignore(named, given, compilation);
+  if (context !== "user")
+    compilation.raise("55P02", `parameter "${named.name}" ${WHY_NOT_SET[context]}`);
+  else if (spec) set(spec.name, given && checkedValue(spec, given, compilation));
+}
+
+export function compileShow(node: VariableShowStmt, compilation: Compilation): Command["shape"] {
+  const { catalog } = compilation.context;
+  const named = nameOf(node, compilation);
+  if (named.name === "all") compilation.uncovered("SHOW ALL");
+  const spec = catalog.settings.get(named.name);
+  if (!spec) throw missingSetting(named, catalog);
+  const shown = planShow(spec, compilation);
+  return (outputs) => ({ columns: [spec.name], rows: [[shown(outputs)]] });
+}
+
+export function planShow(
+  spec: SettingSpec,
+  compilation: Compilation,
+): (outputs: CallOutput[]) => string {
+  const index = compilation.call("ShowGUCOption", spec.name);
+  return (outputs) => showValue(spec, outputs[index]?.rows[0]?.value);
+}
+
+function nameOf({ name = "" }: { name?: string }, { source }: Compilation): Named {
   const token = source.tokens.find(({ text }) => text.toLowerCase() === name.toLowerCase());
   return {
     name: name.toLowerCase(),

@@ -5,7 +5,7 @@ import { words } from "./compilation";
 // The model cannot evaluate a WHERE clause. Where a view's column feeds a function, the clause
 // must be plain enough to hand over as arguments; these recognise such clauses.
 
-const SLOT_ARGUMENTS = ["active_pid", "restart_lsn", "confirmed_flush_lsn"];
+const SLOT_ARGUMENTS = ["active_pid", "xmin", "catalog_xmin", "restart_lsn", "confirmed_flush_lsn"];
 
 export function viewOf(select: SelectStmt): string | undefined {
   const [item] = select.fromClause ?? [];

@@ -13,11 +13,20 @@ export interface Token {
   literal: boolean;
 }
 
+export interface VariableUse {
+  name: string;
+  quoted: boolean;
+  start: number;
+  end: number;
+}
+
 const STATEMENT_WORD =
   /^(?:select|checkpoint|begin|commit|rollback|abort|insert|vacuum|alter|create|drop)$/i;
 
 /** The text of one statement, with the means to point into it. */
 export class StatementSource {
+  /** If it ends in psql's \gset, the prefix of the variables; usually "". */
+  gset: string | null = null;
   private tokenAt: number[] | undefined;
 
   constructor(
@@ -58,10 +67,36 @@ export class StatementSource {
     return token ? this.locate(token.start, token.end) : this.range;
   }
 
+  /** Where it has psql's `:name` and `:'name'`. */
+  get variables(): VariableUse[] {
+    return this.tokens.flatMap(({ text, start, end }, index) => {
+      const next = this.tokens[index + 1];
+      const [, quote, name] = (next?.start === end && /^('?)(\w+)\1$/.exec(next.text)) || [];
+      return text === ":" && name ? [{ name, quoted: quote !== "", start, end: next.end }] : [];
+    });
+  }
+
+  variableAt(location: number | undefined): (VariableUse & Record<"range" | "nameRange", SourceRange>) | undefined {
+    const { start } = this.tokens[this.tokenIndex(location)];
+    const use = this.variables.find((each) => each.start === start);
+    if (!use) return undefined;
+    return { ...use, range: this.locate(start, use.end), nameRange: this.rangeAt(location, 1) };
+  }
+
+  /** The text with each variable replaced. */
+  withVariables(replacement: (use: VariableUse) => string): string {
+    return this.variables.reduceRight(
+      (text, use) => text.slice(0, use.start) + replacement(use) + text.slice(use.end),
+      this.text,
+    );
+  }
+
   parse(): Node {
     this.checkSize();
+    // A parameter of the same length stands in for each variable, so positions hold.
+    const text = this.withVariables(({ start, end }) => "$1".padEnd(end - start));
     try {
-      return parseSync(this.text).stmts![0].stmt!;
+      return parseSync(text).stmts![0].stmt!;
     } catch (error) {
       const { message, offset } = describeError(error, this.text);
       const token = this.tokens.find((each) => each.start === offset);
@@ -105,15 +140,26 @@ export class StatementSource {
   }
 }
 
-export function splitStatements(sql: string, locate: Locate): StatementSource[] {
-  const groups: Token[][] = [[]];
-  for (const token of scan(sql, locate)) {
-    if (token.text === ";") groups.push([]);
-    else groups.at(-1)!.push(token);
+/** `gsets` has the prefix of each \gset, by the offset of the semicolon that stands for it. */
+export function splitStatements(
+  sql: string,
+  locate: Locate,
+  gsets: ReadonlyMap<number, string> = new Map(),
+): StatementSource[] {
+  const sources: StatementSource[] = [];
+  let tokens: Token[] = [];
+  for (const token of [...scan(sql, locate), null]) {
+    if (token && token.text !== ";") {
+      tokens.push(token);
+      continue;
+    }
+    const gset = gsets.get(token?.start ?? -1) ?? null;
+    if (tokens.length > 0) sources.push(Object.assign(statementOf(sql, tokens, locate), { gset }));
+    else if (token && gset !== null)
+      refuse(locate(token.start, token.end), "\\gset takes the place of a statement's semicolon");
+    tokens = [];
   }
-  return groups
-    .filter((tokens) => tokens.length > 0)
-    .map((tokens) => statementOf(sql, tokens, locate));
+  return sources;
 }
 
 /** The part of `sql` that these tokens of it span. */

@@ -1,20 +1,22 @@
 import type {
   CheckPointStmt,
+  CreateExtensionStmt,
   DropdbStmt,
   FuncCall,
   Node,
   SelectStmt,
   TransactionStmt,
 } from "libpg-query";
-import { type Diagnostic, InputError, refuse, shorten } from "../../core/diagnostics";
+import { type Diagnostic, InputError, refuse, reject, shorten } from "../../core/diagnostics";
 import type { Command } from "../../core/program";
 import type { MissingName } from "../missing-name";
 import { plainName } from "../names";
 import type { Statement } from "../scenario";
-import { Compilation, type Context, words } from "./compilation";
+import { Compilation, type Context, notCovered, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
+import { EvaluationError } from "./primary-calls";
 import { compileSelect } from "./select";
-import { compileAlterSystem } from "./setting-statements";
+import { compileAlterSystem, compileSet, compileShow } from "./setting-statements";
 import { type Locate, type StatementSource, splitStatements } from "./statement-source";
 import { compileCreateTable, compileDropTable, compileInsert, compileVacuum } from "./tables";
 
@@ -37,6 +39,7 @@ type Reader<T> = (node: T, compilation: Compilation) => Shape | void;
 const READERS: { [K in Kind]?: Reader<Content<K>> } = {
   AlterSystemStmt: compileAlterSystem,
   CheckPointStmt: compileCheckpoint,
+  CreateExtensionStmt: compileCreateExtension,
   CreateStmt: compileCreateTable,
   DoStmt: compileDoBlock,
   DropdbStmt: compileDropDatabase,
@@ -47,6 +50,8 @@ const READERS: { [K in Kind]?: Reader<Content<K>> } = {
   InsertStmt: compileInsert,
   SelectStmt: compileQuery,
   TransactionStmt: compileTransaction,
+  VariableSetStmt: compileSet,
+  VariableShowStmt: compileShow,
   VacuumStmt: (node, compilation) =>
     node.is_vacuumcmd ? compileVacuum(node, compilation) : refuseStatement(compilation),
 };
@@ -62,14 +67,13 @@ const TRANSACTION_CALLS = new Map([
 
 const ADVICE = new Map([
   ["CREATE DATABASE", "every database that a step names with `database:` exists from the start"],
-  ["CREATE EXTENSION", "the injection point functions are always there"],
   ["CREATE SUBSCRIPTION", "a connect step starts a streaming consumer"],
-  ["SET", "use a set step or ALTER SYSTEM"],
 ]);
 
 /** `=>` is also SQL, so that prompt counts only before the first word of a statement. */
 const PROMPT =
   /^[ \t]{0,80}[\w@:./[\]-]{0,80}(?:[=(-][*!?]?#|[=-][*!?]?>(?= *(?:select|checkpoint|begin|commit|rollback|insert|vacuum|alter|create|drop|do)\b)) */gim;
+const GSET = /\\gset\b(?: +(\w+)(?= *$))?/gm;
 const PSQL_COMMAND = /(?<=^|[\s;)])\\[a-z]\w*.*$/m;
 const REPLICATION_COMMAND =
   /^(?:(?:CREATE|DROP|ALTER|READ)_REPLICATION_SLOT|START_REPLICATION|IDENTIFY_SYSTEM|BASE_BACKUP)$/i;
@@ -84,16 +88,32 @@ export function readSql(sql: string, locate: Locate): StatementSource[] {
     return { range, message: `"${shorten(prompt)}" is psql's prompt, not SQL`, fix };
   });
   if (prompts.length > 0) throw new InputError(prompts);
-  const command = PSQL_COMMAND.exec(bare);
+  const gsets = [...bare.matchAll(GSET)];
+  const ended = (text: string): string =>
+    gsets.reduce(
+      (done, { 0: { length }, index }) =>
+        done.slice(0, index) + ";".padEnd(length) + done.slice(index + length),
+      text,
+    );
+  const command = PSQL_COMMAND.exec(ended(bare));
   if (command)
     refuse(
       locate(command.index, command.index + command[0].length),
       `${shorten(command[0].split(" ")[0])} is a command of psql, not SQL`,
       "",
     );
-  const sources = splitStatements(sql, locate);
+  const sources = splitStatements(
+    ended(sql),
+    locate,
+    new Map(gsets.map(({ 1: prefix = "", index }) => [index, prefix])),
+  );
   if (sources.length === 0) refuse(locate(0, sql.length), "there is no SQL statement here");
   return sources;
+}
+
+/** The statement as a scenario has it. */
+export function writtenText({ text, source: { gset } }: Statement): string {
+  return gset === null ? text : `${text} \\gset ${gset}`.trimEnd();
 }
 
 /** Checks the syntax alone. */
@@ -102,6 +122,8 @@ export function parseStatement(source: StatementSource): Statement {
   const tree = REPLICATION_COMMAND.test(tokens[0].text) ? null : source.parse();
   // `SELECT f() CHECKPOINT` is valid SQL that names a column, and never what was meant.
   if (tree && "SelectStmt" in tree) source.refuseRunOn(tokens.at(-1)!);
+  if (source.gset !== null && !(tree && "SelectStmt" in tree))
+    refuse(range, "only a SELECT can end in \\gset");
   return { text, range, tag: tagOf(tree, source), source, tree, functions: functionsIn(tree) };
 }
 
@@ -144,7 +166,27 @@ export function failingStatement({ answer }: MissingName, slots: string[]): Comp
 }
 
 function compileQuery(node: SelectStmt, compilation: Compilation): Shape {
-  return compileSelect(node, { compilation, relation: null, once: true }).run;
+  const scope = { compilation, relation: null, once: true };
+  const { run } = compileSelect(node, scope, compilation.source.gset);
+  return (outputs) => {
+    try {
+      return run(outputs);
+    } catch (error) {
+      if (!(error instanceof EvaluationError)) throw error;
+      const { code, message, hint } = error;
+      return { columns: [], rows: [], error: { code, message, hint } };
+    }
+  };
+}
+
+function compileCreateExtension(node: CreateExtensionStmt, compilation: Compilation): void {
+  compilation.only(node, "extname", "if_not_exists");
+  const name = node.extname!;
+  const functions = [...compilation.context.catalog.functions.values()].flat();
+  const extensions = new Set(functions.flatMap(({ extension }) => extension ?? []));
+  if (!extensions.has(name))
+    reject(notCovered("the extension", { name, range: compilation.source.rangeOf(name) }, extensions));
+  compilation.call("CreateExtension", name, `extension ${name}`, node.if_not_exists ?? false);
 }
 
 function compileCheckpoint(node: CheckPointStmt, compilation: Compilation): void {
