@@ -83,7 +83,13 @@ function assemble(name: string, recipe: Recipe, assets: Assets): Build {
     const invariants = applyPatch(patchName, patch, { tree, changes, name: soFar });
     const { title, evidence } = patch.header;
     const caveat = invariants.length > 0 ? ` (alters the checks in ${invariants.join(", ")})` : "";
-    provenance.push({ kind: "patch", name: patchName, evidence, note: title + caveat });
+    provenance.push({
+      kind: "patch",
+      name: patchName,
+      evidence,
+      note: title + caveat,
+      ...(invariants.length > 0 && { altersChecks: invariants }),
+    });
   }
 
   const written = tree.files();

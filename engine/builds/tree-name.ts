@@ -11,11 +11,12 @@ export interface TreeName {
   patches: Word[];
 }
 
-/** A build from C was asked for, and the host has no tree. */
+const NO_TREE =
+  "this build needs PostgreSQL's source: name its folder with --pg-source or SLOTLAB_PG_SOURCE, or choose it in the window";
+
+/** A build from C was asked for, and there is no such tree or revision to read. */
 export class MissingTree extends InputError {
-  constructor(range: SourceRange) {
-    const message =
-      "this build needs PostgreSQL's source: name its folder with --pg-source or SLOTLAB_PG_SOURCE, or choose it in the window";
+  constructor(range: SourceRange, message: string = NO_TREE) {
     super([{ range, message }]);
   }
 }

@@ -1,3 +1,4 @@
+import { compareVerdicts } from "../analysis/compare/verdicts";
 import type { RunResult } from "../core/result";
 import type { ScenarioInput, SearchLimits } from "../service/protocol";
 import type { Cli } from "./context";
@@ -35,6 +36,11 @@ export async function compareBuilds(
   const runs = await cli.engine.request("sameSchedule", { ...input, results });
   if (!options.json) return showComparison((await summaryOf(input)).title, results, runs);
   sayJson({
+    changes: compareVerdicts(results).map(({ base, other, ...change }) => ({
+      build: results[other].build,
+      against: results[base].build,
+      ...change,
+    })),
     builds: results.map((result) => forJson(result)),
     sameSchedule: runs.map((run) => forJson(run)),
   });

@@ -38,6 +38,7 @@ export async function exportScenario(
   const { name, text } = await cli.engine.request("export", {
     ...evidence,
     format,
+    missing: builds.length > 0 ? [] : undefined,
     view,
     step: step && step - 1,
   });

@@ -1,5 +1,6 @@
+import { groupBy } from "../core/collections";
 import { CHANGES } from "../builds/changes";
-import { columns, oneLine } from "../export/text/layout";
+import { columns, oneLine, sentence } from "../export/text/layout";
 import type { Matrix, MatrixCell, MatrixTurn, SearchLimits } from "../service/protocol";
 import { counted, listed } from "../core/words";
 import type { Cli } from "./context";
@@ -14,16 +15,22 @@ export interface MatrixOptions extends SearchLimits {
 export async function showMatrix(
   cli: Cli,
   file: string,
+  builds: string[],
   { patch = [], json, ...limits }: MatrixOptions,
 ): Promise<void> {
   const variants = patch.map((name) => (/^(\+|~(?![/\\]))/.test(name) ? name : `+${name}`));
   const input = await cli.readScenario(
     file,
-    variants.map((variant) => `master${variant}`),
+    (builds.length > 0 ? builds : ["master"]).flatMap((build) =>
+      ["", ...variants].map((variant) => build + variant),
+    ),
   );
   const matrix = await cli.engine
-    .request("matrix", { ...input, ...limits, variants }, ({ build, states, cells, total }) =>
-      showStatus(`${cells.length} of ${total}: ${build}, ${counted(states, "state")}`),
+    .request(
+      "matrix",
+      { ...input, ...limits, variants, ...(builds.length > 0 && { builds }) },
+      ({ build, states, cells, total }) =>
+        showStatus(`${cells.length} of ${total}: ${build}, ${counted(states, "state")}`),
     )
     .finally(() => showStatus(""));
   if (json) return sayJson(matrix);
@@ -37,19 +44,36 @@ export async function showMatrix(
   );
   for (const notice of matrix.notices) say(notice, "dim");
   say();
-  const header = ["Release", ...matrix.columns.map(({ variant }) => variant || "as released")];
-  columns([header, ...foldedRows(matrix)]).forEach((line, n) =>
+  const [head, plain] = builds.length > 0 ? ["Build", "as it is"] : ["Release", "as released"];
+  const header = [head, ...matrix.columns.map(({ variant }) => variant || plain)];
+  columns([header, ...foldedRows(matrix, builds.length === 0)]).forEach((line, n) =>
     say(line, n === 0 ? "bold" : undefined),
   );
   const turns = matrix.columns.flatMap(({ variant, turns }) =>
     turns.map((turn) => describeTurn(turn, variant)),
   );
   section("Turning points", bullets(turns));
-  const unjudged = matrix.columns.flatMap(({ cells }) =>
-    cells.filter(({ verdict }) => verdict === "incomplete" || verdict === "inapplicable"),
+  const cells = matrix.columns.flatMap((column) => column.cells);
+  const qualified = groupBy(cells, ({ qualifiers = [] }) => qualifiers.map(sentence).join(" "));
+  qualified.delete("");
+  section(
+    "What the verdicts rest on",
+    bullets(
+      [...qualified].map(
+        ([text, alike]) =>
+          `${alike[0].build}${alike.length > 1 ? ` and ${alike.length - 1} more` : ""}: ${text}`,
+      ),
+    ),
+    "yellow",
   );
-  const reasons = unjudged.filter((cell, n) => reason(cell) !== (n > 0 && reason(unjudged[n - 1])));
-  section("No verdict", bullets(reasons.map(({ build, message }) => `from ${build}: ${message}`)));
+  const unjudged = cells.filter(({ verdict }) => ["incomplete", "inapplicable"].includes(verdict));
+  const reasons =
+    builds.length > 0
+      ? unjudged.map(({ build, message }) => `${build}: ${message}`)
+      : unjudged
+          .filter((cell, n) => reason(cell) !== (n > 0 && reason(unjudged[n - 1])))
+          .map(({ build, message }) => `from ${build}: ${message}`);
+  section("No verdict", bullets(reasons));
 }
 
 function reason({ message, base }: MatrixCell): string {
@@ -64,12 +88,12 @@ function describeCell({ verdict, invariants, unexercised }: MatrixCell): string 
 }
 
 /** Neighbouring releases of a branch that fare alike share a row. */
-function foldedRows(matrix: Matrix): string[][] {
+function foldedRows(matrix: Matrix, folds: boolean): string[][] {
   const rows: { bases: string[]; key: string; texts: string[] }[] = [];
   matrix.columns[0].cells.forEach(({ base }, n) => {
     const texts = matrix.columns.map(({ cells }) => describeCell(cells[n]));
     const key = [base.split(".")[0], ...texts].join();
-    if (rows.at(-1)?.key === key) rows.at(-1)!.bases.push(base);
+    if (folds && rows.at(-1)?.key === key) rows.at(-1)!.bases.push(base);
     else rows.push({ bases: [base], key, texts });
   });
   return rows.map(({ bases, texts }) => [

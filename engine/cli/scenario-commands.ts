@@ -49,14 +49,15 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
   withLimits(program.command("matrix"))
     .description("give the verdict on every release, and name the changes that turn it")
     .argument("<file>", FILE_HELP)
+    .argument("[builds...]", "the rows, such as tree@REL_17_STABLE (default: every release)")
     .option(
       "-p, --patch <patch>",
       "add a column with this patch, or with A+B or ~CHANGE; may be repeated",
       repeated,
     )
     .option("--json", "print one JSON object")
-    .action(async (file: string, options: MatrixOptions) =>
-      (await import("./matrix")).showMatrix(cli, file, options),
+    .action(async (file: string, builds: string[], options: MatrixOptions) =>
+      (await import("./matrix")).showMatrix(cli, file, builds, options),
     );
 
   withCoverage(program.command("hunt"))

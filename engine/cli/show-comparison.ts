@@ -1,3 +1,5 @@
+import { qualifiersOf } from "../view/qualifiers";
+import { showChanges } from "./show-verdicts";
 import { withoutStepNumbers } from "../analysis/trace/words";
 import {
   costRows,
@@ -18,7 +20,9 @@ import { findDifferences } from "../analysis/compare/divergence";
 import { say, terminalWidth, bullets, section, VERDICT_STYLES } from "./terminal";
 
 function sameScheduleLines(runs: RunResult[]): string[] {
-  const heads = columns(runs.map((run) => [run.build, outcomeOf({ ...run, mode: "run" })]));
+  const heads = columns(
+    runs.map((run) => [run.build, outcomeOf({ ...run, mode: "run", invariants: undefined })]),
+  );
   return runs.flatMap((run, n) => [heads[n], ...indent(bullets(describeMissedHolds(run), 4))]);
 }
 
@@ -29,6 +33,7 @@ export function showComparison(title: string, verdicts: RunResult[], runs: RunRe
   say(oneLine(title), "bold");
   for (const line of new Set(verdicts.flatMap(({ buildInfo }) => describeBuild(buildInfo))))
     say(line, "dim");
+  showChanges(verdicts);
 
   const failing = verdicts.find(({ counterexample }) => counterexample !== null);
   if (failing) section(`The schedule that fails on ${failing.build}`, sameScheduleLines(runs));
@@ -77,7 +82,13 @@ export function showComparison(title: string, verdicts: RunResult[], runs: RunRe
     say(heads[n], VERDICT_STYLES[result.verdict]);
     const scope = result.verdict === "incomplete" ? result.scope : [];
     const search = result.mode === "explore" ? [describeSearch(result)] : [];
-    const notes = [...describeFindings(result), ...scope, ...describeCaveats(result), ...search];
+    const notes = [
+      ...describeFindings(result),
+      ...scope,
+      ...qualifiersOf(result),
+      ...describeCaveats(result),
+      ...search,
+    ];
     for (const line of indent(bullets(notes))) say(line);
   });
 }

@@ -1,3 +1,6 @@
+import { describeWait } from "../analysis/trace/spans";
+import { describeAlteredChecks, describeChangedLines } from "../view/qualifiers";
+import { showInvariants } from "./show-verdicts";
 import {
   describeBuild,
   describeCaveats,
@@ -5,7 +8,7 @@ import {
   isCluster,
   outcomeOf,
 } from "../export/text/findings";
-import { indent, oneLine, psqlTable, wrap, wrapSql } from "../export/text/layout";
+import { indent, oneLine, psqlTable, sentence, wrap, wrapSql } from "../export/text/layout";
 import { logLines, slotTable, statementOutput } from "../export/text/server-output";
 import { tellSteps } from "../export/text/steps";
 import type { RunResult } from "../core/result";
@@ -68,13 +71,18 @@ export function showResult(
     "yellow",
   );
   section("Not exercised", bullets(describeCaveats(result)), "yellow");
-  section("Violations", bullets(describeFindings(run)), "red");
+  section("Violations", bullets(describeFindings({ ...run, invariants: undefined })), "red");
   showCause(run, told?.renumber ?? withoutStepNumbers);
   section("Ways to fail", failureLines(result), "red");
+  showInvariants(result);
 
   say();
   say(`${result.build}: ${outcomeOf(result)}`, VERDICT_STYLES[result.verdict]);
   for (const line of indent(result.scope.flatMap((remark) => wrap(remark, width)))) say(line);
+  // The scope and the table of invariants have said what is undecided.
+  const qualifiers = [...describeAlteredChecks(result.buildInfo), ...describeChangedLines(result)];
+  for (const line of indent(qualifiers.flatMap((text) => wrap(sentence(text), width))))
+    say(line, "yellow");
 }
 
 function statements(result: RunResult, width: number): string[] {
@@ -89,7 +97,7 @@ function stillWaiting(result: RunResult): string[] {
   return result.processes
     .filter(({ state }) => state === "held" || state === "blocked")
     .map(
-      ({ node, name, state, waitEvent }) =>
-        `${name}${isCluster(result) ? ` on ${node}` : ""} ${state === "held" ? "is held" : `waits on ${waitEvent}`}`,
+      (status) =>
+        `${status.name}${isCluster(result) ? ` on ${status.node}` : ""} ${status.state === "held" ? "is held" : describeWait(result.trace, status)}`,
     );
 }

@@ -27,6 +27,8 @@ export interface Provenance {
   name: string;
   evidence: Evidence;
   note: string;
+  /** The invariants and observers that a patch edits. */
+  altersChecks?: string[];
 }
 
 export interface PatchedLine {

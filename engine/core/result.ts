@@ -180,6 +180,8 @@ export interface RunResult extends Observations {
   verdict: Verdict;
   /** What the verdict covers, or why it is incomplete, in sentences. */
   scope: string[];
+  /** Only from `run`, if there are any: the sentences of `scope` that keep it from holding. */
+  gaps?: string[];
   violations: Violation[];
   warnings: Warning[];
   holds: HoldOutcome[];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { buildTable } from "./mail/format";
 import { assets, engine, evidenceOf, RACE, SCRIPT } from "../service/testing";
 import { exportName } from "./formats";
 import { psqlTable, wrapSql } from "./text/layout";
@@ -27,13 +28,15 @@ describe("mail", () => {
 
   test("the steps say who is started, blocked and released", async () => {
     expect(flowing(await write(script, "mail"))).toMatch(
-      /\d\. In session advancer: SELECT pg_replication_slot_advance.*Block it before XLogSetReplicationSlotMinimumLSN\(\)\. \d\. In session creator: .* \d\. Release session advancer\..* \d\. In session main: CHECKPOINT;/,
+      /\d\. Arrange for session advancer to block before XLogSetReplicationSlotMinimumLSN\(\)\. In session advancer: SELECT pg_replication_slot_advance.*It blocks as arranged\. \d\. In session creator: .* \d\. Release session advancer\..* \d\. In session main: CHECKPOINT;/,
     );
   });
 
   test("a search's preemptions become blocks, and the cause cites the mail's own steps", async () => {
     const mail = await write(race, "mail");
-    expect(flowing(mail)).toMatch(/Block .*Release .*master: holds in every schedule/);
+    expect(flowing(mail)).toMatch(
+      /Arrange for .* to block .*Release .*master: holds in every schedule/,
+    );
     const count = mail.match(/^ ?\d+\. /gm).length;
     const cited = [...flowing(mail).matchAll(/\bstep (\d+)/g)].map(([, n]) => Number(n));
     expect(cited).not.toEqual([]);
@@ -56,19 +59,82 @@ describe("mail", () => {
       /In session c on standby: CHECKPOINT;.* sends SIGTERM to the startup process/,
     );
     expect(mail).toMatch(/log of standby:.*shutting down due to startup process failure/);
-    expect(mail).not.toMatch(/SIGHUP|null|undefined|does not exist/);
+    expect(mail.split("the model changes as follows")[0]).not.toMatch(
+      /SIGHUP|null|undefined|does not exist/,
+    );
   });
+
+  test("it opens with the result, and names a patch by subject and file", async () => {
+    const opening = flowing(await write(script, "mail")).split("Settings")[0];
+    expect(opening).toMatch(
+      /In this one schedule, the patch "Publish .*" \(min-lsn-under-lock.slotpatch\) fixes invalidation-justified\. Other schedules were not tried\..* keeps \d WAL segments where master keeps 1/,
+    );
+  });
+
+  test("a difference that breaks no invariant comes first", async () => {
+    const text = `title: t
+compare: ["17.5", "17.5+last-saved-restart-lsn"]
+steps:
+  - sql: SELECT pg_create_physical_replication_slot('p', true)
+  - sql: CHECKPOINT
+  - write_wal: 4
+  - { hold: checkpointer, at: after CheckPointReplicationSlots }
+  - { sql: CHECKPOINT, session: c }
+  - sql: SELECT pg_replication_slot_advance('p', pg_current_wal_lsn())
+  - release: checkpointer`;
+    expect(flowing(await write(await evidenceOf(text), "mail"))).toMatch(
+      /Hi, With the steps below, 17.5\+last-saved-restart-lsn keeps 5 WAL segments where 17.5 keeps 1\./,
+    );
+  });
+
+  test("a model patch is shown as a diff, and the divergence is laid at its function", async () => {
+    const mail = await write(script, "mail");
+    expect(flowing(mail)).toContain(
+      "last changed code to run before that is in ReplicationSlotsComputeRequiredLSN()",
+    );
+    expect(mail).toMatch(/^ +\+ +LWLockAcquire\(ReplicationSlotControlLock, LW_EXCLUSIVE\);$/m);
+  });
+
+  test("a link stays whole", async () => {
+    const url = `https://www.postgresql.org/message-id/${"x".repeat(90)}`;
+    const scenario = { ...script.scenario, text: `source: ${url}\n${script.scenario.text}` };
+    expect(await write({ ...script, scenario }, "mail")).toContain(url);
+  });
+
+  test.each(["mail", "html", "svg", "perfetto"])(
+    "%s names a build with no result",
+    async (format) => {
+      const text = await write({ ...script, results: script.results.slice(0, 1) }, format);
+      expect(flowing(text)).toMatch(
+        /no result for master\+min-lsn-under-lock|under-lock: no result/,
+      );
+    },
+  );
 
   test.each([
     ["race", race],
     ["hostile", hostile],
-  ])("%s: ASCII within 72 columns, log lines apart", async (_, evidence) => {
+  ])("%s: ASCII within 72 columns, but for log lines, code and long words", async (_, evidence) => {
     const lines = (await write(evidence, "mail")).split("\n");
     expect(lines.filter((line) => /[^ -~]| $|^Bcc/.test(line))).toEqual([]);
     expect(
-      lines.filter((line) => line.length > 72 && !/ (LOG|DETAIL|HINT|ERROR|FATAL): /.test(line)),
+      lines.filter(
+        (line) =>
+          line.length > 72 && !/ (LOG|DETAIL|HINT|ERROR|FATAL): |\S{40}|^    [-+ ] /.test(line),
+      ),
     ).toEqual([]);
   });
+});
+
+test("a table with long build names numbers them", () => {
+  const builds = ["a".repeat(50), "b".repeat(50)];
+  expect(buildTable(builds, [["waits", "1", "20"]]).map((line) => line.trim())).toEqual([
+    `(1) ${builds[0]}`,
+    `(2) ${builds[1]}`,
+    "",
+    "(1)  (2)",
+    "waits  1    20",
+  ]);
 });
 
 test("SQL is never broken inside quotes, and a comment cannot swallow its end", () => {
@@ -98,7 +164,7 @@ test.each([
   expect(exportName(title, ".txt")).toBe(name),
 );
 
-test.each([["html"], ["svg", "timeline"], ["svg", "locks"], ["svg", "wal"]])(
+test.each([["html"], ["svg", "timeline"], ["svg", "story"], ["svg", "locks"], ["svg", "wal"]])(
   "hostile text stays text in %s %s",
   async (format, view) => {
     const text = await write(hostile, format, { view });

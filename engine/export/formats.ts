@@ -1,9 +1,10 @@
+import { verdictLines } from "./text/summary";
 import type { ExportedFile, ExportFormat, ExportParams } from "./types";
-import { lockGraphSvg, openingStep, rulerSvg, timelineSvg } from "../view";
+import { lockGraphSvg, openingStep, rulerSvg, storySvg, timelineSvg } from "../view";
 import { writeHtml } from "./html/page";
-import { writeMail } from "./mail";
+import { writeMail } from "./mail/mail";
 import { writePerfetto } from "./perfetto";
-import { leadIndex, type Report } from "./report";
+import { leadIndex, takesSameSchedule, type Report } from "./report";
 import { withoutAccents } from "./text/ascii";
 import { writeTraceFile } from "./trace-file";
 
@@ -24,11 +25,16 @@ const FORMATS: Record<ReportFormat, Format> = {
   json: { ending: ".slotlab.json", mediaType: "application/json", write: writeTraceFile },
 };
 
-function writeSvg({ results, runs }: Report, { view = "timeline", step }: ViewOptions): string {
-  if (view === "timeline") return timelineSvg(runs);
+/** Where nothing fails there is no story, and the timeline stands in for it. */
+function writeSvg(report: Report, { view = "timeline", step }: ViewOptions): string {
+  const { results, runs } = report;
+  const notes = verdictLines(report);
+  const alike = runs.filter((_, n) => takesSameSchedule(report, n));
+  const story = view === "story" ? storySvg(alike, { notes }) : null;
+  if (view === "story" || view === "timeline") return story ?? timelineSvg(runs, { notes });
   const run = runs[leadIndex(results)];
   const shown = Math.min(step ?? openingStep(run), run.trace.steps.length - 1);
-  return view === "locks" ? lockGraphSvg(run, shown) : rulerSvg(run, shown);
+  return (view === "locks" ? lockGraphSvg : rulerSvg)(run, shown, notes);
 }
 
 const LONGEST_SLUG = 60;

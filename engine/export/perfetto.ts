@@ -1,3 +1,4 @@
+import { verdictLines } from "./text/summary";
 import { walPosition, SEGMENT_BYTES } from "../core/lsn";
 import { groupBy } from "../core/collections";
 import type { RunResult } from "../core/result";
@@ -18,7 +19,8 @@ const ROW = { calls: 0, waits: 1, firstLock: 2 };
 const ROWS_PER_PROCESS = 100;
 
 /** One Perfetto process for each node of each build. */
-export function writePerfetto({ scenario, results, runs }: Report): string {
+export function writePerfetto(report: Report): string {
+  const { scenario, results, runs } = report;
   const ids = { next: 1 };
   const traceEvents = runs.flatMap((run) => new RunEvents(run, ids).all());
   const builds = results.map(
@@ -26,7 +28,12 @@ export function writePerfetto({ scenario, results, runs }: Report): string {
       `${result.build}: ${outcomeOf(result)} [${describeBuild(result.buildInfo).join("; ")}]`,
   );
   const note = `${DISCLAIMER} Step N is drawn at N ms.`;
-  const metadata = { title: scenario.title, note, builds: builds.join("\n") };
+  const metadata = {
+    title: scenario.title,
+    note,
+    builds: builds.join("\n"),
+    verdicts: verdictLines(report).join("\n"),
+  };
   const events = traceEvents.map((event) => JSON.stringify(event)).join(",\n");
   return `{"traceEvents":[\n${events}\n],\n"metadata":${JSON.stringify(metadata)}}\n`;
 }

@@ -14,7 +14,9 @@ export interface Report {
   /** Every patch of those builds, by the name that they give it. */
   patches: SourceFile[];
   /** How each patched or reverted build differs from its base. */
-  diffs: { from: string; to: string; files: FileDiff[] }[];
+  diffs: { from: string; to: string; inC: boolean; files: FileDiff[] }[];
+  /** Builds that were asked for and have no result. */
+  missing: { build: string; reason: string }[];
 }
 
 /** The result whose story a report tells: the first that fails. */
@@ -23,6 +25,12 @@ export function leadIndex(results: RunResult[]): number {
     0,
     results.findIndex(({ verdict }) => verdict === "violated"),
   );
+}
+
+/** A build that cannot take a counterexample's script has a run of its own, which compares with nothing. */
+export function takesSameSchedule({ results, runs }: Report, index: number): boolean {
+  const lead = leadIndex(results);
+  return index === lead || results[lead].counterexample === null || runs[index].mode === "run";
 }
 
 export const DISCLAIMER =

@@ -146,6 +146,7 @@ const buildInfo = z.object({
       name: text,
       evidence: z.enum(EVIDENCE),
       note: text,
+      altersChecks: list(text).optional(),
     }),
   ),
   modelHash: text,
@@ -165,6 +166,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   mode: z.enum(["run", "explore"]),
   verdict: z.enum(["holds", "violated", "incomplete"]),
   scope: list(text),
+  gaps: list(text).optional(),
   violations: list(z.object({ invariant: text, message: text, step })),
   warnings: list(z.object({ name: text, message: text, step })),
   holds: list(

@@ -5,13 +5,15 @@ import type { SourceTree } from "./tap/source-tree";
 export const EXPORT_FORMATS = ["mail", "html", "svg", "perfetto", "json", "tap"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-export const SVG_VIEWS = ["timeline", "locks", "wal"] as const;
+export const SVG_VIEWS = ["timeline", "story", "locks", "wal"] as const;
 export type SvgView = (typeof SVG_VIEWS)[number];
 
 export interface ExportParams extends ScenarioInput {
   format: ExportFormat;
   /** What `run` or `explore` returned: one result, or one per build of a comparison. */
   results: RunResult[];
+  /** Builds that were asked for and have no result, to be named. By default, those of `compare`. */
+  missing?: { build: string; reason: string }[];
   /** For `svg`; the timeline by default. */
   view?: SvgView;
   /** Index of the trace step that `locks` and `wal` show; by default the violation, or the last. */

@@ -13,6 +13,8 @@ export { describeLockOrder, drawLockOrder, lockNamer } from "./locks/order";
 export { describeLocks } from "./locks/state";
 export { lockGraphSvg, rulerSvg, storySvg, timelineSvg } from "./pictures";
 export { nextWriterOf, writerOf } from "./provenance";
+export { changedLineSummary, describeChangedLines, qualifiersOf } from "./qualifiers";
+export { compareVerdicts, type VerdictChange } from "../analysis/compare/verdicts";
 export { drawRulers } from "./ruler";
 export { lockSpans, waitSpans } from "../analysis/trace/spans";
 export { drawStory, type StoryDrawing } from "./story";

@@ -56,6 +56,10 @@ function paragraphs(texts: string[], width: number, style: Attributes = {}): Dra
   return { width, height: lines.length * LINE_HEIGHT, label: "", shapes };
 }
 
+function footnotes(notes: string[], width: number): Drawing[] {
+  return notes.length > 0 ? [paragraphs(notes, width)] : [];
+}
+
 function heading(text: string, width: number): Drawing {
   return paragraphs([text], width, { "font-weight": 700 });
 }
@@ -139,12 +143,17 @@ interface TimelineOptions {
   room?: number;
   /** A picture that stands alone tells its cause, and keeps to the outline. */
   captioned?: boolean;
+  notes?: string[];
 }
 
 /** One to three runs, side by side. A step's row has `data-step`, counted from 0. */
 export function timelineSvg(
   runs: TracedRun[],
-  { room = runs.length === 1 ? 1000 : 620, captioned = true }: TimelineOptions = {},
+  {
+    room = runs.length === 1 ? 1000 : 620,
+    captioned = true,
+    notes: given = [],
+  }: TimelineOptions = {},
 ): string {
   const comparison = compareRuns(runs);
   const detail = captioned && runs.some(explainCause) ? Detail.outline : Detail.key;
@@ -168,6 +177,7 @@ export function timelineSvg(
   );
   const whole = runs.length * (width + 12) - 12;
   const notes = [
+    ...given,
     ...runs.flatMap((run) => {
       const cause = explainCause(run);
       return cause ? `${causeTitle(cause)} on ${run.build}: ${cause.summary}` : [];
@@ -195,7 +205,10 @@ export function timelineSvg(
 }
 
 /** The cause of the first violation, beside what the other runs do instead. Null if none fails. */
-export function storySvg(runs: TracedRun[], { captioned = true } = {}): string | null {
+export function storySvg(
+  runs: TracedRun[],
+  { captioned = true, notes = [] }: TimelineOptions = {},
+): string | null {
   const story = drawStory(runs);
   if (!story) return null;
   const { width, targets } = story;
@@ -211,13 +224,18 @@ export function storySvg(runs: TracedRun[], { captioned = true } = {}): string |
     stacked(story.label, [
       { ...story, shapes },
       ...(captioned && caption ? [paragraphs([caption], width)] : []),
+      ...footnotes(notes, width),
       paragraphs([STORY_LEGEND], width, { fill: PAINT.muted }),
     ]),
   );
 }
 
 /** `step` counts from 0, and defaults to the first violation, else the last step. */
-export function rulerSvg(run: TracedRun, step: number = openingStep(run)): string {
+export function rulerSvg(
+  run: TracedRun,
+  step: number = openingStep(run),
+  notes: string[] = [],
+): string {
   const title = `WAL on ${run.build} after ${stepName(step)}`;
   const rulers = drawRulers(run.trace, step, 720);
   const legend = paragraphs(
@@ -231,13 +249,18 @@ export function rulerSvg(run: TracedRun, step: number = openingStep(run)): strin
     stacked([`${title}.`, ...rulers.map((ruler) => ruler.label)].join(" "), [
       heading(title, 720),
       ...rulers,
+      ...footnotes(notes, 720),
       legend,
     ]),
   );
 }
 
 /** `step` counts from 0, and defaults to the first violation, else the last step. */
-export function lockGraphSvg(run: TracedRun, step: number = openingStep(run)): string {
+export function lockGraphSvg(
+  run: TracedRun,
+  step: number = openingStep(run),
+  notes: string[] = [],
+): string {
   const title = `Locks on ${run.build} after ${stepName(step)}`;
   const paints = paintsOf(lanesOf([run]), 0);
   const graphs = drawLockGraphs(run, step, paints);
@@ -251,6 +274,7 @@ export function lockGraphSvg(run: TracedRun, step: number = openingStep(run)): s
       ...(ring ? [ring] : []),
       ...parts,
       paragraphs(describeLocks(run, step), 560),
+      ...footnotes(notes, 560),
       paragraphs([LOCK_LEGEND], 560, { fill: PAINT.muted }),
     ]),
   );

@@ -131,6 +131,17 @@ class Panel {
   }
 }
 
+function endingOf(run: TracedRun, failing: TracedRun): Text[] {
+  const strong = { "font-weight": 600 };
+  if (run.verdict === "incomplete")
+    return [words("No verdict.", { ...strong, fill: PAINT.warning }), words(run.gaps?.[0] ?? "")];
+  const fates = slotFates(run, failing).slice(0, 2);
+  return [
+    words("No invariant is broken in this one schedule.", strong),
+    ...fates.map((fate) => words(`In the end, ${fate}.`)),
+  ];
+}
+
 /** A session goes by its name and by the function or command that it runs in the story. */
 function taskOf(run: TracedRun, beats: Beat[], lane: Lane): string {
   const beat = beats.find(({ process }) => processKey(run, process) === lane.key);
@@ -206,14 +217,7 @@ export function drawStory(runs: TracedRun[], room: number = 1150): StoryDrawing 
     }
     for (const beat of beats) panel.beat(beat, targets.push({ column, step: beat.step }) - 1);
     if (runs[column].violations.length > 0) continue;
-    const ending = "No invariant is broken in this one schedule.";
-    const fates = slotFates(runs[column], runs[lead])
-      .slice(0, 2)
-      .map((fate) => `In the end, ${fate}.`);
-    panel.note(
-      [words(ending, { "font-weight": 600 }), ...fates.map((f) => words(f))],
-      PAINT.strong,
-    );
+    panel.note(endingOf(runs[column], runs[lead]), PAINT.strong);
   }
 
   const height = Math.max(...panels.map(({ y }) => y)) - GAP + 2;

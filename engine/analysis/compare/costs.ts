@@ -1,6 +1,8 @@
 import { walPosition, SEGMENT_BYTES } from "../../core/lsn";
 import { nodesAfter, type TracedRun } from "../trace/traced-run";
 
+export const WAL_RETAINED = "WAL segments retained";
+
 export interface Cost {
   name: string;
   /** One for each run. */
@@ -20,6 +22,6 @@ export function costsOf(runs: TracedRun[]): Cost[] {
   const names = new Set(runs.flatMap(({ costs }) => Object.keys(costs)));
   return [
     ...[...names].map((name) => ({ name, values: runs.map(({ costs }) => costs[name] ?? 0) })),
-    { name: "WAL segments retained", values: runs.map(segmentsKept) },
+    { name: WAL_RETAINED, values: runs.map(segmentsKept) },
   ];
 }

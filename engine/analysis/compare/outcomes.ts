@@ -24,6 +24,14 @@ export function differingOutcomes(runs: TracedRun[]): Outcome[] {
     .filter(({ values }) => new Set(values.map(withoutLsnPadding)).size > 1);
 }
 
+/** The same, less the slots that merely stand elsewhere. */
+export function notableOutcomes(runs: TracedRun[]): Outcome[] {
+  const withoutPosition = (value: string): string => value.replace(/restart_lsn \S+/, "");
+  return differingOutcomes(runs).filter(
+    ({ values }) => new Set(values.map(withoutPosition)).size > 1,
+  );
+}
+
 /** How `run` leaves the slots that `failing` harms and the nodes that it loses, if that differs. */
 export function slotFates(run: TracedRun, failing: TracedRun): string[] {
   const harm = failing.violations.map(({ message }) => message).join();

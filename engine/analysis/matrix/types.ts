@@ -4,6 +4,8 @@ import type { ScenarioInput, SearchLimits } from "../../core/inputs";
 export interface MatrixParams extends ScenarioInput, SearchLimits {
   /** Each, such as `+mine` or `~some-change`, gets a column beside the releases as they are. */
   variants?: string[];
+  /** The rows, in place of every release. No turning points are sought among them. */
+  builds?: string[];
 }
 
 export interface MatrixCell {
@@ -17,6 +19,8 @@ export interface MatrixCell {
   message: string;
   /** How many lines of patches never ran. */
   unexercised: number;
+  /** What must stand beside the verdict: altered checks, and the changed lines of C patches. */
+  qualifiers?: string[];
 }
 
 /** A release whose verdict differs from that of the one it follows. */
@@ -31,7 +35,7 @@ export interface MatrixTurn {
 export interface MatrixColumn {
   /** Empty for the releases as they are. */
   variant: string;
-  /** Releases from the oldest, then master. */
+  /** The builds that were asked for, or else the releases from the oldest, then master. */
   cells: MatrixCell[];
   turns: MatrixTurn[];
 }

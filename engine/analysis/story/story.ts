@@ -110,7 +110,9 @@ function echo(failing: TracedRun, beats: Beat[], run: TracedRun): Beat[] {
   return withSources([
     ...inOrder([
       ...counterparts,
-      ...news.filter(({ step }) => !told.has(step)).slice(0, MOST_NEWS),
+      ...news
+        .filter(({ step, kind }) => !told.has(step) || ["wait", "trouble"].includes(kind))
+        .slice(0, MOST_NEWS),
     ]),
     ...harmBeats(run).slice(-1),
   ]);

@@ -6,7 +6,8 @@ import type { Trace } from "../../core/trace";
 export type TracedRun = Pick<
   RunResult,
   "build" | "trace" | "log" | "results" | "violations" | "warnings" | "costs" | "lockOrder"
->;
+> &
+  Partial<Pick<RunResult, "verdict" | "gaps">>;
 
 /** Step -1 is the state before the first step. */
 export function nodesAfter(trace: Trace, step: number): Record<string, NodeView> {

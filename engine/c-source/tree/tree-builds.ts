@@ -1,6 +1,6 @@
 import { findCPatch } from "../../builds/recipe";
 import { hashFiles } from "../../builds/resolve";
-import { parseTreeName, type TreeName } from "../../builds/tree-name";
+import { MissingTree, parseTreeName, type TreeName } from "../../builds/tree-name";
 import type { Assets, SourceFile, TreeBuilds } from "../../core/assets";
 import type { Build, CommitInfo, Provenance } from "../../core/build";
 import { refuse, type SourceRange } from "../../core/diagnostics";
@@ -60,7 +60,7 @@ export class Tree implements TreeBuilds {
         throw new UnreadableTree(`${name.base.name} is not PostgreSQL: it has no ${LANDMARK}`);
       return { ...read, name, patches };
     } catch (error) {
-      if (error instanceof UnreadableTree) refuse(name.base.range, error.message);
+      if (error instanceof UnreadableTree) throw new MissingTree(name.base.range, error.message);
       throw error;
     }
   }

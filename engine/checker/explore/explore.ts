@@ -170,6 +170,7 @@ export function exploreProgram(
     result: {
       ...result,
       mode: "explore",
+      gaps: undefined,
       verdict:
         result.violations.length > 0
           ? "violated"

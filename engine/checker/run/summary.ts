@@ -58,6 +58,7 @@ export function summarise(build: Build, recording: Recording, covered: Set<strin
     mode: "run",
     verdict: violations.length > 0 ? "violated" : gaps.length > 0 ? "incomplete" : "holds",
     scope: [...(violations.length > 0 ? [] : [oneSchedule]), ...gaps, ...remarksOf(recording)],
+    ...(gaps.length > 0 && { gaps }),
     violations,
     warnings,
     ...recorder.observations(),

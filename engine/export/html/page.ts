@@ -1,7 +1,17 @@
-import { sha256 } from "@noble/hashes/sha2";
+import { summarize } from "../text/summary";
+import { capitalized } from "../../core/words";
+import { sentence } from "../text/layout";
+import { diffBlock, htmlPage, listing } from "./frame";
 import type { RunResult } from "../../core/result";
-import { causeTitle, explainCause, findDifferences, timelineSvg } from "../../view";
-import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "../report";
+import {
+  causeTitle,
+  explainCause,
+  findDifferences,
+  qualifiersOf,
+  storySvg,
+  timelineSvg,
+} from "../../view";
+import { ABSTRACTIONS, DISCLAIMER, leadIndex, takesSameSchedule, type Report } from "../report";
 import { differingOutcomes } from "../../analysis/compare/outcomes";
 import {
   costRows,
@@ -15,15 +25,8 @@ import { tellSteps } from "../text/steps";
 import { bulleted, Markup, markup, table } from "./markup";
 import { SCRIPT } from "./script";
 import { Panes, stepper } from "./stepper";
-import { STYLE } from "./style";
 
 const STEPS_WIDTH = 110;
-
-/** Nothing can load, and nothing can run but the page's own script. */
-function securityPolicy(): string {
-  const hash = btoa(String.fromCharCode(...sha256(SCRIPT)));
-  return `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
-}
 
 export function writeHtml(report: Report): string {
   const { scenario, results, runs, file } = report;
@@ -35,31 +38,27 @@ export function writeHtml(report: Report): string {
   );
   const builds = runs.map(
     (run) =>
-      markup`<section class="build"><h3>${run.build}: ${outcomeOf(run)}</h3>${stepper(run, panes)}</section>`,
+      markup`<section class="build"><h3>${run.build}: ${outcomeOf({ ...run, mode: "run", invariants: undefined })}</h3>${stepper(run, panes)}</section>`,
   );
   const { counterexample } = results[lead];
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${securityPolicy()}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${scenario.title}</title>
-<style>${new Markup(STYLE)}</style>
-</head>
-<body>
-<main>
+  const story = storySvg(
+    runs.filter((_, n) => takesSameSchedule(report, n)),
+    { captioned: false },
+  );
+  const body = markup`<main>
 <h1>${scenario.title}</h1>
+${summarize(report).map((paragraph) => markup`<p class="lead">${paragraph}</p>`)}
+<div class="verdicts">${results.map(verdict)}${report.missing.map(absent)}</div>
 <p class="muted">${DISCLAIMER} ${ABSTRACTIONS}</p>
-<div class="verdicts">${results.map(verdict)}</div>
+${story && markup`<h2>The story</h2><div class="story">${new Markup(story)}</div>`}
 ${cause(runs[lead])}
 <h2 id="steps">Step by step</h2>
 <div class="tabs">${tabs}</div>
 ${builds}
-${runs.length > 1 && comparison(runs)}
-<h2>How to reproduce it on ${runs[lead].build}</h2>
+${comparison(runs.filter((_, n) => takesSameSchedule(report, n)))}
+<h2>${runs[lead].verdict === "violated" ? "How to reproduce it" : "The steps of this schedule"} on ${runs[lead].build}</h2>
 <pre>${tellSteps(runs[lead], STEPS_WIDTH).lines.join("\n")}</pre>
-${report.diffs.map(sourceDiff)}
+${report.diffs.map((diff) => sourceDiff(diff, results))}
 <h2>Scenario</h2>
 ${scenario.about?.split(/\n\s*\n/).map((paragraph) => markup`<p>${paragraph}</p>`)}
 ${scenario.source && markup`<p class="muted">Source: ${scenario.source}</p>`}
@@ -67,19 +66,12 @@ ${listing("The scenario's text", file.text)}
 ${counterexample && listing("The counterexample as a script", counterexample)}
 ${report.patches.map(({ name, text }) => listing(`The patch ${name}`, text))}
 </main>
-${panes.templates()}
-<script>${new Markup(SCRIPT)}</script>
-</body>
-</html>
-`.text;
-}
-
-function listing(title: string, text: string): Markup {
-  return markup`<details><summary>${title}</summary><pre>${text.replaceAll("\r", "")}</pre></details>`;
+${panes.templates()}`;
+  return htmlPage(scenario.title, body, SCRIPT);
 }
 
 function verdict(result: RunResult): Markup {
-  const caveats = describeCaveats(result).map(
+  const caveats = [...qualifiersOf(result), ...describeCaveats(result)].map(
     (text) => markup`<span class="warning">${text}</span>`,
   );
   // Only a finished search may be green.
@@ -91,6 +83,10 @@ ${bulleted([...describeFindings(result), ...caveats])}
 <p>${describeScope(result)}</p>
 <div class="muted">${describeBuild(result.buildInfo).map((line) => markup`<div>${line}</div>`)}model ${modelHash}</div>
 </section>`;
+}
+
+function absent({ build, reason }: Report["missing"][number]): Markup {
+  return markup`<section class="verdict incomplete"><h2>${build}: <span>no result</span></h2><p>${sentence(capitalized(reason))}</p></section>`;
 }
 
 function cause(run: RunResult): Markup {
@@ -117,6 +113,7 @@ function linked(text: string): Markup {
 }
 
 function comparison(runs: RunResult[]): Markup {
+  if (runs.length < 2) return markup``;
   const builds = runs.map(({ build }) => build);
   const divergences = findDifferences(runs).flatMap(
     ({ behaviour, code }) => (behaviour ?? code)?.text ?? [],
@@ -130,11 +127,14 @@ ${costs.length > 0 && markup`<h3>Costs</h3>${table(["", ...builds], costs)}`}
 <details><summary>The timelines side by side</summary>${new Markup(timelineSvg(runs))}</details>`;
 }
 
-function sourceDiff({ from, to, files }: Report["diffs"][number]): Markup {
-  const classes: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+function sourceDiff(
+  { from, to, inC, files }: Report["diffs"][number],
+  results: RunResult[],
+): Markup {
+  const outcomes = results.find(({ build }) => build === to)?.changedLines ?? [];
   const diffs = files.map(({ file, unified }) => {
-    const lines = unified.slice(0, -1).split("\n").slice(2);
-    return markup`<h3>${file}</h3><pre class="diff">${lines.map((line) => markup`<span class="${classes[line[0]]}">${line}</span>`)}</pre>`;
+    const own = outcomes.filter((line) => line.file === file);
+    return markup`<h3>${file}</h3>${diffBlock(unified, own)}`;
   });
-  return markup`<h2>The model's source, from ${from} to ${to}</h2>${diffs}`;
+  return markup`<h2>${inC ? "The C" : "The model's"} source, from ${from} to ${to}</h2>${diffs}`;
 }

@@ -49,10 +49,12 @@ function choose(chosen) {
 tabs.forEach((tab) => tab.addEventListener("click", () => choose(tab)));
 const lead = tabs.find((tab) => tab.getAttribute("aria-pressed") === "true");
 choose(lead);
-for (const link of document.querySelectorAll("[data-go]")) {
+for (const link of document.querySelectorAll("[data-go], .story [data-step]")) {
   link.addEventListener("click", () => {
     choose(lead);
-    steppers.find(({ root }) => !root.closest(".build").hidden).goTo(Number(link.dataset.go));
+    document.getElementById("steps").scrollIntoView();
+    const step = Number(link.dataset.go ?? link.dataset.step);
+    steppers.find(({ root }) => !root.closest(".build").hidden).goTo(step);
   });
 }
 `;

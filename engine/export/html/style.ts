@@ -47,6 +47,10 @@ pre .later { display: none; }
 .diff span { display: block; min-height: 1.5em; }
 .diff .added { background: #dff5e3; }
 .diff .removed { background: var(--violated-soft); }
+.diff { tab-size: 4; }
+.diff em { float: right; padding-left: 12px; font: 11px/18px var(--font-ui); }
+.lead { font-size: 15px; }
+.live .story [data-step] { cursor: pointer; }
 .diff .hunk { color: var(--accent); }
 @media (max-width: 900px) { body { padding: 12px; } .stepper { grid-template-columns: minmax(0, 1fr); } .timeline { height: 50vh; } .state { height: auto; } }
 @media print { .stepper { display: block; } .timeline, .state { height: auto; } .live .controls, .live .tabs { display: none; } }

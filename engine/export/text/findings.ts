@@ -1,3 +1,4 @@
+import { type Breach } from "../../analysis/compare/verdicts";
 import type { BuildInfo } from "../../core/build";
 import { groupBy } from "../../core/collections";
 import type { HoldOutcome, RunResult } from "../../core/result";
@@ -6,8 +7,16 @@ import { lineRanges } from "../../view/line-ranges";
 import { processName } from "../../analysis/trace/words";
 import { counted, listed } from "../../core/words";
 
-function brokenInvariants({ violations }: RunResult): string[] {
-  return [...new Set(violations.map(({ invariant }) => invariant))];
+function breachesOf({ violations, invariants = [] }: RunResult): Breach[] {
+  const shown = new Set(violations.map(({ invariant }) => invariant));
+  const others = invariants.flatMap((entry) =>
+    entry.status === "broken" && !shown.has(entry.invariant) ? entry : [],
+  );
+  return [...violations, ...others];
+}
+
+function brokenInvariants(result: RunResult): string[] {
+  return [...new Set(breachesOf(result).map(({ invariant }) => invariant))];
 }
 
 /** `violated (wal-retained)`, `holds in every schedule`, ... */
@@ -34,7 +43,11 @@ export function describeScope({ scope }: RunResult): string {
 const FEW_REVERTS = 2;
 
 /** A line for each part of the build, with what it rests on. */
-export function describeBuild({ provenance }: BuildInfo): string[] {
+export function describeBuild({ provenance, tree }: BuildInfo): string[] {
+  if (tree)
+    return provenance.map(({ kind, name, note }) =>
+      kind === "base" ? `${name}: ${note}` : `+${name}: ${note || "a C patch with no subject"}`,
+    );
   const reverts = provenance.filter(({ kind }) => kind === "without");
   return provenance.flatMap(({ kind, name, note, evidence }) => {
     const text = note.replace(/\.$/, "");
@@ -72,15 +85,18 @@ export function describeUnexercised({ unexercised }: Pick<RunResult, "unexercise
   );
 }
 
-export function describeFindings({ violations }: RunResult): string[] {
-  return violations.map(({ invariant, message }) => `${invariant}: ${message}`);
+export function describeFindings(result: RunResult): string[] {
+  return breachesOf(result).map(({ invariant, message }) => `${invariant}: ${message}`);
 }
 
 /** What keeps a verdict from meaning as much as it seems to. */
 export function describeCaveats(result: RunResult): string[] {
   return [
     ...describeMissedHolds(result),
-    ...describeUnexercised(result).map((lines) => `${lines} never ran`),
+    // Those of a C patch are among the verdict's qualifiers.
+    ...(result.changedLines
+      ? []
+      : describeUnexercised(result).map((lines) => `${lines} never ran`)),
   ];
 }
 

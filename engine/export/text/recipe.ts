@@ -29,6 +29,7 @@ export function recipeOf(run: RunResult): RecipeStep[] {
   const stops = findStops(run);
   const recipe: RecipeStep[] = [];
   const stopped = new Set<number>();
+  let lastCommand = 0;
   const open = (from: number, opening: RecipeStep["opening"]): void =>
     void recipe.push({
       from,
@@ -51,11 +52,28 @@ export function recipeOf(run: RunResult): RecipeStep[] {
       const current = recipe.at(-1);
       if (current?.process !== process || current.facts.length > 0) open(step, "commands");
       recipe.at(-1)!.commands.push(text);
+      lastCommand = step;
     }
     const facts = factsAt(run, step);
     const stop = stops.get(step);
     if (stop) facts.push({ process, ...stop });
-    if (stop?.kind === "block") stopped.add(process);
+    if (stop?.kind === "block") {
+      stopped.add(process);
+      // A block is set up before the statement that runs into it, and must not catch those before.
+      const current = recipe.at(-1);
+      if (current && current.commands.length > 1) {
+        const { commands, facts } = current;
+        const last = commands.splice(-1);
+        recipe.push({
+          ...current,
+          from: lastCommand,
+          opening: "commands",
+          commands: last,
+          facts: facts.splice(0),
+          traffic: [],
+        });
+      }
+    }
     if (facts.length > 0 && recipe.length === 0) open(step, "none");
     recipe.at(-1)?.facts.push(...facts);
     for (const { to, kind, text } of messages) {

@@ -63,9 +63,10 @@ function groupSteps(recipe: RecipeStep[]): RecipeStep[][] {
 
 function tellStep(run: RunResult, step: RecipeStep, width: number): string[] {
   const story = tellFacts(run, step);
-  const opening = tellOpening(run, step);
-  if (!step.commands.some(isSql)) return wrap(`${opening} ${story}`, width);
+  const [blocks, opening] = [tellBlocks(run, step), tellOpening(run, step)];
+  if (!step.commands.some(isSql)) return wrap(`${blocks} ${opening} ${story}`, width);
   return [
+    ...(blocks ? wrap(blocks, width) : []),
     ...wrap(opening, width),
     ...step.commands.flatMap((command) =>
       isSql(command)
@@ -128,6 +129,13 @@ function inWords(command: string): string {
   return Object.hasOwn(IN_WORDS, key) ? IN_WORDS[key](command.slice(key.length + 2)) : command;
 }
 
+function tellBlocks({ trace }: RunResult, { facts }: RecipeStep): string {
+  const blocks = facts
+    .filter(({ kind }) => kind === "block")
+    .map(({ process, text }) => `${roleName(trace, process)} to block ${text}`);
+  return blocks.length > 0 ? `Arrange for ${listed(blocks)}.` : "";
+}
+
 function tellOpening(run: RunResult, { opening, process, commands }: RecipeStep): string {
   const who = roleName(run.trace, process);
   const actions = commands.map(inWords).join(", then ");
@@ -162,13 +170,15 @@ function tellFacts(
   { facts, process, opening, commands }: RecipeStep,
 ): string {
   const home = trace.processes[process].node;
+  const isOnlyBlock = facts.filter(({ kind }) => kind === "block").length === 1;
   let subject = opening === "release" || commands.some(isSql) ? process : -1;
   return sentencesOf(facts)
     .map(({ kind, process: doer, text }) => {
       const who = doer === subject ? "it" : roleName(trace, doer, home);
       subject = kind === "aside" ? -1 : doer;
-      const lead = { aside: "", block: `block ${who} `, does: `${who} ` }[kind];
-      return sentence(capitalized(lead) + text);
+      if (kind === "block")
+        return sentence(capitalized(`${who} blocks ${isOnlyBlock ? "as arranged" : text}`));
+      return sentence(kind === "aside" ? text : capitalized(`${who} ${text}`));
     })
     .join(" ");
 }

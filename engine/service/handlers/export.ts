@@ -6,6 +6,7 @@ import { resolveBuild } from "../../builds/resolve";
 import { writeExport } from "../../export/formats";
 import type { Report } from "../../export/report";
 import { readTraceFile } from "../../export/trace-file";
+import type { Build } from "../../core/build";
 import type { RunResult } from "../../core/result";
 import { listed } from "../../core/words";
 import { resultsInput, sourceFile, type Handler } from "../handler";
@@ -17,6 +18,7 @@ import { runSameSchedule } from "./same-schedule";
 export const exportResults: Handler<"export"> = {
   params: resultsInput.extend({
     format: z.enum(EXPORT_FORMATS),
+    missing: z.array(z.object({ build: z.string(), reason: z.string() })).optional(),
     view: z.enum(SVG_VIEWS).optional(),
     step: z.int().min(0).optional(),
     pgSource: z
@@ -28,13 +30,17 @@ export const exportResults: Handler<"export"> = {
     const { scenario: file, patchFiles = [], results, format } = params;
     if (format === "tap")
       return (await import("../../export/tap/export")).exportTap(params, assets);
-    const { title, about, source, nodes } = await readScenario(file);
+    const { title, about, source, nodes, compare } = await readScenario(file);
+    const named = compare.map(({ name }) => name);
+    const judged = results.map(({ build }) => build);
+    const unjudged = named.filter((name) => !judged.includes(name));
     const report: Report = {
       file,
       scenario: { title, about, source, nodes },
       results,
       runs: await runSameSchedule(params, assets),
       patches: patchesOf(results, [...patchFiles, ...assets.patches]),
+      missing: params.missing ?? unjudged.map((build) => ({ build, reason: "it was not run" })),
       diffs: diffsOf(results, assets, patchFiles),
     };
     return writeExport(report, format, params);
@@ -55,12 +61,14 @@ function diffsOf(results: RunResult[], assets: Assets, patchFiles: SourceFile[])
   const builds = results.flatMap(
     ({ buildInfo }) => recordedBuild(buildInfo, assets, patchFiles) ?? [],
   );
+  const footing = ({ base, tree }: Build): string => (tree ? `tree ${tree.version}` : base);
   return builds
     .flatMap((to, n) => {
-      const follows = builds[n - 1]?.base === to.base;
-      if (!follows && builds[n + 1]?.name === to.base) return [];
-      const from = follows ? builds[n - 1] : resolveBuild(to.base, assets);
-      return [{ from: from.name, to: to.name, files: diffBuilds(from, to) }];
+      const bare = to.provenance[0].name;
+      const follows = n > 0 && footing(builds[n - 1]) === footing(to);
+      if (!follows && builds[n + 1]?.name === bare) return [];
+      const from = follows ? builds[n - 1] : resolveBuild(bare, assets);
+      return [{ from: from.name, to: to.name, inC: !!to.c, files: diffBuilds(from, to) }];
     })
     .filter(({ files }) => files.length > 0);
 }
@@ -75,16 +83,23 @@ export const importTrace: Handler<"importTrace"> = {
     const changed = results.filter(
       ({ buildInfo }) => !recordedBuild(buildInfo, assets, patchFiles),
     );
+    const fromTrees = changed.filter(({ buildInfo }) => buildInfo.tree);
     const hiding = patchFiles.filter(({ name }) => findPatch(name, assets.patches));
     const notices = hiding.map(
       ({ name }) => `The trace has its own ${name}, which differs from the library's patch.`,
     );
-    if (changed.length > 0) {
+    const names = (some: RunResult[]): string => listed(some.map(({ build }) => build));
+    const shown =
+      "The trace is shown as recorded: its source lines may have moved, and a new run may differ.";
+    if (fromTrees.length > 0)
       notices.unshift(
-        `The model of ${listed(changed.map(({ build }) => build))} has changed since this trace was recorded. ` +
-          "The trace is shown as recorded: its source lines may have moved, and a new run may differ.",
+        `The PostgreSQL source that ${names(fromTrees)} came from is not at hand, or has changed. ${shown}`,
       );
-    }
+    const fromModel = changed.filter((result) => !fromTrees.includes(result));
+    if (fromModel.length > 0)
+      notices.unshift(
+        `The model of ${names(fromModel)} has changed since this trace was recorded. ${shown}`,
+      );
     return { scenario, patchFiles, results, notices };
   },
 };

@@ -1,4 +1,7 @@
 import * as z from "zod";
+import { describeAlteredChecks, describeChangedLines } from "../../view/qualifiers";
+import { checkBuildName } from "../../builds/resolve";
+import { isTreeName, MissingTree } from "../../builds/tree-name";
 import { blameChange, predecessorOf } from "../../builds/blame";
 import { buildOption, parseBuildName, printBuildName } from "../../builds/name";
 import { BASES, changesOf } from "../../builds/releases";
@@ -25,6 +28,7 @@ export const matrix: Handler<"matrix"> = {
   params: scenarioInput.extend({
     ...searchLimits,
     variants: z.array(z.string().regex(/^[+~]/)).optional(),
+    builds: z.array(z.string()).min(1).optional(),
   }),
   async handle(params, context) {
     const written = await readScenario(params.scenario);
@@ -33,7 +37,9 @@ export const matrix: Handler<"matrix"> = {
     // With no builds of its own, it is inapplicable to a release that lacks one of its settings.
     const scenario = { ...written, steps, compare: [], expect: [] };
     const variants = ["", ...new Set(params.variants)];
-    const survey = new Survey(scenario, params, context, variants.length * BASES.length);
+    const rows = params.builds ? [...new Set(params.builds)] : OLDEST_FIRST;
+    for (const name of params.builds ?? []) checkBuildName(name, context.assets, params);
+    const survey = new Survey(scenario, params, context, rows, variants.length * rows.length);
     variants.forEach((variant) => survey.checkInput(variant));
     const columns = variants.map((variant) => survey.column(variant));
     const fails = columns.some(({ cells }) => cells.some(({ verdict }) => verdict === "violated"));
@@ -54,6 +60,7 @@ export const matrix: Handler<"matrix"> = {
 
 /** Leaves out what the base has, or lacks, already: a name that asks for that is refused. */
 function withVariant(build: string, variant: string): string {
+  if (isTreeName(build)) return build + variant;
   const { base, added, removed } = parseBuildName(build + variant, buildOption(build + variant));
   const has = (name: string): boolean => changesOf(base.name).includes(name);
   const [plus, minus] = [added, removed].map((words) => words.map(({ name }) => name));
@@ -74,13 +81,14 @@ class Survey {
     private readonly scenario: Scenario,
     private readonly params: MatrixParams,
     private readonly context: Context<"matrix">,
+    private readonly rows: string[],
     private readonly total: number,
   ) {}
 
   /** What no release accepts is bad input, not a column of gaps. */
   checkInput(variant: string): void {
     let first: unknown;
-    for (const base of BASES) {
+    for (const base of this.rows.toReversed()) {
       try {
         return void this.prepare(withVariant(base, variant));
       } catch (error) {
@@ -91,7 +99,7 @@ class Survey {
   }
 
   column(variant: string): MatrixColumn {
-    const cells = OLDEST_FIRST.map((base): MatrixCell => {
+    const cells = this.rows.map((base): MatrixCell => {
       const build = withVariant(base, variant);
       this.cells.push({ base, build, ...this.judge(build) });
       return this.cells.at(-1)!;
@@ -100,7 +108,13 @@ class Survey {
       verdict === "holds" || verdict === "violated" ? verdict === "violated" : null;
     const turns = cells.flatMap((to): MatrixTurn[] => {
       const from = cells.find(({ base }) => base === predecessorOf(to.base));
-      if (!from || fails(from) === null || fails(to) === null || fails(from) === fails(to))
+      if (
+        this.params.builds ||
+        !from ||
+        fails(from) === null ||
+        fails(to) === null ||
+        fails(from) === fails(to)
+      )
         return [];
       const changes = blameChange(from.base, to.base, (build) => {
         const failing = fails(this.judge(withVariant(build, variant)));
@@ -130,7 +144,7 @@ class Survey {
       const onProgress = (progress: Progress): void =>
         this.context.report({ ...progress, cells: [...this.cells], total: this.total });
       onProgress({ build: name, phase: "compiling", states: 0, transitions: 0, seconds: 0 });
-      const { verdict, violations, scope, unexercised } = races(this.scenario)
+      const result = races(this.scenario)
         ? exploreProgram(build, program, {
             ...this.params,
             verdictOnly: true,
@@ -138,17 +152,23 @@ class Survey {
             onProgress,
           }).result
         : runProgram(build, program, { detailed: false });
+      const { verdict, violations, scope, unexercised } = result;
+      const qualifiers = [
+        ...describeAlteredChecks(result.buildInfo),
+        ...describeChangedLines(result),
+      ];
       const invariants = [...new Set(violations.map(({ invariant }) => invariant))];
       const outcome = {
         verdict,
         invariants,
         message: violations[0]?.message ?? scope.join(" "),
         unexercised: unexercised.length,
+        ...(qualifiers.length > 0 && { qualifiers }),
       };
       this.outcomes.set(build.modelHash, outcome);
       return outcome;
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError) || error instanceof MissingTree) throw error;
       const message = error.diagnostics[0].message.split(":\n")[0];
       return { verdict: "inapplicable", invariants: [], message, unexercised: 0 };
     }

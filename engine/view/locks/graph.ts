@@ -1,5 +1,7 @@
+import { groupBy } from "../../core/collections";
 import {
   arrow,
+  CHAR_WIDTH,
   curvedArrow,
   HALO,
   label,
@@ -12,11 +14,12 @@ import {
   type Point,
   type Shape,
 } from "../draw/drawing";
-import { openingStep, statusesAfter, type TracedRun } from "../../analysis/trace/traced-run";
+import { statusesAfter, type TracedRun } from "../../analysis/trace/traced-run";
 import { clipped, processName, shortName, waitEventName } from "../../analysis/trace/words";
 import {
   BOX_HEIGHT,
   layoutLockGraphs,
+  layoutNode,
   processLabel,
   resourceLabel,
   spareKey,
@@ -81,6 +84,29 @@ function edgeLabel({ kind, mode, from }: Relation): string {
   return [mode && (mode === "shared" ? "S" : "X"), step].filter(Boolean).join(" ");
 }
 
+const LABEL_HEIGHT = 12;
+
+/** Beside its edge and between the columns, as near as the labels that are `taken` allow. */
+function placeLabel(near: Point, far: Point, width: number, taken: Box[]): Box {
+  const [left, right] = [Math.min(near.x, far.x) + width / 2, Math.max(near.x, far.x) - width / 2];
+  for (let drop = 0; ; drop++) {
+    const free = [0.5, 0.75, 0.25]
+      .map((at) => ({
+        x: Math.max(left, Math.min(right, near.x + (far.x - near.x) * at)),
+        y: near.y + (far.y - near.y) * at * at * (3 - 2 * at) - 7 + drop * LABEL_HEIGHT,
+        width,
+      }))
+      .find(({ x, y }) =>
+        taken.every(
+          (other) =>
+            Math.abs(other.x - x) >= (other.width + width) / 2 ||
+            Math.abs(other.y - y) >= LABEL_HEIGHT,
+        ),
+      );
+    if (free) return taken[taken.push(free) - 1];
+  }
+}
+
 /** Holds point at the holder and waits away from the waiter, so a deadlock is a cycle of arrows. */
 function drawEdge(
   relation: Relation,
@@ -88,6 +114,7 @@ function drawEdge(
   resource: Box,
   paint: Paint,
   shift: number,
+  labels: Box[],
 ): Shape[] {
   const side = Math.sign(resource.x - process.x);
   const near: Point = { x: process.x + (side * process.width) / 2, y: process.y };
@@ -97,20 +124,15 @@ function drawEdge(
     "stroke-dasharray": kind === "holds" ? "none" : kind === "released" ? "1 3" : "5 3",
     "stroke-width": mode === "exclusive" && kind === "holds" ? 2.2 : 1.4,
   };
-  const at = shift === 0 ? 0.68 : 0.35;
-  const eased = at * at * (3 - 2 * at);
-  const text = label(
-    near.x + (far.x - near.x) * (at - 0.1),
-    near.y + (far.y - near.y) * eased - 7,
-    edgeLabel(relation),
-    {
-      ...HALO,
-      fill: paint,
-      "font-size": 10,
-      "font-weight": 600,
-      "text-anchor": "middle",
-    },
-  );
+  const words = edgeLabel(relation);
+  const { x, y } = placeLabel(near, far, words.length * CHAR_WIDTH.ui, labels);
+  const text = label(x, y, words, {
+    ...HALO,
+    fill: paint,
+    "font-size": 10,
+    "font-weight": 600,
+    "text-anchor": "middle",
+  });
   const shapes =
     kind === "waits" ? curvedArrow(near, far, paint, style) : curvedArrow(far, near, paint, style);
   return [...shapes, relation.from < 0 ? text : { ...text, target: relation.from }];
@@ -125,6 +147,7 @@ function drawNode(run: TracedRun, step: number, graph: NodeGraph, paints: Paint[
   const inFocus = relations.filter(({ process }) => cycle.length === 0 || cycle.includes(process));
   const shapes: Shape[] = [];
   const edges: Shape[] = [];
+  const labels: Box[] = [];
   for (const [process, box] of graph.processes) {
     const involved =
       inFocus.some((relation) => relation.process === process) ||
@@ -163,26 +186,39 @@ function drawNode(run: TracedRun, step: number, graph: NodeGraph, paints: Paint[
       box,
       paint,
       [0, 6, -6][earlier.length % 3],
+      labels,
     );
     edges.push(...(inFocus.includes(relation) ? edge : restyled(edge, { opacity: 0.25 })));
   });
   return {
     width: graph.width,
-    height: graph.height + 2,
+    height: Math.max(graph.height + 2, ...labels.map(({ y }) => y + LABEL_HEIGHT / 2)),
     label: describeLocks(run, step).join(" "),
     shapes: [...shapes, ...edges],
   };
 }
 
-/** Who holds and who waits after a step: one drawing for each node that ever takes a lock, the violation's first. */
+export interface LockGraphOptions {
+  /** The process whose node comes first. By default, the one that takes the step. */
+  selected?: number;
+  /** Also shows all that is held or awaited at other steps, so that nothing moves while scrubbing. */
+  all?: boolean;
+}
+
+/** Who holds and who waits after a step: one drawing for each node on which anyone does. */
 export function drawLockGraphs(
   run: TracedRun,
   step: number,
   paints: Paint[],
+  { selected = run.trace.steps[step]?.process, all = false }: LockGraphOptions = {},
 ): (Drawing & { node: string })[] {
-  const { steps, processes } = run.trace;
-  const scene = processes[steps[openingStep(run)]?.process]?.node;
-  return layoutLockGraphs(run.trace)
+  const scene = run.trace.processes[selected]?.node;
+  const graphs = all
+    ? layoutLockGraphs(run.trace)
+    : [...groupBy(relationsAfter(run, step), ({ resource }) => resource.node)].map(
+        ([node, relations]) => layoutNode(run.trace, node, relations, BOX_HEIGHT + 14),
+      );
+  return graphs
     .toSorted((a, b) => Number(b.node === scene) - Number(a.node === scene))
     .map((graph) => ({ ...drawNode(run, step, graph, paints), node: graph.node }));
 }
@@ -213,7 +249,7 @@ export function drawDeadlock(run: TracedRun, step: number, paints: Paint[]): Dra
           ...arrow(points, PAINT.violated, { "stroke-dasharray": turn % 2 ? "none" : "5 3" }),
         );
     }
-    const wanted = awaits ? shortName(awaits.lock) : waitEventName(waitEvent);
+    const wanted = awaits ? shortName(awaits.lock) : waitEventName(waitEvent) || "progress";
     return [
       ...drawBox(
         { ...at(2 * index), width: 108 },

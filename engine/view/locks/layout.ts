@@ -3,7 +3,7 @@ import { groupBy, memoize } from "../../core/collections";
 import type { Trace } from "../../core/trace";
 import { CHAR_WIDTH } from "../draw/drawing";
 import { nodeNames } from "../../analysis/trace/traced-run";
-import { clipped, processName, shortName } from "../../analysis/trace/words";
+import { shortName } from "../../analysis/trace/words";
 import { relationsOf, type Relation, type Resource } from "./state";
 
 export interface Box {
@@ -14,6 +14,8 @@ export interface Box {
 }
 
 export const BOX_HEIGHT = 20;
+/** Room for the longest label of an edge. */
+const COLUMN_GAP = 104;
 /** More locks or slots than this on one node share spare boxes. */
 const MAX_BOXES = { lock: 8, slot: 5, event: 5 };
 
@@ -32,7 +34,7 @@ export function spareKey({ resource, process }: Relation): string {
 }
 
 export function resourceLabel({ kind, name }: Resource): string {
-  return clipped(kind === "slot" ? `slot ${name}` : shortName(name), 40);
+  return kind === "slot" ? `slot ${name}` : shortName(name);
 }
 
 /** What is waited for comes first, then what is held for long. */
@@ -48,7 +50,12 @@ function prominent(relations: Relation[]): Set<string> {
   return new Set(keys);
 }
 
-function layoutNode(trace: Trace, node: string, relations: Relation[]): NodeGraph {
+export function layoutNode(
+  trace: Trace,
+  node: string,
+  relations: Relation[],
+  pitch: number = BOX_HEIGHT + 5,
+): NodeGraph {
   const graph = new Graph();
   graph.setGraph({ rankdir: "LR", nodesep: 5, edgesep: 0, ranksep: 56, marginx: 2, marginy: 8 });
   const boxed = prominent(relations);
@@ -79,7 +86,7 @@ function layoutNode(trace: Trace, node: string, relations: Relation[]): NodeGrap
     /^process/.test(key) ? "process" : /^(spare )?slot/.test(key) ? "slot" : "lock",
   );
   const rows = Math.max(...[...columns.values()].map((keys) => keys.length));
-  const height = rows * (BOX_HEIGHT + 5);
+  const height = rows * pitch;
   const boxes = new Map<string, Box>();
   let left = 1;
   for (const name of ["slot", "process", "lock"] as const) {
@@ -88,11 +95,11 @@ function layoutNode(trace: Trace, node: string, relations: Relation[]): NodeGrap
     keys.forEach((key, index) =>
       boxes.set(key, { x: left + width / 2, y: ((index + 0.5) * height) / keys.length, width }),
     );
-    if (keys.length > 0) left += width + (name === "slot" ? 52 : 76);
+    if (keys.length > 0) left += width + (name === "slot" ? 64 : COLUMN_GAP);
   }
   const placed: NodeGraph = {
     node,
-    width: left - 74,
+    width: Math.max(...[...boxes.values()].map(({ x, width }) => x + width / 2)) + 2,
     height,
     processes: new Map(),
     resources: new Map(),
@@ -110,7 +117,7 @@ function layoutNode(trace: Trace, node: string, relations: Relation[]): NodeGrap
 
 export function processLabel(trace: Trace, process: number, node: string): string {
   const own = trace.processes[process];
-  return clipped(own.node === node ? own.name : `${own.node}: ${processName(trace, process)}`, 24);
+  return own.node === node ? own.name : `${own.name} on ${own.node}`;
 }
 
 /** A place for everything that is ever held or awaited, so nothing moves while scrubbing. */

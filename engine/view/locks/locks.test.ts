@@ -39,14 +39,44 @@ test("a deadlock is named as a ring that leaves out bystanders", () => {
   ]);
 });
 
-test("nothing in the graph moves from step to step", () => {
+test("with everything shown, nothing moves from step to step", () => {
   const run = deadlock();
   const places = (step: number) =>
-    drawLockGraphs(run, step, paints)[0]
+    drawLockGraphs(run, step, paints, { all: true })[0]
       .shapes.filter(({ tag }) => tag === "rect")
       .map(({ attributes }) => [attributes.x, attributes.y]);
   expect(places(0)).toHaveLength(6);
   for (const step of [-1, 1, 2, 3]) expect(places(step)).toEqual(places(0));
+});
+
+test("by default only what is held or awaited is shown", () => {
+  const run = new TraceBuilder(["a", "b"])
+    .step("b", "G", { takes: "Earlier" })
+    .step("b", "G", { releases: "Earlier" })
+    .step("a", "F", { takes: "Now" })
+    .result();
+  const texts = (step: number) =>
+    drawLockGraphs(run, step, paints).flatMap(({ shapes }) =>
+      shapes.flatMap(({ text }) => text ?? []),
+    );
+  expect(texts(1)).toEqual([]);
+  expect(texts(2)).toEqual(["a", "Now", "X #3"]);
+});
+
+test.each([false, true])("the labels of crossing edges do not collide (all: %s)", (all) => {
+  const names = ["a", "b", "c", "d"];
+  const builder = new TraceBuilder(names);
+  for (const lock of ["L", "M", "N"])
+    for (const name of names) builder.step(name, "F", { takes: lock, shared: true });
+  const [{ shapes }] = drawLockGraphs(builder.result(), 11, Array(4).fill("var(--fg)"), { all });
+  const labels = shapes
+    .filter(({ text }) => text?.includes("#"))
+    .map(({ attributes }) => attributes);
+  expect(labels).toHaveLength(12);
+  for (const a of labels)
+    expect(
+      labels.filter(({ x, y }) => Math.abs(+x - +a.x) < 24 && Math.abs(+y - +a.y) < 11),
+    ).toEqual([a]);
 });
 
 test("a hundred locks keep the graph small, and each is shown while it is held", () => {
@@ -54,7 +84,7 @@ test("a hundred locks keep the graph small, and each is shown while it is held",
   for (let index = 0; index < 100; index++)
     builder.step("a", "F", { takes: `L${index}` }).step("a", "F", { releases: `L${index}` });
   const run = builder.result();
-  const [graph] = drawLockGraphs(run, 198, paints);
+  const [graph] = drawLockGraphs(run, 198, paints, { all: true });
   expect(graph.height).toBeLessThan(260);
   expect(graph.shapes.map(({ text }) => text)).toContain("L99");
 });

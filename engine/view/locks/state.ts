@@ -98,7 +98,7 @@ export const relationsOf = memoize((trace: Trace): Relation[] => {
         resource: resource(
           "event",
           trace.processes[process].node,
-          waitEventName(waitEvent) || "a wait",
+          waitEventName(waitEvent) || `progress of ${processName(trace, blockedBy[0])}`,
         ),
       };
       return [

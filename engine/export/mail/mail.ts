@@ -1,109 +1,74 @@
-import { withoutModelLines, withoutStepNumbers } from "../analysis/trace/words";
-import { groupBy } from "../core/collections";
-import type { LogLine, RunResult } from "../core/result";
-import { buildLabels, causeTitle, explainCause, findDifferences } from "../view";
-import { counted, listed } from "../core/words";
-import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "./report";
-import { asciiCopy, toAscii } from "./text/ascii";
-import { differingOutcomes } from "../analysis/compare/outcomes";
+import { summarize } from "../text/summary";
+import { namesForList } from "../text/names";
+import { causeTitle, explainCause } from "../../analysis/cause/cause";
+import { withoutModelLines } from "../../analysis/trace/words";
+import { groupBy } from "../../core/collections";
+import type { LogLine, RunResult } from "../../core/result";
+import { counted, listed } from "../../core/words";
+import { baseName, qualifiersOf } from "../../view/qualifiers";
+import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "../report";
+import { asciiCopy } from "../text/ascii";
 import {
-  costRows,
   describeBuild,
   describeMissedHolds,
   describeScope,
   isCluster,
   outcomeOf,
-} from "./text/findings";
-import {
-  columns,
-  indent,
-  oneLine,
-  paragraphs,
-  psqlTable,
-  sentence,
-  wrap,
-  wrapSql,
-} from "./text/layout";
-import { logLines, slotTable, statementOutput } from "./text/server-output";
-import { tellSteps, type Telling } from "./text/steps";
+} from "../text/findings";
+import { indent, oneLine, paragraphs, psqlTable, sentence, wrap, wrapSql } from "../text/layout";
+import { logLines, slotTable, statementOutput } from "../text/server-output";
+import { tellSteps, type Telling } from "../text/steps";
+import { comparison, modelDiffs } from "./comparison";
+import { bullets, finishMail, INDENTED, introduced, prose, WIDTH } from "./format";
 
-const WIDTH = 72;
-const INDENTED = WIDTH - 2;
 const LONGEST_LOG = 40;
 
-function prose(text: string): string[] {
-  return wrap(text, WIDTH);
-}
-
-function bullets(items: string[]): string[] {
-  return items.flatMap((item) => wrap(item, WIDTH, "- "));
-}
-
-function introduced(lead: string, lines: string[]): string[] {
-  return lines.length > 0 ? [...prose(lead), "", ...lines] : [];
-}
-
 /** A report in the order that pgsql-hackers expects, in plain ASCII within 72 columns. */
-export function writeMail(report: Report): string {
-  const lead = leadIndex(report.results);
-  const { scenario, results, runs } = asciiCopy({
-    scenario: report.scenario,
-    results: report.results,
-    runs: report.runs,
-  });
+export function writeMail(original: Report): string {
+  const report = forList(original);
+  const { scenario, results, runs } = report;
+  const lead = leadIndex(results);
   const run = runs[lead];
   const telling = tellSteps(run, WIDTH);
-  const before = paragraphs(
-    wrap(scenario.title, WIDTH, "Subject: ", " "),
-    ["Hi,"],
-    symptom(results, lead, run),
+  const isOneOfMany = results[lead].mode === "explore" && run.verdict !== "violated";
+  const steps = run.verdict === "violated" ? "Steps to reproduce" : "Steps";
+  return finishMail(
+    scenario.title,
+    harm(run),
+    ...[...summarize(report), DISCLAIMER].map(prose),
     settings(scenario, run),
-    introduced(
-      `Steps${run.verdict === "violated" ? " to reproduce" : ""}, on ${run.build}:`,
-      telling.lines,
-    ),
-  );
-  const after = paragraphs(
+    introduced(`${isOneOfMany ? "One of the schedules" : steps}, on ${run.build}:`, telling.lines),
+    serverLog(run, telling),
     output(run),
     cause(run, telling),
-    results.length > 1 ? comparison(runs, lead) : [],
+    comparison(report),
+    modelDiffs(report),
     introduced("Outcome per build:", results.flatMap(outcome)),
-    introduced("What the model follows:", bullets(provenance(results))),
+    introduced("What was judged:", bullets(provenance(results))),
     introduced("Not covered:", bullets(notCovered(results))),
-    scenario.source ? wrap(`See also: ${scenario.source}`, WIDTH) : [],
+    scenario.source ? prose(`See also: ${scenario.source}`) : [],
   );
-  // Only lines of the server's log may run past the margin.
-  const fitted = (lines: string[]): string[] =>
-    lines.map(toAscii).flatMap((line) => line.match(new RegExp(`.{1,${WIDTH}}`, "g")) ?? "");
-  return `${paragraphs(fitted(before), serverLog(run, telling).map(toAscii), fitted(after)).join("\n")}\n`;
 }
 
-function symptom(results: RunResult[], lead: number, { build, violations }: RunResult): string[] {
-  const named = (wanted: (result: RunResult) => boolean): string =>
-    listed(results.filter(wanted).map((result) => result.build));
-  const proved = named((result) => result.verdict === "holds" && result.mode === "explore");
-  const passed = named((result) => result.verdict === "holds" && result.mode === "run");
-  const unknown = named((result) => result.verdict === "incomplete");
-  const alsoFails = named((result) => result.verdict === "violated" && result !== results[lead]);
+/** In ASCII, so that widths are right, and with the builds named as the list would name them. */
+function forList({ scenario, results, runs, missing, ...rest }: Report): Report {
+  const names = namesForList(results.map(({ buildInfo }) => buildInfo));
+  const renamed = (all: RunResult[]): RunResult[] =>
+    all.map((one, n) => ({ ...one, build: names[n] }));
+  const nameOf = (build: string): string =>
+    names[results.findIndex((one) => one.build === build)] ?? build;
+  return {
+    ...rest,
+    ...asciiCopy({ scenario, missing, results: renamed(results), runs: renamed(runs) }),
+    diffs: rest.diffs.map((diff) => ({ ...diff, from: nameOf(diff.from), to: nameOf(diff.to) })),
+  };
+}
+
+function harm({ build, violations }: RunResult): string[] {
   const harms = [...groupBy(violations, ({ invariant }) => invariant)]
     .filter(([invariant], n) => n === 0 || invariant !== "check")
-    .map(([, [{ message }]]) => withoutModelLines(message));
-  const summary = [
-    alsoFails && `It also fails on ${alsoFails}.`,
-    proved && `No interleaving of this scenario goes wrong on ${proved}.`,
-    passed && `Nothing goes wrong in this one schedule on ${passed}.`,
-    unknown && `There is no verdict for ${unknown}.`,
-    DISCLAIMER,
-  ];
-  return paragraphs(
-    violations.length > 0
-      ? introduced(
-          `On ${build}, the steps below lead to this:`,
-          indent(paragraphs(...harms.map((message) => wrap(sentence(message), INDENTED)))),
-        )
-      : [],
-    prose(summary.join(" ")),
-  );
+    .map(([, [{ message }]]) => wrap(sentence(withoutModelLines(message)), INDENTED));
+  return introduced(`On ${build}, the steps below lead to this:`, indent(paragraphs(...harms)));
 }
 
 /** What every node starts with, unless the scenario says otherwise. */
@@ -211,50 +176,23 @@ function cause(run: RunResult, { renumber }: Telling): string[] {
   );
 }
 
-function comparison(runs: RunResult[], lead: number): string[] {
-  const stories = runs
-    .filter((_, n) => n !== lead)
-    .map((other) => {
-      const [{ behaviour }] = findDifferences([runs[lead], other]);
-      const story = behaviour?.text.slice(`On ${other.build}, `.length) ?? "nothing changes.";
-      return { build: other.build, story: withoutStepNumbers(story) };
-    });
-  const told = [...groupBy(stories, ({ story }) => story)].map(([story, alike]) =>
-    prose(`With the same steps on ${listed(alike.map(({ build }) => build))}, ${story}`),
-  );
-  const labels = buildLabels(runs.map(({ build }) => build));
-  const outcomes = differingOutcomes(runs)
-    .filter(({ values }) => new Set(values.map(withoutPositions)).size > 1)
-    .map(({ subject, values }) => [
-      ...wrap(subject, INDENTED),
-      ...values.flatMap((value, n) => wrap(`${labels[n]}: ${value}`, INDENTED, "  ", "    ")),
-    ]);
-  const header = ["", ...labels];
-  const plain = columns([header, ...costRows(runs)]);
-  const fits = plain.every((line) => line.length <= INDENTED);
-  return paragraphs(
-    ...told,
-    introduced("What ends differently:", indent(paragraphs(...outcomes))),
-    introduced(
-      "Costs of these steps, counted in the model:",
-      indent(fits ? plain : psqlTable(header, costRows(runs), INDENTED)),
-    ),
-  );
-}
-
-/** A slot that merely stands elsewhere has not fared differently. */
-function withoutPositions(outcome: string): string {
-  return outcome.replace(/restart_lsn \S+/, "");
-}
-
 function outcome(result: RunResult): string[] {
   const bounds =
     result.mode === "run" && result.verdict !== "incomplete" ? "" : describeScope(result);
-  return bullets([`${result.build}: ${outcomeOf(result)}. ${bounds}`]);
+  const verdict = `${result.build}: ${outcomeOf(result)}`;
+  const parts = [verdict, bounds, ...qualifiersOf(result)].filter(Boolean);
+  return bullets([withoutModelLines(parts.map(sentence).join(" "))]);
 }
 
 function provenance(results: RunResult[]): string[] {
-  return [...new Set(results.flatMap(({ buildInfo }) => describeBuild(buildInfo)))].map(sentence);
+  const lines = results.flatMap(({ build, buildInfo }) => {
+    const provenance = buildInfo.provenance.map((part) => {
+      const name = part.kind === "base" && buildInfo.tree ? build.split("+")[0] : part.name;
+      return { ...part, name: part.kind === "patch" ? baseName(name) : name };
+    });
+    return describeBuild({ ...buildInfo, provenance });
+  });
+  return [...new Set(lines)].map(sentence);
 }
 
 /** By function, since a reader has the C source and not the model's lines. */
@@ -267,7 +205,7 @@ function unexercised({ unexercised: lines, coverage = [] }: RunResult): string[]
     );
     const names = [...new Set(functions)].map((name) => `${name}()`);
     const where = names.length > 0 ? `, in ${listed(names)}` : "";
-    return `${counted(missed.length, "line")} of ${patch} never ran${where}`;
+    return `${counted(missed.length, "line")} of ${baseName(patch)} never ran${where}`;
   });
 }
 
@@ -276,7 +214,7 @@ function notCovered(results: RunResult[]): string[] {
   return [
     ...results.flatMap((result) => {
       // Lines that never ran weaken a green verdict, and take nothing from a red one.
-      const lines = result.verdict === "violated" ? [] : unexercised(result);
+      const lines = result.verdict === "violated" || result.changedLines ? [] : unexercised(result);
       const gaps = [...describeMissedHolds(result), ...lines];
       return gaps.length > 0 ? `On ${result.build}, ${gaps.join("; ")}.` : [];
     }),
