@@ -4,6 +4,7 @@ import { isHeaderName } from "./declarations";
 import { foldExcerpt } from "./fold";
 import type { TracedLine } from "./line-editor";
 import { mergeLines, showConflict, type Conflict } from "./merge";
+import { migrateSection } from "./migrate";
 import type { ParsedSection, Patch } from "./patch-file";
 import { joinLines, toBlocks, type Block, type Line, type SourceTree } from "./source-tree";
 import { lineRange, parseExcerpt, type Excerpt } from "./syntax";
@@ -35,6 +36,10 @@ export function applyPatch(name: string, patch: Patch, target: Target): string[]
   return invariants;
 }
 
+function isCheckFile(file: string): boolean {
+  return file.startsWith("invariants/");
+}
+
 function texts(lines: { text: string }[]): string[] {
   return lines.map(({ text }) => text);
 }
@@ -59,8 +64,13 @@ class SectionMerge {
   apply(old: Block | undefined): void {
     const { section } = this;
     const { tree } = this.target;
-    const base = section.kind === "add" ? [] : texts(this.read(section.base));
-    const next = section.kind === "remove" ? [] : this.read(section.next);
+    const written = {
+      base: section.kind === "add" ? [] : this.read(section.base),
+      next: section.kind === "remove" ? [] : this.read(section.next),
+    };
+    const file = old?.file ?? (section.kind === "add" ? section.file : "");
+    const sides = isCheckFile(file) ? written : migrateSection(written.base, written.next);
+    const [base, next] = [texts(sides.base), sides.next];
     // A `@change` tag can rule a whole section out of this build.
     if (base.length === 0 && next.length === 0) return;
 
