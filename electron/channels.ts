@@ -51,6 +51,7 @@ export const CALLS = {
   recent: returning<FileRef[]>()(z.tuple([])),
   stamp: returning<string | null>()(z.tuple([path])),
   chooseDirectory: returning<string | null>()(z.tuple([label])),
+  chooseTree: returning<FileRef | null>()(z.tuple([])),
   readStore: returning<Record<string, string>>()(z.tuple([store])),
   writeStore: returning<void>()(z.tuple([store, z.string().max(8192), z.string().nullable()])),
   copyText: returning<void>()(z.tuple([z.string()])),

@@ -13,6 +13,7 @@ import { openLink } from "./links";
 import { menuTemplate } from "./menu";
 import { UserFiles } from "./user-files";
 import { createWindow, loadPage } from "./window";
+import { nothingOpened } from "../renderer/base/host/file-kinds";
 
 function storeNamed(name: string): DiskStore {
   return new DiskStore(join(app.getPath("userData"), name));
@@ -55,12 +56,16 @@ export class Lab {
     loadPage(this.window);
   }
 
-  open({ paths, library }: LaunchRequest): void {
+  open({ paths, library, tree }: LaunchRequest): void {
     if (this.window.isDestroyed()) return;
     if (this.window.isMinimized()) this.window.restore();
     this.window.focus();
-    if (paths.length === 0 && !library) return;
-    this.opened.push(this.files.openChosen(paths).then((opened) => ({ ...opened, library })));
+    if (tree)
+      this.opened.push(
+        this.files.grantTree(tree).then((granted) => ({ ...nothingOpened(), tree: granted })),
+      );
+    if (paths.length > 0 || library)
+      this.opened.push(this.files.openChosen(paths).then((opened) => ({ ...opened, library })));
     tellPage(this.page, "opened", null);
   }
 
@@ -104,6 +109,7 @@ export class Lab {
       recent: () => this.grants.recent().map(fileRef),
       stamp: (path) => files.stamp(path),
       chooseDirectory: (title) => files.chooseDirectory(title),
+      chooseTree: () => files.chooseTree(),
       readStore: (name) => stores[name].all(),
       writeStore: (name, key, value) => stores[name].write(key, value),
       copyText: (text) => clipboard.writeText(text),

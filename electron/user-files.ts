@@ -1,9 +1,16 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { extensionOf, isListed, openEach, PATCH_EXTENSION } from "../renderer/base/host/file-kinds";
+import {
+  extensionOf,
+  isListed,
+  openEach,
+  PATCH_EXTENSION,
+  TREE_LANDMARK,
+} from "../renderer/base/host/file-kinds";
 import type { FileRef, Folder, Opened, TextFile } from "../renderer/base/host/host";
 import { attempt, fileRef, listFolder, readText, stampOf, writeText } from "./disk";
 import { partsBelow, type Grants } from "./grants";
+import { isCPatchName } from "../engine/client";
 
 export interface FileDialogs {
   chooseFiles(near?: string): Promise<string[]>;
@@ -27,6 +34,8 @@ export class UserFiles {
   openChosen(paths: string[]): Promise<Opened> {
     return openEach(paths, async (path) => {
       if ((await attempt(`open ${path}`, () => stat(path))).isDirectory()) {
+        if (await stat(join(path, ...TREE_LANDMARK)).catch(() => null))
+          return { tree: await this.grantTree(path) };
         await this.grants.grant("folders", path);
         return listFolder(path);
       }
@@ -54,6 +63,17 @@ export class UserFiles {
     return path ?? null;
   }
 
+  async chooseTree(): Promise<FileRef | null> {
+    const path = await this.dialogs.chooseFolder("Choose PostgreSQL's source folder");
+    return path ? this.grantTree(path) : null;
+  }
+
+  /** For a path that comes from the user, never from the page. */
+  async grantTree(path: string): Promise<FileRef> {
+    await this.grants.grant("trees", path);
+    return fileRef(path);
+  }
+
   async read(path: string): Promise<TextFile> {
     return readText(await this.allowed(path));
   }
@@ -65,12 +85,14 @@ export class UserFiles {
     if (/^[\\/]{2}/.test(named)) throw new Error(`${named} is a network path: open it yourself`);
     const path = resolve(folder, named);
     if (await this.grants.allowsFile(path)) return readText(path);
-    if (extensionOf(path) !== PATCH_EXTENSION) {
-      throw new Error(`${named} is not a patch: its name does not end in .${PATCH_EXTENSION}`);
+    if (!isPatch(path)) {
+      throw new Error(
+        `${named} is not a patch: its name ends in neither .${PATCH_EXTENSION} nor .patch`,
+      );
     }
     await attempt(`open ${path}`, () => stat(path));
     const parts = await partsBelow(folder, path);
-    const near = parts !== null && extensionOf(parts.at(-1)!) === PATCH_EXTENSION;
+    const near = parts !== null && isPatch(parts.at(-1)!);
     if (!near && !(await this.consents(from, path))) throw notChosen(path);
     await this.grants.grant("files", path);
     return readText(path);
@@ -119,6 +141,10 @@ export class UserFiles {
     await this.grants.noteRecent(path);
     this.onRecent(path);
   }
+}
+
+function isPatch(path: string): boolean {
+  return extensionOf(path) === PATCH_EXTENSION || isCPatchName(path);
 }
 
 function notChosen(path: string): Error {

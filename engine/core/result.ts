@@ -55,6 +55,13 @@ export interface SlotView extends Row {
   disk_invalidation_reason: string | null;
 }
 
+export interface StateFile {
+  slot_name: string;
+  restart_lsn: string | null;
+  invalidation_reason: string | null;
+  wal_present: boolean | null;
+}
+
 export interface NodeView {
   state: "primary" | "standby" | "down";
   /** The end of the WAL that this node has. */
@@ -66,6 +73,8 @@ export interface NodeView {
   /** The first 1 MB segment that is still in pg_wal. */
   oldest_segment: number;
   slots: SlotView[];
+  /** The slots that are on disk and not in memory, as after a crash. Absent if there are none. */
+  state_files?: StateFile[];
 }
 
 export interface ProcessStatus {

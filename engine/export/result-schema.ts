@@ -42,6 +42,14 @@ const nodes = z.record(
     slot_minimum_lsn: lsn,
     oldest_segment: index.max(4096),
     slots: list(slot),
+    state_files: list(
+      z.object({
+        slot_name: text,
+        restart_lsn: lsn,
+        invalidation_reason: text.nullable(),
+        wal_present: z.boolean().nullable(),
+      }),
+    ).optional(),
   }),
 );
 

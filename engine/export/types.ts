@@ -14,6 +14,8 @@ export interface ExportParams extends ScenarioInput {
   results: RunResult[];
   /** Builds that were asked for and have no result, to be named. By default, those of `compare`. */
   missing?: { build: string; reason: string }[];
+  /** Takes each result's trace as it is, and not its run of the first counterexample. */
+  asShown?: boolean;
   /** For `svg`; the timeline by default. */
   view?: SvgView;
   /** Index of the trace step that `locks` and `wal` show; by default the violation, or the last. */

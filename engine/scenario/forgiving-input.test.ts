@@ -86,7 +86,7 @@ describe("damage is named, and its quick fix restores the scenario", () => {
     ["curly quotes", CLEAN.replace("'s'", "‘s’")],
     ["curly quotes", CLEAN.replace(/"(.*?)"/g, "“$1”")],
     ["quoted from a mail", CLEAN.replace(/^(?=.)/gm, "> ")],
-    ["quoted from a mail", `On Monday, you wrote:\n${CLEAN.replace(/^(?=.)/gm, ">> ")}\nThanks.`],
+    ["quoted from a mail", CLEAN.replace(/^(?=.)/gm, ">> ")],
     ["quoted from a mail", CLEAN.replace("- CHECKPOINT", "- > CHECKPOINT")],
     ["quoted from a mail", CLEAN.replace(LIST, "sql: |\n      $1;\n      > $2")],
     ["quoted from a mail", CLEAN.replace("  - write_wal", ">   - write_wal")],
@@ -103,6 +103,19 @@ describe("damage is named, and its quick fix restores the scenario", () => {
     const errors = await errorsOf(text);
     expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(cause)]);
     expect(meaning(await parse(applyFix(text, errors[0].fix)))).toEqual(clean);
+  });
+
+  it.each([
+    ["a mail", "> steps:\n>   - CHECKPOINT\n"],
+    ["a diff", "+steps:\n+  - CHECKPOINT\n"],
+    [
+      "a whole diff",
+      "--- a/s.yaml\n+++ b/s.yaml\n@@ -1,2 +1,2 @@\n-stops:\n+steps:\n   - CHECKPOINT\n",
+    ],
+  ])("mends lines pasted from %s, and keeps those around them", async (_, pasted) => {
+    const around = (lines) => `title: Mine\n# A note.\n${lines}  - write_wal: 1\n`;
+    const [{ fix }] = await errorsOf(around(pasted));
+    expect(applyFix(around(pasted), fix)).toBe(around("steps:\n  - CHECKPOINT\n"));
   });
 
   it("does not let curly quotes make no_log pass", async () => {

@@ -1,6 +1,6 @@
 import { walPosition, SEGMENT_BYTES } from "../core/lsn";
 import { memoize } from "../core/collections";
-import type { NodeView, SlotView } from "../core/result";
+import type { NodeView, SlotView, StateFile } from "../core/result";
 import type { Trace } from "../core/trace";
 import { counted } from "../core/words";
 import {
@@ -41,9 +41,15 @@ const extentOf = memoize((trace: Trace): Extent => {
   for (const [node, view] of trace.nodeStates.flatMap((state) => Object.entries(state))) {
     const names = slots.get(node) ?? new Set();
     slots.set(node, names);
-    for (const slot of view.slots) names.add(slot.slot_name);
+    const files = view.state_files ?? [];
+    for (const slot of [...view.slots, ...files]) names.add(slot.slot_name);
     const positions = view.slots.flatMap((slot) => [slot.restart_lsn, slot.disk_restart_lsn]);
-    for (const lsn of [view.wal_end_lsn, view.redo_lsn, ...positions].map(walPosition)) {
+    for (const lsn of [
+      view.wal_end_lsn,
+      view.redo_lsn,
+      ...positions,
+      ...files.map((file) => file.restart_lsn),
+    ].map(walPosition)) {
       if (lsn === null) continue;
       const segment = Math.floor(lsn / SEGMENT_BYTES);
       first = Math.min(first, segment, view.oldest_segment || segment);
@@ -252,6 +258,22 @@ function slotRow(
   ];
 }
 
+function stateFileRow(scale: Scale, y: number, file: StateFile): Shape[] {
+  const lsn = walPosition(file.restart_lsn);
+  const x = scale.x(lsn ?? scale.extent.firstSegment * SEGMENT_BYTES);
+  const [remark, paint]: [string, Paint] = file.invalidation_reason
+    ? [`on disk, invalidated: ${file.invalidation_reason}`, PAINT.warning]
+    : file.wal_present === false
+      ? ["on disk, valid without its WAL", PAINT.violated]
+      : ["only on disk", PAINT.fg];
+  return [
+    scale.name(y, file.slot_name, PAINT.fg),
+    scale.remark(x, y, remark, paint),
+    ...(lsn === null ? [] : [rect(x - 5, y - 5, 10, 10, { fill: PAINT.bg, stroke: paint })]),
+    scale.value(y, file.restart_lsn ?? "unset", paint),
+  ];
+}
+
 /** With too many slots for a row each, those furthest behind. */
 function rowsFor(names: string[], view: NodeView): string[] {
   if (names.length <= MAX_SLOT_ROWS) return names;
@@ -270,7 +292,11 @@ function describeWal(node: string, view: NodeView): string {
       : `Slot ${slot.slot_name} needs ${slot.restart_lsn ?? "nothing"}${slot.wal_present === false ? ", which is removed" : ""}, and ${slot.disk_restart_lsn ?? "nothing"} on disk.`,
   );
   const server = `${node} keeps WAL from segment ${segmentName(view.oldest_segment)}. Redo is ${view.redo_lsn ?? "unset"} and the slots' minimum is ${view.slot_minimum_lsn ?? "unset"}.`;
-  return [server, ...slots].join(" ");
+  const files = (view.state_files ?? []).map(
+    (file) =>
+      `Slot ${file.slot_name} is only on disk, ${file.invalidation_reason ? `invalidated (${file.invalidation_reason})` : `and needs ${file.restart_lsn ?? "nothing"}${file.wal_present === false ? ", which is removed" : ""}`}.`,
+  );
+  return [server, ...slots, ...files].join(" ");
 }
 
 /** One drawing per node, all on one scale: segments, redo, the published minimum and each slot. */
@@ -291,9 +317,11 @@ export function drawRulers(trace: Trace, step: number, width: number): Drawing[]
     const names = rowsFor(all, view);
     for (const name of names) {
       const slot = view.slots.find((other) => other.slot_name === name);
+      const file = view.state_files?.find((other) => other.slot_name === name);
       const y = next();
       if (slot)
         shapes.push(...slotRow(scale, y, view, slot, () => lastPosition(trace, step, node, name)));
+      else if (file) shapes.push(...stateFileRow(scale, y, file));
       else shapes.push(scale.name(y, name), scale.value(y, "no slot", PAINT.muted));
     }
     const hidden = view.slots.length - names.length;

@@ -18,10 +18,15 @@ export class NodeViews {
     m.program.nodes.forEach((name, node) => {
       if (!this.isStale(node)) return;
       this.inputs[node] = new Map();
-      const [facts] = this.rowsOf(node, observers.node);
+      const [facts, ...saved] = this.rowsOf(node, observers.node);
+      const slots = this.rowsOf(node, observers.slots) as SlotView[];
+      const files = saved.filter((file) =>
+        slots.every((slot) => slot.slot_name !== file.slot_name),
+      );
       const view = {
         ...facts,
-        slots: this.rowsOf(node, observers.slots) as SlotView[],
+        slots,
+        ...(files.length > 0 && { state_files: files }),
       } as unknown as NodeView;
       if (JSON.stringify(view) !== JSON.stringify(this.views[name]))
         this.views = { ...this.views, [name]: view };

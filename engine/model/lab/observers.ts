@@ -16,6 +16,19 @@ function DescribeNode(): void {
     slot_minimum_lsn: XLogCtl.replicationSlotMinLSN,
     oldest_segment: WalFiles.oldestSegNo,
   });
+
+  for (const dir of pg_replslot) {
+    if (!dir.exists || dir.state.persistency !== RS_PERSISTENT) continue;
+
+    const restart_lsn = dir.state.restart_lsn;
+    emitRow({
+      slot_name: dir.state.name,
+      restart_lsn: restart_lsn,
+      invalidation_reason: GetSlotInvalidationCauseName(dir.state.invalidated),
+      wal_present:
+        restart_lsn === InvalidXLogRecPtr ? null : XLByteToSeg(restart_lsn) >= WalFiles.oldestSegNo,
+    });
+  }
 }
 
 /**

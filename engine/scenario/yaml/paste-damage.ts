@@ -58,19 +58,49 @@ function notText(source: SourceText): Diagnostic | undefined {
 function mailQuoting(source: SourceText): Diagnostic | undefined {
   const found = /^>(?: ?>){0,9}(?= *(?:steps|title):)/m.exec(source.text);
   if (!found) return undefined;
-  const quoted = source.text.split("\n").filter((line) => line.startsWith(found[0]));
-  const unquoted = quoted.map((line) => line.slice(found[0].length).replace(/^ /, "")).join("\n");
+  const unquote = (line: string): string =>
+    line.startsWith(found[0]) ? line.slice(found[0].length).replace(/^ /, "") : line;
   const message = `these lines are quoted from a mail; remove the "${found[0]} " before each`;
-  return rewrite(source, found, message, "Keep the quoted lines, unquoted", `${unquoted}\n`);
+  return rewrite(
+    source,
+    found,
+    message,
+    "Remove the quoting",
+    source.text.split("\n").map(unquote).join("\n"),
+  );
+}
+
+/** The text with each hunk replaced by its new side. Lines outside a hunk lose only a "+". */
+function withoutDiffMarks(text: string): string {
+  let [before, after] = [0, 0];
+  const lines = text.split("\n");
+  return lines
+    .flatMap((line, index) => {
+      const [hunk, old = "1", now = "1"] =
+        /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line) ?? [];
+      if (hunk) [before, after] = [Number(old), Number(now)];
+      const isHeader =
+        /^(\+\+\+ |diff --git |index \w+\.\.|new file mode |\\ No newline)/.test(line) ||
+        (line.startsWith("--- ") && lines[index + 1]?.startsWith("+++ "));
+      if (hunk || isHeader) return [];
+      if (line.startsWith("-") && before > 0) {
+        before--;
+        return [];
+      }
+      const isContext = /^( |\r?$)/.test(line) && before > 0 && after > 0;
+      if (isContext) before--;
+      if (!isContext && !line.startsWith("+")) return line;
+      after--;
+      return line.replace(/^[+ ]/, "");
+    })
+    .join("\n");
 }
 
 function diffMarks(source: SourceText): Diagnostic | undefined {
   const found = /^\+(?=steps:)/m.exec(source.text);
   if (!found) return undefined;
-  const added = source.text.split("\n").filter((line) => /^\+(?!\+\+ )/.test(line));
   const message = 'these lines come from a diff; remove the "+" before each';
-  const bare = added.map((line) => `${line.slice(1)}\n`).join("");
-  return rewrite(source, found, message, "Keep the added lines, unmarked", bare);
+  return rewrite(source, found, message, "Remove the diff's marks", withoutDiffMarks(source.text));
 }
 
 function codeFence(source: SourceText): Diagnostic | undefined {

@@ -19,6 +19,7 @@ export const exportResults: Handler<"export"> = {
   params: resultsInput.extend({
     format: z.enum(EXPORT_FORMATS),
     missing: z.array(z.object({ build: z.string(), reason: z.string() })).optional(),
+    asShown: z.boolean().optional(),
     view: z.enum(SVG_VIEWS).optional(),
     step: z.int().min(0).optional(),
     pgSource: z
@@ -38,7 +39,7 @@ export const exportResults: Handler<"export"> = {
       file,
       scenario: { title, about, source, nodes },
       results,
-      runs: await runSameSchedule(params, assets),
+      runs: params.asShown ? results : await runSameSchedule(params, assets),
       patches: patchesOf(results, [...patchFiles, ...assets.patches]),
       missing: params.missing ?? unjudged.map((build) => ({ build, reason: "it was not run" })),
       diffs: diffsOf(results, assets, patchFiles),

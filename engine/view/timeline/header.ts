@@ -3,7 +3,7 @@ import { buildLabels, clipped } from "../../analysis/trace/words";
 import { GUTTER, type TimelineLayout } from "./layout";
 
 const NODE_BAND = 18;
-const LONGEST_NAME = 12;
+const LONGEST_NAME = 18;
 
 /** In degrees. Names on close rails must stand steeper to clear each other. */
 function slantOf({ style, pitch }: TimelineLayout): number {
@@ -20,9 +20,9 @@ export function headerHeight(layout: TimelineLayout): number {
 }
 
 /** Each build's name, cut in the middle to the room that the lanes' names leave it. */
-export function columnLabels(layout: TimelineLayout, initials: boolean): string[] {
+export function columnLabels(layout: TimelineLayout): string[] {
   const { comparison, width, lanes, pitch, style } = layout;
-  const names = initials ? 10 : style === "columns" ? 100 : Math.max(pitch, 64);
+  const names = style === "columns" ? 100 : Math.max(pitch, 64);
   const room = Math.max(
     8,
     Math.floor((width - (lanes.at(-1)?.x ?? GUTTER) - names - 8) / CHAR_WIDTH.mono),
@@ -35,22 +35,6 @@ export function columnLabels(layout: TimelineLayout, initials: boolean): string[
   });
 }
 
-export const INITIALS_HEIGHT = 18;
-
-/** A low header, for use under a key that spells the names out. */
-export function drawInitials({ lanes, pitch }: TimelineLayout): Shape[] {
-  return lanes.map(({ x, name, node, paint, backendType }, index) => ({
-    ...label(x, INITIALS_HEIGHT / 2, [...name][0], {
-      fill: paint,
-      "font-size": Math.min(11, pitch + 1),
-      "font-weight": 700,
-      "text-anchor": "middle",
-    }),
-    title: `${name} (${backendType}) on ${node}`,
-    target: index,
-  }));
-}
-
 /** The names of nodes and lanes. A name's target is the index of its lane. */
 export function drawHeader(layout: TimelineLayout, pinned: string[] = []): Shape[] {
   const { lanes, style, pitch } = layout;
@@ -59,7 +43,9 @@ export function drawHeader(layout: TimelineLayout, pinned: string[] = []): Shape
   return lanes.flatMap(({ x, name, node, key, paint, backendType }, index) => {
     const y = bottom - (style === "columns" ? 12 : 9);
     const slant = slantOf(layout);
-    const text = slant ? clipped(name, LONGEST_NAME) : name;
+    // Names that are alike mostly differ at the end.
+    const text =
+      slant && name.length > LONGEST_NAME ? clipped(name, LONGEST_NAME - 6) + name.slice(-6) : name;
     const attributes = {
       fill: paint,
       "font-weight": 600,

@@ -72,15 +72,16 @@ export interface CellText {
 }
 
 const WRAPPING: Partial<Record<StepEvent["kind"], number>> = {
-  violation: 4,
+  violation: Infinity,
   error: 2,
   command: 2,
-  cause: 3,
+  cause: Infinity,
+  read: 2,
   wait: 3,
   message: 2,
   held: 2,
   preempted: 2,
-  write: 2,
+  write: 3,
   reset: 3,
   warning: 2,
 };

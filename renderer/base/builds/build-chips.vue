@@ -14,10 +14,15 @@ async function choose(index: number): Promise<void> {
 
 <template>
   <div class="builds" role="group" aria-label="Builds to compare">
-    <span v-for="(build, index) in builds" :key="build" class="chip">
+    <span
+      v-for="(build, index) in builds"
+      :key="build"
+      class="chip"
+      :class="{ unused: index >= most }"
+    >
       <button
         class="truncate name"
-        :title="`Replace ${build}`"
+        :title="index < most ? `Replace ${build}` : `Not run: the window compares ${most} builds`"
         :aria-label="build"
         @click="choose(index)"
       >
@@ -49,8 +54,15 @@ async function choose(index: number): Promise<void> {
 .builds {
   display: flex;
   align-items: center;
+  flex-wrap: wrap;
   gap: var(--space-1);
   min-width: 0;
+  padding-block: var(--space-1);
+}
+
+.unused .name {
+  color: var(--fg-muted);
+  text-decoration: line-through;
 }
 
 .chip {

@@ -1,15 +1,15 @@
 import { defineStore } from "pinia";
 import { shallowRef } from "vue";
-import type { SourceFile } from "../../../engine/client";
+import { isCPatchName, type SourceFile } from "../../../engine/client";
 import { PATCH_EXTENSION, patchName, type PatchDocument } from "../documents/document";
 import { useDocuments } from "../documents/documents";
 import { useLibrary } from "../library/library";
 import { useWorkspace } from "../library/workspace";
 import { pickBuild } from "./pick-build";
-import { engines } from "../engines/engines";
 import { stem } from "../ui/format";
 import { ownPatchTabs } from "./own-patches";
 import { scenarioFor } from "./scenario-for";
+import { reviewPatches } from "./open-review";
 
 export interface Place {
   file: string;
@@ -31,16 +31,19 @@ function unusedName(wanted: string): string {
   );
 }
 
+function activeScenario(): string | null {
+  const { active } = useDocuments();
+  if (active?.kind === "patch") return active.scenario;
+  return active?.kind === "scenario" ? (active.library ?? active.id) : null;
+}
+
 function openSource(base: string, name: string): PatchDocument {
-  const documents = useDocuments();
-  const { active } = documents;
-  const scenario =
-    active?.kind === "patch"
-      ? active.scenario
-      : active?.kind === "scenario"
-        ? (active.library ?? active.id)
-        : null;
-  return documents.open({ kind: "patch", name: unusedName(name), base, scenario });
+  return useDocuments().open({
+    kind: "patch",
+    name: unusedName(name),
+    base,
+    scenario: activeScenario(),
+  });
 }
 
 /** Opens the build's source, ready to become a patch on top of it; or the user's patch that it ends in. */
@@ -52,7 +55,7 @@ export function editBuild(build: string, place: Place | null = null): void {
 }
 
 export async function newPatch(): Promise<void> {
-  const build = await pickBuild("Edit the source of");
+  const build = await pickBuild("Edit the source of", { trees: false });
   if (build !== null) editBuild(build);
 }
 
@@ -78,12 +81,16 @@ export function openLibraryPatch(name: string, preview = false): void {
   });
 }
 
-export async function openCPatch(file: SourceFile): Promise<void> {
-  const { title } = await engines.model.request("bridge", { file, build: "master" });
-  const name = stem(file.name)
-    .toLowerCase()
-    .replace(/[^\w]+/g, "-")
-    .slice(0, 32)
-    .replace(/^-|-$/g, "");
-  Object.assign(openSource("master", name || "my-patch"), { cPatch: file, title: title ?? "" });
+/** Opens a patch that came with a trace or a finding. With the first edit, builds mean the tab. */
+export function openEmbeddedPatch({ name, text }: SourceFile): void {
+  if (isCPatchName(name)) return reviewPatches([{ name, text, path: null }]);
+  const documents = useDocuments();
+  if (documents.show((tab) => tab.kind === "patch" && tab.text === text)) return;
+  documents.open({
+    kind: "patch",
+    name: documents.unusedName(stem(name), PATCH_EXTENSION),
+    text,
+    savedText: text,
+    scenario: activeScenario(),
+  });
 }

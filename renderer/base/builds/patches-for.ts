@@ -10,7 +10,10 @@ export function patchesFor(builds: string[], available: SourceFile[]): SourceFil
   const texts = [...builds];
   for (const text of texts)
     for (const patch of available)
-      if (!needed.has(patch) && text.includes(stem(patch.name))) {
+      if (
+        !needed.has(patch) &&
+        text.includes(patch.name.includes("/") ? patch.name : stem(patch.name))
+      ) {
         needed.add(patch);
         texts.push(patch.text);
       }

@@ -1,13 +1,15 @@
 import { z } from "zod";
-import { EVIDENCE, UNCHECKED } from "../../../engine/client";
+import { EVIDENCE, isCPatchName, UNCHECKED } from "../../../engine/client";
 import type {
   HuntProgress,
   HuntResult,
   Matrix,
   MatrixProgress,
   Move,
+  ReviewProgress,
+  ReviewResult,
 } from "../../../engine/client";
-import { stem } from "../ui/format";
+import { baseName, stem } from "../ui/format";
 
 export const PATCH_EXTENSION = ".slotpatch";
 
@@ -25,7 +27,7 @@ const common = z.object({
   library: z.string().nullable().default(null),
   /** A tab that was only looked at gives way to the next one. */
   preview: z.boolean().default(false),
-  /** The user's choice of builds to compare, if they made one. */
+  /** The builds of its results. A scenario has them only where they differ from its `compare`. */
   builds: z.array(z.string()).nullable().default(null),
   /** What another program did to the file, until the user settles it. Null text: it is gone. */
   conflict: z.object({ text: z.string().nullable() }).nullable().default(null),
@@ -52,12 +54,20 @@ const patch = common.extend({
   file: z.string().nullable().default(null),
   /** What to try it on: the id of an open scenario, or the name of one in the library. */
   scenario: z.string().nullable().default(null),
-  /** The patch to PostgreSQL's C source that it stands for. */
-  cPatch: sourceFile.nullable().default(null),
 });
 
-/** A tab that works on a copy of what another tab held when it was opened. It has no file. */
-const derived = common.extend({ embeddedPatches: z.array(sourceFile).default(() => []) });
+/**
+ * A tab with no file, which keeps results. Its `text`, `builds`, `embeddedPatches` and `tree` are
+ * the inputs that those results belong to.
+ */
+const derived = common.extend({
+  /** The id, path and library name of the tab whose scenario it follows while that is open. */
+  origin: z.array(z.string()).default(() => []),
+  embeddedPatches: z.array(sourceFile).default(() => []),
+  tree: z.string().nullable().default(null),
+  /** What was run, where the lab had to rewrite `text` for it. */
+  rewritten: z.string().nullable().default(null),
+});
 
 const stepping = derived.extend({
   kind: z.literal("stepping"),
@@ -70,6 +80,8 @@ const stepping = derived.extend({
 /** A survey may take an hour, so what it has found is kept with its tab. */
 const matrix = derived.extend({
   kind: z.literal("matrix"),
+  /** Whether a script is made into a race first. */
+  asRace: z.boolean().default(false),
   result: z.custom<Matrix>().nullable().default(null),
   progress: z.custom<MatrixProgress>().nullable().default(null),
 });
@@ -82,6 +94,20 @@ const hunt = derived.extend({
   progress: z.custom<HuntProgress>().nullable().default(null),
 });
 
+const review = derived.extend({
+  kind: z.literal("review"),
+  base: z.string(),
+  /** The build to compare with the base, where that is not the base with `patches`. */
+  patched: z.string().nullable().default(null),
+  /** C patches, in order. `name` is the word after `+`. One with a path follows its file. */
+  patches: z.array(sourceFile.extend({ path: z.string().nullable() })).default(() => []),
+  /** The user's own scenarios as they last ran, each with the tab that it follows. */
+  scenarios: z.array(sourceFile.extend({ origin: z.array(z.string()) })).default(() => []),
+  minutes: z.number().positive().default(2),
+  result: z.custom<ReviewResult>().nullable().default(null),
+  progress: z.custom<ReviewProgress>().nullable().default(null),
+});
+
 /** Drafts are stored in this shape, so a new field needs a default. */
 export const documentSchema = z.discriminatedUnion("kind", [
   scenario,
@@ -89,6 +115,7 @@ export const documentSchema = z.discriminatedUnion("kind", [
   stepping,
   matrix,
   hunt,
+  review,
 ]);
 
 export type LabDocument = z.output<typeof documentSchema>;
@@ -98,6 +125,28 @@ export type PatchDocument = z.output<typeof patch>;
 export type SteppingDocument = z.output<typeof stepping>;
 export type MatrixDocument = z.output<typeof matrix>;
 export type HuntDocument = z.output<typeof hunt>;
+export type ReviewDocument = z.output<typeof review>;
+export type SurveyDocument = MatrixDocument | HuntDocument | ReviewDocument;
+export type DerivedDocument = SteppingDocument | SurveyDocument;
+
+export function isDerived(document: LabDocument): document is DerivedDocument {
+  return document.kind !== "scenario" && document.kind !== "patch";
+}
+
+/** What another tab can know this one by, also after it was closed and opened again. */
+export function identityOf({ id, path, library }: LabDocument): string[] {
+  return [id, path, library].filter((name) => name !== null);
+}
+
+/** A file's name as a word of a build, in which `+` and `~` would start another. */
+export function patchWord(fileName: string): string {
+  const name = baseName(fileName).replace(/[^\w.-]+/g, "-");
+  return `./${name}${isCPatchName(name) ? "" : ".patch"}`;
+}
+
+export function reviewedBuild({ base, patched, patches }: ReviewDocument): string {
+  return patched ?? [base, ...patches.map(({ name }) => name)].join("+");
+}
 
 export function isUnsaved(document: LabDocument): boolean {
   if (document.conflict?.text === null) return true;
@@ -125,7 +174,11 @@ export function labelOf(document: LabDocument): string {
   if (document.kind === "stepping") return `Stepping ${stem(document.name)}`;
   if (document.kind === "matrix") return `Releases: ${stem(document.name)}`;
   if (document.kind === "hunt") return `Hunt on ${document.build}`;
+  if (document.kind === "review") {
+    const subject = document.patched ?? stem(document.patches[0]?.name ?? "");
+    return subject ? `Review: ${subject}` : "Review";
+  }
   if (document.kind !== "patch") return document.library ?? document.name;
-  if (isPlainSource(document)) return document.cPatch?.name ?? `${document.base} source`;
+  if (isPlainSource(document)) return `${document.base} source`;
   return document.path === null ? patchName(document) : document.name;
 }

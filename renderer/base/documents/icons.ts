@@ -1,4 +1,4 @@
-import { Crosshair, FileDiff, FlaskConical, Footprints, Grid3x3 } from "@lucide/vue";
+import { Crosshair, FileDiff, FlaskConical, Footprints, Grid3x3, ScanSearch } from "@lucide/vue";
 import type { Component } from "vue";
 import type { LabDocument } from "./document";
 
@@ -8,4 +8,5 @@ export const DOCUMENT_ICONS: Record<LabDocument["kind"], Component> = {
   stepping: Footprints,
   matrix: Grid3x3,
   hunt: Crosshair,
+  review: ScanSearch,
 };

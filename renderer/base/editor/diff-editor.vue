@@ -4,11 +4,15 @@ import { MODEL_LANGUAGE } from "./grammars";
 import { createModel, EDITOR_OPTIONS, monaco, type TextModel } from "./monaco";
 
 /** A model as `after` can be edited in place. Give the component a key: it reads its props once. */
-const { before, after } = defineProps<{ before: string; after: string | TextModel }>();
+const {
+  before,
+  after,
+  language = MODEL_LANGUAGE,
+} = defineProps<{ language?: string; before: string; after: string | TextModel }>();
 
 const element = useTemplateRef("element");
-const original = createModel(before, MODEL_LANGUAGE);
-const modified = typeof after === "string" ? createModel(after, MODEL_LANGUAGE) : after;
+const original = createModel(before, language);
+const modified = typeof after === "string" ? createModel(after, language) : after;
 let editor: monaco.editor.IStandaloneDiffEditor | undefined;
 
 onMounted(() => {

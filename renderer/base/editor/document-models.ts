@@ -2,7 +2,7 @@ import { defineStore } from "pinia";
 import { effectScope, watch, type EffectScope } from "vue";
 import type { LabDocument } from "../documents/document";
 import { useDocuments } from "../documents/documents";
-import { createModel, replaceText, type TextModel } from "./monaco";
+import { createModel, replaceDifference, type TextModel } from "./monaco";
 
 interface Binding {
   document: LabDocument;
@@ -25,7 +25,7 @@ export const useDocumentModels = defineStore("document-models", () => {
     const adopt = (text: string): void => {
       if (text === model.getValue()) return;
       adopting = true;
-      replaceText(model, text);
+      replaceDifference(model, text);
       adopting = false;
     };
     const scope = effectScope(true);

@@ -5,6 +5,10 @@ export const SCENARIO_LANGUAGE = "scenario";
 /** Model source to read. As `typescript`, two builds' files would clash in one global scope. */
 export const MODEL_LANGUAGE = "model";
 
+export function languageOf(file: string): string {
+  return /\.[ch]$/.test(file) ? "c" : MODEL_LANGUAGE;
+}
+
 const SQL_WORDS =
   /\b(?:SELECT|FROM|WHERE|ORDER|BY|AND|OR|NOT|IS|NULL|AS|CHECKPOINT|BEGIN|COMMIT|ROLLBACK|INSERT|INTO|VALUES|CREATE|DROP|TABLE|DATABASE|VACUUM|ALTER|SYSTEM|SET|RESET|TO)\b/;
 

@@ -1,6 +1,7 @@
 import * as monaco from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 import "monaco-editor/features/register.all";
+import "monaco-editor/languages/definitions/cpp/register";
 import "monaco-editor/languages/definitions/typescript/register";
 import TypeScriptWorker from "monaco-editor/languages/features/typescript/ts.worker?worker";
 import type { SourceRange } from "../../../engine/client";
@@ -48,7 +49,7 @@ export function toEditorRange({ line, column, endLine, endColumn }: SourceRange)
 export function createModel(text: string, language: string, uri?: monaco.Uri): TextModel {
   const model = monaco.editor.createModel(text, language, uri);
   model.updateOptions({
-    tabSize: 2,
+    tabSize: language === "c" ? 4 : 2,
     indentSize: 2,
     insertSpaces: true,
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
@@ -65,6 +66,18 @@ export function replaceText(
   model.pushStackElement();
   model.pushEditOperations(null, [{ range, text }], () => null);
   model.pushStackElement();
+}
+
+/** Replaces only the lines that differ, so that the cursor and the view stay where they are. */
+export function replaceDifference(model: TextModel, text: string): void {
+  const [old, now] = [model.getLinesContent(), text.split(/\r?\n/)];
+  const shared = Math.min(old.length, now.length) - 1;
+  let [head, tail] = [0, 0];
+  while (head < shared && old[head] === now[head]) head++;
+  while (head + tail < shared && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const last = old.length - tail;
+  const range = new monaco.Range(head + 1, 1, last, model.getLineMaxColumn(last));
+  replaceText(model, now.slice(head, now.length - tail).join("\n"), range);
 }
 
 export function moveCursor(editor: Editor, line: number, column = 1): void {

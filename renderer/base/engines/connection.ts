@@ -6,8 +6,10 @@ import {
   type ParamsOf,
   type ProgressOf,
   type ResultOf,
+  type TreeLocation,
 } from "../../../engine/client";
 import type { EngineExit, EngineHost } from "../host/host";
+import { withTree } from "./tree-location";
 
 export class EngineCrashed extends Error {
   override name = "EngineCrashed";
@@ -18,6 +20,8 @@ export interface RequestOptions<M extends Method> {
   stop?: AbortSignal;
   /** Drops the request only if it is still waiting, which keeps the engine's compiled builds. */
   skip?: AbortSignal;
+  /** Says that it has to wait for earlier requests, and then that its turn has come. */
+  onQueued?: (queued: boolean) => void;
   onProgress?: (progress: ProgressOf<M>) => void;
 }
 
@@ -26,6 +30,7 @@ export class EngineConnection {
   private client: EngineClient;
   private receive?: (message: unknown) => void;
   private lastExit: EngineExit | null = null;
+  private unanswered = 0;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -43,10 +48,16 @@ export class EngineConnection {
 
   request<M extends Method>(
     method: M,
-    params: ParamsOf<M>,
+    params: ParamsOf<M> | (ParamsOf<M> & { tree: TreeLocation }),
     options: RequestOptions<M> = {},
   ): Promise<ResultOf<M>> {
-    const answer = this.queue.then(() => this.send(method, params, options));
+    if (this.unanswered++ > 0) options.onQueued?.(true);
+    const answer = this.queue
+      .then(() => {
+        options.onQueued?.(false);
+        return this.send(method, params, options);
+      })
+      .finally(() => this.unanswered--);
     this.queue = answer.catch(() => undefined);
     return new Promise((resolve, reject) => {
       options.stop?.addEventListener("abort", () => reject(new EngineStopped()), { once: true });
@@ -64,7 +75,7 @@ export class EngineConnection {
       if (stop?.aborted || skip?.aborted) throw new EngineStopped();
       stop?.addEventListener("abort", kill);
       try {
-        return await this.client.request(method, params, onProgress);
+        return await this.client.request(method, withTree(params), onProgress);
       } catch (error) {
         if (!(error instanceof EngineStopped) || this.lastExit !== "crashed") throw error;
         if (crashes >= this.retriesAfterCrash)

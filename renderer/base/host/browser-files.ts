@@ -13,6 +13,7 @@ import {
 import { isListed, nothingOpened, openEach, withRecent } from "./file-kinds";
 import type { FileRef, Opened, TextFile, Unsubscribe } from "./host";
 import type { UnwatchedFiles } from "./watched-files";
+import { chooseTree, isTree, locateTree, shelveTree } from "./browser-tree";
 
 const RECENT_KEY = "slotlab-recent-1";
 
@@ -26,11 +27,10 @@ function noteRecent<T extends FileRef>(file: T): T {
 }
 
 function openPicked(items: (Picked | FileSystemDirectoryHandle)[]): Promise<Opened> {
-  return openEach(items, (item) =>
-    item instanceof File || item.kind === "file"
-      ? shelvePicked(item).then(noteRecent)
-      : shelveFolder(item),
-  );
+  return openEach(items, async (item) => {
+    if (item instanceof File || item.kind === "file") return noteRecent(await shelvePicked(item));
+    return (await isTree(item)) ? { tree: await shelveTree(item) } : shelveFolder(item);
+  });
 }
 
 async function openDropped(data: DataTransfer): Promise<Opened> {
@@ -147,5 +147,7 @@ export function browserFiles(): UnwatchedFiles {
     recent: async () => recentPaths().map((path) => ({ path, name: nameOf(path) })),
     stamp,
     chooseDirectory: async () => null,
+    chooseTree,
+    locateTree,
   };
 }

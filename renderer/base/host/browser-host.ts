@@ -4,6 +4,7 @@ import { enginesByName, type RunningEngine } from "./engine-host";
 import EngineWorker from "./engine-worker?worker";
 import type { Host, Store } from "./host";
 import { withWatching } from "./watched-files";
+import { draftClaims } from "./browser-claims";
 
 function startWorker(receive: (message: unknown) => void, died: () => void): RunningEngine {
   const worker = new EngineWorker({ name: "engine" });
@@ -52,6 +53,7 @@ export function createBrowserHost(): Host {
     openEngine: enginesByName(() => startWorker),
     files: withWatching(browserFiles()),
     drafts: browserStore("drafts"),
+    claimDraft: draftClaims(),
     settings: browserStore("settings"),
     copyText: (text) => navigator.clipboard.writeText(text),
     openLink,

@@ -53,6 +53,8 @@ function desktopFiles({ calls, on, openDropped }: DesktopBridge): UnwatchedFiles
     recent: () => answer(calls.recent()),
     stamp: (path) => answer(calls.stamp(path)),
     chooseDirectory: (title) => answer(calls.chooseDirectory(title)),
+    chooseTree: () => answer(calls.chooseTree()),
+    locateTree: async (path) => ({ path }),
   };
 }
 
@@ -86,6 +88,7 @@ export function createDesktopHost(bridge: DesktopBridge): Host {
     openEngine: enginesByName((name) => engineStarter(bridge, name)),
     files: withWatching(desktopFiles(bridge)),
     drafts: desktopStore(bridge, "drafts"),
+    claimDraft: async () => true,
     settings: desktopStore(bridge, "settings"),
     copyText: (text) => answer(calls.copyText(text)),
     openLink: (url) => answer(calls.openLink(url)),

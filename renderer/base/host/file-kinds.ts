@@ -1,12 +1,12 @@
 import { decodeText } from "../../../engine/client";
-import type { Opened, TextFile } from "./host";
+import type { FileRef, Folder, Opened, TextFile } from "./host";
 
 export const PATCH_EXTENSION = "slotpatch";
 
 export const FILE_KINDS: { name: string; extensions: string[] }[] = [
   { name: "Scenarios", extensions: ["yaml", "yml"] },
   { name: "Model patches", extensions: [PATCH_EXTENSION] },
-  { name: "C patches", extensions: ["patch", "diff"] },
+  { name: "C patches", extensions: ["patch", "diff", "mbox"] },
   { name: "Traces", extensions: ["json"] },
 ];
 
@@ -15,6 +15,8 @@ export const OPENABLE_EXTENSIONS: string[] = FILE_KINDS.flatMap((kind) => kind.e
 /** So that choosing a home directory or a source tree by mistake does no harm. */
 export const FOLDER_LIMITS = { depth: 8, files: 2000, entries: 50_000 };
 
+/** A folder that has it is PostgreSQL's source, and no folder of scenarios. */
+export const TREE_LANDMARK = ["src", "backend", "replication"];
 const MAX_FILE_MB = 128;
 const MAX_RECENT = 12;
 
@@ -52,13 +54,14 @@ export function nothingOpened(): Opened {
 /** One item that cannot be opened does not keep the others from opening. */
 export async function openEach<T>(
   items: Iterable<T>,
-  open: (item: T) => Promise<TextFile | NonNullable<Opened["folder"]>>,
+  open: (item: T) => Promise<TextFile | Folder | { tree: FileRef }>,
 ): Promise<Opened> {
   const opened = nothingOpened();
   for (const item of items) {
     try {
       const result = await open(item);
       if ("text" in result) opened.files.push(result);
+      else if ("tree" in result) opened.tree = result.tree;
       else opened.folder = result;
     } catch (error) {
       opened.errors.push((error as Error).message);

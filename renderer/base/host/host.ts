@@ -1,3 +1,5 @@
+import type { TreeLocation } from "../../../engine/client";
+
 /**
  * Whatever differs between the desktop app and a browser. ./index picks one.
  *
@@ -12,6 +14,11 @@ export interface Host {
   readonly files: Files;
   /** Unsaved text. Write on every edit: what was written survives any crash. */
   readonly drafts: Store;
+  /**
+   * A browser's windows share their drafts, and each draft belongs to one of them until that closes.
+   * False if another window has it; then it must be neither written nor deleted.
+   */
+  claimDraft(key: string): Promise<boolean>;
   /** Theme, pane sizes, open tabs and the like. */
   readonly settings: Store;
   copyText(text: string): Promise<void>;
@@ -75,6 +82,8 @@ export interface Opened {
   errors: string[];
   /** A library scenario that `slotlab open` named. */
   library?: string;
+  /** A folder that holds PostgreSQL's source. */
+  tree?: FileRef;
 }
 
 export interface FileChange {
@@ -107,10 +116,14 @@ export interface Files {
   recent(): Promise<FileRef[]>;
   /** Replaces the set of files that `onChanged` reports. */
   watch(paths: string[]): void;
-  /** Another program changed or removed a watched file. The lab's own saves are not reported. */
+  /** Another program changed or removed a watched file. Save is not reported, but Save As is. */
   onChanged(listener: (change: FileChange) => void): Unsubscribe;
   /** Chooses a directory without listing it, such as PostgreSQL's `bin`. Null in a browser. */
   chooseDirectory(title: string): Promise<string | null>;
+  /** Chooses PostgreSQL's source, which the engines read themselves. */
+  chooseTree(): Promise<FileRef | null>;
+  /** Where the engines find it. In a new session a browser needs a click first, and gives null. */
+  locateTree(path: string): Promise<TreeLocation | null>;
 }
 
 /** Text by key, kept between sessions. Callers version and validate what they store. */

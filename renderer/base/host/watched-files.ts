@@ -84,6 +84,8 @@ export function withWatching(files: UnwatchedFiles): Files {
       inTurn(async () => {
         const file = await files.saveAs(name, text);
         if (file) known.set(file.path, { text });
+        // An export, or another tab, may have taken the place of a file that is open.
+        if (file && watched.includes(file.path)) changes.emit({ path: file.path, text });
         return file;
       }),
     watch(paths: string[]): void {

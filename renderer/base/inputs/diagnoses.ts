@@ -1,19 +1,17 @@
 import { defineStore } from "pinia";
-import { shallowReactive } from "vue";
-import type {
-  Diagnostic,
-  ScenarioInput,
-  ScenarioSummary,
-  SourceFile,
-} from "../../../engine/client";
+import { reactive, shallowReactive } from "vue";
+import type { Diagnostic, ScenarioInput, ScenarioSummary } from "../../../engine/client";
 import type { ScenarioDocument } from "../documents/document";
 import { useDocuments } from "../documents/documents";
 import { useLibrary } from "../library/library";
-import { ownPatches } from "../builds/own-patches";
-import { MAX_BUILDS, type Mode, type Trial } from "./trial";
+import { firstOfEachName, ownPatches, reviewedPatches } from "../builds/own-patches";
+import { MAX_BUILDS, type Inputs } from "./task";
 import { engines } from "../engines/engines";
 import { host } from "../host/index";
 import { patchesFor } from "../builds/patches-for";
+import { treeStampFor } from "../builds/tree";
+import { withCompare } from "../builds/with-compare";
+import type { TextFile } from "../host/host";
 
 export interface Checked {
   text: string;
@@ -25,28 +23,35 @@ export interface Checked {
 /** What the engine says about each open scenario. */
 export const useDiagnoses = defineStore("diagnoses", () => {
   const checked = shallowReactive(new Map<string, Checked>());
-  const namedByPath = shallowReactive(new Map<string, SourceFile[]>());
+  const namedByPath = reactive(new Map<string, TextFile[]>());
   const documents = useDocuments();
 
-  /** Of patches with one name, the embedded one wins, then an open tab's. */
-  function inputOf(document: ScenarioDocument): Required<ScenarioInput> {
-    const patches = [
-      ...document.embeddedPatches,
+  /** Of patches with one name, the user's own wins, and a copy that came with the tab is the last resort. */
+  function availableTo(document: ScenarioDocument): Required<ScenarioInput> {
+    const patchFiles = firstOfEachName([
       ...ownPatches(),
       ...(namedByPath.get(document.id) ?? []),
-    ];
-    const patchFiles = patches
-      .filter((patch) => patches.find(({ name }) => name === patch.name) === patch)
-      .map(({ name, text }) => ({ name, text }));
+      ...reviewedPatches(),
+      ...document.embeddedPatches,
+    ]);
     return { scenario: { name: document.name, text: document.text }, patchFiles };
+  }
+
+  /** With only the patches that it names, so that an edit of another changes nothing. */
+  function requestOf(document: ScenarioDocument): Required<ScenarioInput> {
+    const { scenario, patchFiles } = availableTo(document);
+    return {
+      scenario,
+      patchFiles: patchesFor([...(document.builds ?? []), scenario.text], patchFiles),
+    };
   }
 
   /** A patch that cannot be read stays missing, which the engine reports where it is named. */
   async function readPatches({ id, path }: ScenarioDocument, names: string[]): Promise<void> {
     if (path === null || names.length === 0) return;
-    const read = async (name: string): Promise<SourceFile[]> => {
+    const read = async (name: string): Promise<TextFile[]> => {
       const file = await host.files.readRelative(path, name).catch(() => null);
-      return file ? [{ name, text: file.text }] : [];
+      return file ? [{ ...file, name }] : [];
     };
     namedByPath.set(id, (await Promise.all([...new Set(names)].map(read))).flat());
   }
@@ -58,14 +63,19 @@ export const useDiagnoses = defineStore("diagnoses", () => {
     const knownPaths = (): string[] => (namedByPath.get(document.id) ?? []).map(({ name }) => name);
     await readPatches(document, [...knownPaths(), ...chosen]);
     for (;;) {
-      const input = inputOf(document);
+      const input = requestOf(document);
       const diagnosis = await engines.model.request("diagnose", input, { skip });
       const known = knownPaths();
       if (diagnosis.missingPatchFiles.length > 0)
         await readPatches(document, [...known, ...diagnosis.missingPatchFiles]);
       if (knownPaths().length > known.length) continue;
       if (!documents.all.includes(document)) return;
-      const summary = diagnosis.summary ?? checked.get(document.id)?.summary ?? null;
+      const before = checked.get(document.id)?.summary;
+      const summary = diagnosis.summary ?? before ?? null;
+      // A trace's builds give way to `compare` as soon as that is edited.
+      const compare = summary?.compare.join();
+      if (compare === document.builds?.join() || (before && compare !== before.compare.join()))
+        document.builds = null;
       checked.set(document.id, {
         text: input.scenario.text,
         diagnostics: diagnosis.diagnostics,
@@ -82,20 +92,25 @@ export const useDiagnoses = defineStore("diagnoses", () => {
       checked.set(id, { text, diagnostics: [], summary: entry });
   }
 
+  /** All that the tab names, of which the first few are run. */
   function buildsOf(document: ScenarioDocument): string[] {
-    const named = checked.get(document.id)?.summary?.compare ?? ["master"];
-    return (document.builds ?? named).slice(0, MAX_BUILDS);
+    return document.builds ?? checked.get(document.id)?.summary?.compare ?? ["master"];
   }
 
-  function trialOf(document: ScenarioDocument, mode: Mode): Trial {
-    const builds = buildsOf(document);
-    const { scenario, patchFiles } = inputOf(document);
-    return {
-      mode,
-      scenario,
-      builds,
-      patchFiles: patchesFor([...builds, scenario.text], patchFiles),
-    };
+  function setBuilds(document: ScenarioDocument, compare: string[]): void {
+    Object.assign(document, {
+      text: withCompare(document.text, compare),
+      builds: null,
+      preview: false,
+    });
+    const last = checked.get(document.id);
+    if (last?.summary) checked.set(document.id, { ...last, summary: { ...last.summary, compare } });
+  }
+
+  function inputsOf(document: ScenarioDocument): Inputs {
+    const builds = buildsOf(document).slice(0, MAX_BUILDS);
+    const { scenario, patchFiles } = requestOf(document);
+    return { scenario, builds, patchFiles, tree: treeStampFor(builds) };
   }
 
   documents.onClose((id) => {
@@ -103,5 +118,14 @@ export const useDiagnoses = defineStore("diagnoses", () => {
     namedByPath.delete(id);
   });
 
-  return { checked, inputOf, refresh, adoptLibrarySummary, buildsOf, trialOf };
+  return {
+    checked,
+    namedByPath,
+    availableTo,
+    refresh,
+    adoptLibrarySummary,
+    buildsOf,
+    setBuilds,
+    inputsOf,
+  };
 });

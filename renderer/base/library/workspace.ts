@@ -1,8 +1,7 @@
 import { defineStore } from "pinia";
-import { shallowRef } from "vue";
-import type { SourceFile } from "../../../engine/client";
+import { ref, shallowRef } from "vue";
 import { PATCH_EXTENSION } from "../documents/document";
-import type { Folder } from "../host/host";
+import type { Folder, TextFile } from "../host/host";
 import { host } from "../host/index";
 import { stem } from "../ui/format";
 import { usePreferences } from "../preferences/preferences";
@@ -11,12 +10,12 @@ import { usePreferences } from "../preferences/preferences";
 export const useWorkspace = defineStore("workspace", () => {
   const preferences = usePreferences();
   const folder = shallowRef<Folder | null>(null);
-  const patches = shallowRef<SourceFile[]>([]);
+  const patches = ref<TextFile[]>([]);
 
   async function adopt(opened: Folder): Promise<void> {
     const paths = opened.files.filter(({ name }) => name.endsWith(PATCH_EXTENSION));
     const files = await Promise.all(paths.map(({ path }) => host.files.read(path).catch(() => [])));
-    const found = files.flat().map(({ name, text }) => ({ name: stem(name), text }));
+    const found = files.flat().map((file) => ({ ...file, name: stem(file.name) }));
     if (JSON.stringify(found) !== JSON.stringify(patches.value)) patches.value = found;
     folder.value = opened;
     preferences.folder = opened.path;

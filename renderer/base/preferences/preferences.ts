@@ -16,6 +16,8 @@ const schema = z.object({
   searchSeconds: z.number().positive().nullable().catch(null),
   allFailures: z.boolean().catch(false),
   folder: z.string().nullable().catch(null),
+  /** PostgreSQL's source, for builds from C. */
+  tree: z.string().nullable().catch(null),
   postgresBin: z.string().catch(""),
   expandedGroups: z.array(z.string()).catch(["folder"]),
 });

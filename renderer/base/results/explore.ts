@@ -8,15 +8,8 @@ import { stem } from "../ui/format";
 import { useNotices } from "../ui/notices";
 import { usePrompts } from "../ui/prompts";
 import { libraryRaceFor } from "./library-race";
-import { carriedPatches } from "./open-result";
-import { prepareTrial, startTrial } from "./trials";
+import { isScript, prepareInputs, startTask } from "./start";
 import { openScenarioText } from "../documents/open-text";
-
-/** False also for a text that cannot be read, which whatever runs it will explain. */
-export async function isScript(scenario: SourceFile): Promise<boolean> {
-  const { summary } = await engines.model.request("diagnose", { scenario });
-  return summary?.races === false;
-}
 
 /** A script has one schedule. Returns its statements as a race, or null if it is a race already. */
 export async function raceOf(scenario: SourceFile): Promise<SourceFile | null> {
@@ -41,12 +34,12 @@ async function chooseRace(script: SourceFile): Promise<LibraryEntry | "own" | nu
 
 /** A script is explored as a race, in a tab of its own that the user can read and change. */
 export async function explore(document: LabDocument): Promise<void> {
-  const trial = await prepareTrial(document, "explore");
-  if (!trial) return;
-  const chosen = await chooseRace(trial.scenario);
+  const inputs = await prepareInputs(document);
+  if (!inputs) return;
+  const chosen = await chooseRace(inputs.scenario);
   if (!chosen) return;
-  const race = chosen === "own" ? await raceOf(trial.scenario) : chosen.file;
-  if (!race) return startTrial(document, "explore");
+  const race = chosen === "own" ? await raceOf(inputs.scenario) : chosen.file;
+  if (!race) return startTask(document, "explore");
   document.preview = false;
   const documents = useDocuments();
   if (chosen !== "own") openLibraryScenario(chosen.name);
@@ -55,8 +48,8 @@ export async function explore(document: LabDocument): Promise<void> {
     openScenarioText(stem(race.name), race.text, false);
   if (document.kind === "patch") {
     [document.scenario, documents.activeId] = [tab.id, document.id];
-    return startTrial(document, "explore");
+    return startTask(document, "explore");
   }
-  Object.assign(tab, { builds: trial.builds, embeddedPatches: carriedPatches(trial) });
-  return startTrial(tab, "explore");
+  Object.assign(tab, { builds: document.builds, embeddedPatches: inputs.patchFiles });
+  return startTask(tab, "explore");
 }

@@ -5,7 +5,8 @@ import { defaultLimits } from "../../../engine/client";
 import InfoBanner from "../ui/info-banner.vue";
 import { usePreferences } from "../preferences/preferences";
 import { describeFound, describeProgress } from "./describe-gap";
-import type { Job } from "./outcomes";
+import { useOutcomes, type Job } from "./outcomes";
+import QueueNote from "./queue-note.vue";
 
 const PHASES = {
   compiling: "Compiling",
@@ -19,9 +20,14 @@ const LONG_SECONDS = 10;
 const { job } = defineProps<{ job: Job }>();
 
 const phase = computed(() => {
-  if (job.trial.mode === "run") return "Running";
+  if (job.task.mode === "run") return "Running";
+  if (job.queued) return "Queued:";
   return job.progress ? PHASES[job.progress.phase] : "Starting";
 });
+const { jobs } = useOutcomes();
+const ahead = computed(
+  () => [...jobs].find(([, { task, queued }]) => task.mode === "explore" && !queued)?.[0],
+);
 const preferences = usePreferences();
 const isLong = computed(() => (job.progress?.seconds ?? 0) > LONG_SECONDS);
 </script>
@@ -32,8 +38,8 @@ const isLong = computed(() => (job.progress?.seconds ?? 0) > LONG_SECONDS);
     <span class="truncate" role="status">
       {{ phase }} <code>{{ job.build }}</code>
     </span>
-    <span v-if="job.trial.builds.length > 1" class="muted">
-      {{ job.answered + 1 }} of {{ job.trial.builds.length }}
+    <span v-if="job.task.builds.length > 1" class="muted">
+      {{ job.answered + 1 }} of {{ job.task.builds.length }}
     </span>
     <span v-if="job.progress?.found" class="truncate found">{{
       describeFound(job.progress.found)
@@ -42,7 +48,8 @@ const isLong = computed(() => (job.progress?.seconds ?? 0) > LONG_SECONDS);
       describeProgress(job.progress)
     }}</span>
   </div>
-  <InfoBanner v-if="isLong && job.progress?.found"
+  <QueueNote v-if="job.queued && job.task.mode === 'explore'" :ahead="ahead" />
+  <InfoBanner v-else-if="isLong && job.progress?.found"
     >A schedule fails. Stop shows it as it was found, without waiting for a simpler one.</InfoBanner
   >
   <InfoBanner v-else-if="isLong">

@@ -12,8 +12,8 @@ import { useDocuments } from "../documents/documents";
 import { engines } from "../engines/engines";
 import { messageOf } from "../ui/format";
 import { usePreferences } from "../preferences/preferences";
-import { questionKey, type Trial } from "../inputs/trial";
-import { patchesFor } from "../builds/patches-for";
+import { answerKey, type Task } from "../inputs/task";
+import { treeStampFor } from "../builds/tree";
 
 /** Why a build has no result, or only part of one. */
 export type Gap = { build: string } & (
@@ -23,7 +23,7 @@ export type Gap = { build: string } & (
 );
 
 export interface Outcome {
-  trial: Trial;
+  task: Task;
   results: RunResult[];
   gaps: Gap[];
   /** After a search: what each build does in the schedule of the first counterexample. */
@@ -32,29 +32,25 @@ export interface Outcome {
   recorded: string[] | null;
 }
 
-/** Whether the timeline shows another build's schedule for this build, and so not its own result. */
-export function showsOtherSchedule({ results, sameSchedule }: Outcome, build: string): boolean {
-  const modeIn = (runs?: RunResult[]): unknown => runs?.find((run) => run.build === build)?.mode;
-  return sameSchedule !== undefined && modeIn(sameSchedule) !== modeIn(results);
-}
-
 export interface Job {
-  trial: Trial;
+  task: Task;
   build: string;
   /** How many builds came before this one. */
   answered: number;
+  /** Whether it still waits for the engine, which another tab has. */
+  queued: boolean;
   progress: Progress | null;
   stop: AbortController;
   superseded: AbortController;
 }
 
-function paramsOf({ scenario, patchFiles }: Trial, build: string): RunParams {
-  return { scenario, build, patchFiles: patchesFor([build], patchFiles) };
+function paramsOf({ scenario, patchFiles }: Task, build: string): RunParams {
+  return { scenario, build, patchFiles };
 }
 
 /** The verdicts stand without it, so a failure only leaves each build with its own schedule. */
 async function runSameSchedule(
-  { scenario, patchFiles }: Trial,
+  { scenario, patchFiles }: Task,
   results: RunResult[],
   stop?: AbortSignal,
 ): Promise<RunResult[] | undefined> {
@@ -71,16 +67,17 @@ export const useOutcomes = defineStore("outcomes", () => {
   const preferences = usePreferences();
 
   function ask(job: Job): Promise<RunResult> {
-    const { trial, build } = job;
-    const params = paramsOf(trial, build);
+    const { task, build } = job;
+    const params = paramsOf(task, build);
     const options = {
       stop: job.stop.signal,
       skip: job.superseded.signal,
+      onQueued: (queued: boolean): void => void (job.queued = queued),
       onProgress: (progress: Progress): void => void (job.progress = progress),
     };
-    if (trial.mode === "run") return engines.live.request("run", params, options);
+    if (task.mode === "run") return engines.live.request("run", params, options);
     const maxSeconds = preferences.searchSeconds ?? undefined;
-    return engines.search.request("explore", { ...params, maxSeconds, all: trial.all }, options);
+    return engines.search.request("explore", { ...params, maxSeconds, all: task.all }, options);
   }
 
   function gapOf(error: unknown, { build, progress }: Job): Gap {
@@ -91,9 +88,9 @@ export const useOutcomes = defineStore("outcomes", () => {
   }
 
   /** What a search had met when it was stopped, or when its engine died. */
-  async function salvage({ trial, build, progress }: Job): Promise<RunResult | null> {
+  async function salvage({ task, build, progress }: Job): Promise<RunResult | null> {
     if (!progress?.found) return null;
-    const params = { ...paramsOf(trial, build), schedules: progress.found.schedules };
+    const params = { ...paramsOf(task, build), schedules: progress.found.schedules };
     const result = await engines.live.request("traceFound", params).catch(() => null);
     return result?.verdict === "violated" ? result : null;
   }
@@ -104,21 +101,22 @@ export const useOutcomes = defineStore("outcomes", () => {
       ({ verdict, build }) =>
         verdict !== "incomplete" && outcome.gaps.every((gap) => gap.build !== build),
     );
-    return new Map(finished.map((result) => [questionKey(outcome.trial, result.build), result]));
+    return new Map(finished.map((result) => [answerKey(outcome.task, result.build), result]));
   }
 
   /** With `reuse`, a build whose question has not changed keeps its answer. */
-  async function start(id: string, trial: Trial, reuse = false): Promise<void> {
+  async function start(id: string, task: Task, reuse = false): Promise<void> {
     const previous = jobs.get(id);
     previous?.superseded.abort();
-    if (previous?.trial.mode === "explore") previous.stop.abort();
+    if (previous?.task.mode === "explore") previous.stop.abort();
 
     const last = outcomes.get(id);
-    const known = finishedResults(reuse && last?.trial.all === trial.all ? last : undefined);
+    const known = finishedResults(reuse && last?.task.all === task.all ? last : undefined);
     const job = shallowReactive<Job>({
-      trial,
-      build: trial.builds[0],
+      task,
+      build: task.builds[0],
       answered: 0,
+      queued: false,
       progress: null,
       stop: new AbortController(),
       superseded: new AbortController(),
@@ -127,12 +125,12 @@ export const useOutcomes = defineStore("outcomes", () => {
     const results: RunResult[] = [];
     const gaps: Gap[] = [];
 
-    const column = ({ build }: RunResult): number => trial.builds.indexOf(build);
-    const order = [...new Set([trial.first ?? trial.builds[0], ...trial.builds])];
+    const column = ({ build }: RunResult): number => task.builds.indexOf(build);
+    const order = [...new Set([task.first ?? task.builds[0], ...task.builds])];
 
     for (const [answered, build] of order.entries()) {
       Object.assign(job, { build, answered, progress: null });
-      const reused = known.get(questionKey(trial, build));
+      const reused = known.get(answerKey(task, build));
       try {
         results.push(reused ?? (await ask(job)));
       } catch (error) {
@@ -143,12 +141,12 @@ export const useOutcomes = defineStore("outcomes", () => {
       results.sort((a, b) => column(a) - column(b));
       if (job.superseded.signal.aborted) return;
       // A search is slow enough for each build's answer to be worth showing at once.
-      if (trial.mode === "explore" && !reused && build !== order.at(-1))
-        outcomes.set(id, { trial, results: [...results], gaps: [...gaps], recorded: null });
+      if (task.mode === "explore" && !reused && build !== order.at(-1))
+        outcomes.set(id, { task, results: [...results], gaps: [...gaps], recorded: null });
     }
-    const sameSchedule = await runSameSchedule(trial, results, job.stop.signal);
+    const sameSchedule = await runSameSchedule(task, results, job.stop.signal);
     if (job.superseded.signal.aborted) return;
-    outcomes.set(id, { trial, results, gaps, sameSchedule, recorded: null });
+    outcomes.set(id, { task, results, gaps, sameSchedule, recorded: null });
     jobs.delete(id);
   }
 
@@ -158,7 +156,7 @@ export const useOutcomes = defineStore("outcomes", () => {
 
   function cancel(id: string): void {
     jobs.get(id)?.superseded.abort();
-    if (jobs.get(id)?.trial.mode === "explore") stop(id);
+    if (jobs.get(id)?.task.mode === "explore") stop(id);
     jobs.delete(id);
   }
 
@@ -168,10 +166,16 @@ export const useOutcomes = defineStore("outcomes", () => {
   ): void {
     cancel(id);
     const builds = results.map((result) => result.build);
-    const trial = { mode: results[0].mode, scenario, builds, patchFiles };
-    const outcome = { trial, results, gaps: [], recorded: notices };
+    const task = {
+      mode: results[0].mode,
+      scenario,
+      builds,
+      patchFiles,
+      tree: treeStampFor(builds),
+    };
+    const outcome = { task, results, gaps: [], recorded: notices };
     outcomes.set(id, outcome);
-    void runSameSchedule(trial, results).then((sameSchedule) => {
+    void runSameSchedule(task, results).then((sameSchedule) => {
       if (sameSchedule && outcomes.get(id) === outcome)
         outcomes.set(id, { ...outcome, sameSchedule });
     });

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { Maximize2, Minimize2 } from "@lucide/vue";
-import { computed, nextTick, onBeforeUnmount, onMounted, useTemplateRef, watch } from "vue";
+import { computed, onBeforeUnmount, useTemplateRef, watch } from "vue";
 import type { SourceRange } from "../../../engine/client";
 import CommandButton from "../commands/command-button.vue";
 import { useCommands } from "../commands/commands";
 import type { LabDocument } from "../documents/document";
 import { settings } from "../preferences/settings";
-import BuildDiff from "../source/build-diff.vue";
+import BuildDiff from "./build-diff.vue";
 import { stem } from "../ui/format";
 import InfoBanner from "../ui/info-banner.vue";
 import { ResultView, type SourceLocation } from "../views";
@@ -16,13 +16,18 @@ import JobProgress from "./job-progress.vue";
 import { openResult } from "./open-result";
 import { useOutcomes } from "./outcomes";
 import { useSelection } from "./selection";
-import { isStale, startTrial } from "./trials";
+import { outdatedBy, startTask } from "./start";
+import PatchNotes from "../builds/patch-notes.vue";
+import { inputsOf } from "../inputs/current";
+import OutdatedBanner from "./outdated-banner.vue";
+import TreeBanner from "../builds/tree-banner.vue";
 
 const { document } = defineProps<{
   document: LabDocument;
   cursorLine?: number | null;
   /** Whether a new run follows each edit, so that there is no need to offer one. */
   live?: boolean;
+  title?: string;
 }>();
 const emit = defineEmits<{
   openSource: [location: SourceLocation];
@@ -36,16 +41,18 @@ const view = useTemplateRef<InstanceType<typeof ResultView>>("view");
 
 const outcome = computed(() => store.outcomes.get(document.id));
 const job = computed(() => store.jobs.get(document.id));
-const stale = computed(() => isStale(document));
+const builds = computed(() => inputsOf(document)?.builds ?? []);
+const changes = computed(() => outdatedBy(document));
+const stale = computed(() => changes.value.length > 0);
 const superseded = computed(
-  () => job.value !== undefined && job.value.trial !== outcome.value?.trial,
+  () => job.value !== undefined && job.value.task !== outcome.value?.task,
 );
 
 function openCounterexample({ build, text }: { build: string; text: string }): void {
-  const { scenario, builds, patchFiles } = outcome.value!.trial;
+  const { scenario, builds: compared, patchFiles } = outcome.value!.task;
   openResult(`${stem(scenario.name)}-counterexample`, text, {
     mode: "run",
-    builds: [...new Set([build, ...builds])],
+    builds: [...new Set([build, ...compared])],
     patchFiles,
   });
 }
@@ -55,31 +62,24 @@ watch(view, (shown) => {
   if (!shown) selection.steps.delete(document.id);
 });
 onBeforeUnmount(() => (selection.runViewCommand = null));
-
-// Coming back to a tab finds its selection where it was.
-const remembered = selection.steps.get(document.id);
-onMounted(async () => {
-  await nextTick();
-  if (remembered) view.value?.selectStep(remembered.build, remembered.step);
-});
 </script>
 
 <template>
   <section class="pane fill" aria-label="Results" data-pane tabindex="-1" :aria-busy="!!job">
-    <JobProgress v-if="job && (job.trial.mode === 'explore' || !outcome)" :job="job" />
+    <h2 v-if="title && outcome?.results.length" class="title">{{ title }}</h2>
+    <TreeBanner :builds="builds" />
+    <PatchNotes :document="document" :builds="builds" />
+    <JobProgress v-if="job && (job.task.mode === 'explore' || !outcome)" :job="job" />
     <template v-if="outcome && !superseded">
-      <InfoBanner v-if="stale && !live">
-        These results are from before your last change.
-        <template #actions>
-          <button class="button" @click="startTrial(document, outcome.trial.mode, true)">
-            {{ outcome.trial.mode === "run" ? "Run" : "Explore" }} again
-          </button>
-        </template>
-      </InfoBanner>
+      <OutdatedBanner
+        v-if="stale && !live"
+        :changes="changes"
+        :action="outcome.task.mode === 'run' ? 'Run again' : 'Explore again'"
+      />
       <InfoBanner v-else-if="outcome.recorded" :warning="outcome.recorded.length > 0">
         A recorded trace. {{ outcome.recorded.join(" ") }}
         <template #actions>
-          <button class="button" @click="startTrial(document, outcome.trial.mode)">
+          <button class="button" @click="startTask(document, outcome.task.mode)">
             Check with this model
           </button>
         </template>
@@ -94,15 +94,17 @@ onMounted(async () => {
         :results="outcome.results"
         :same-schedule="outcome.sameSchedule"
         :storage="settings"
+        :memory="selection.views.get(document.id)"
         :stale="stale || superseded"
         :cursor-line="stale ? null : cursorLine"
         @select="selection.steps.set(document.id, $event)"
+        @show="selection.views.set(document.id, $event)"
         @open-source="emit('openSource', $event)"
         @open-scenario="emit('openScenario', $event)"
         @open-counterexample="openCounterexample"
       >
         <template #source-diff="{ base, other }">
-          <BuildDiff :from="base" :to="other" :patch-files="outcome.trial.patchFiles" />
+          <BuildDiff :from="base" :to="other" :patch-files="outcome.task.patchFiles" />
         </template>
         <template #explore
           ><button class="link" @click="useCommands().find('run.explore').run()">
@@ -122,6 +124,14 @@ onMounted(async () => {
 </template>
 
 <style scoped>
+.title {
+  flex: none;
+  padding: 5px var(--space-3);
+  border-bottom: 1px solid var(--border);
+  font-size: var(--text-md);
+  font-weight: 600;
+}
+
 .cause {
   white-space: pre-line;
 }

@@ -15,3 +15,8 @@ export function baseName(path: string): string {
 export function stem(path: string): string {
   return baseName(path).replace(/(\.[a-z]+)+$/i, "");
 }
+
+/** A copy without Vue's proxies, which cannot be sent to an engine. */
+export function plain<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}

@@ -1,4 +1,4 @@
 export { VIEW_COMMANDS, type ViewCommandId } from "./shared/commands";
 export { default as ResultView } from "./result-view.vue";
 
-export type { SourceLocation, ViewSelection } from "./shared/view-state";
+export type { SourceLocation, ViewMemory, ViewSelection } from "./shared/view-state";

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
-import { computed, nextTick, shallowRef, useTemplateRef, watch } from "vue";
+import { computed, nextTick, shallowRef, useTemplateRef, watch, watchEffect } from "vue";
 import type { RunResult, SourceRange } from "../../../engine/client";
 import { findDifferences, frameOf } from "../../../engine/view";
 import type { ViewCommandId } from "./shared/commands";
@@ -17,10 +17,13 @@ import VerdictCard from "./verdict/verdict-card.vue";
 import VerdictDetails from "./verdict/verdict-details.vue";
 import {
   provideViewState,
+  type Position,
   type SourceLocation,
+  type ViewMemory,
   type ViewSelection,
   type ViewStorage,
 } from "./shared/view-state";
+import InvariantTable from "./compare/invariant-table.vue";
 
 const props = defineProps<{
   /** Of one to three builds. They must not be deeply reactive. */
@@ -29,7 +32,9 @@ const props = defineProps<{
   sameSchedule?: RunResult[] | null;
   /** Where the sizes of panes and the open panels are kept. */
   storage?: ViewStorage;
-  /** Whether newer results are on their way. */
+  /** What it showed last time, if that was of these results. */
+  memory?: ViewMemory;
+  /** Whether the inputs have changed since. */
   stale?: boolean;
   /** Opens on the last step and not on the violation. */
   followEnd?: boolean;
@@ -38,6 +43,7 @@ const props = defineProps<{
 }>();
 const emit = defineEmits<{
   select: [selection: ViewSelection | null];
+  show: [memory: ViewMemory];
   openSource: [location: SourceLocation];
   openScenario: [range: SourceRange];
   openCounterexample: [counterexample: { build: string; text: string }];
@@ -50,8 +56,9 @@ const slots = defineSlots<{
 }>();
 
 const page = useTemplateRef<InstanceType<typeof TimelinePage>>("page");
-const tab = shallowRef("Timeline");
-const ownSchedules = shallowRef(false);
+const memory = props.memory?.results === props.results ? props.memory : undefined;
+const chosenTab = shallowRef(props.memory?.tab ?? null);
+const ownSchedules = shallowRef(memory?.ownSchedules ?? false);
 const replays = computed(
   () =>
     (props.results.length > 1 && props.results.some((result) => result.counterexample)
@@ -61,58 +68,107 @@ const replays = computed(
 const allRuns = computed(() => (ownSchedules.value ? null : replays.value) ?? props.results);
 const { columns, show } = useShownColumns(() => props.results, useWidth(useTemplateRef("cards")));
 const runs = computed(() => columns.value.map((column) => allRuns.value[column]));
-const state = provideViewState(runs, {
-  storage: props.storage ?? sessionStorage,
-  openSource: (location) => emit("openSource", location),
-  openScenario: (range) => emit("openScenario", range),
-  showTimeline: () => (tab.value = "Timeline"),
-  showLockOrder: () => (tab.value = "Lock order"),
-});
+/** A search's trace is its counterexample, which has nothing to do with another search's trace. */
+function followOneSchedule(some: RunResult[]): boolean {
+  if (
+    some.length < 2 ||
+    some.every(({ mode, counterexample }) => mode === "run" || !counterexample)
+  )
+    return true;
+  const leader = props.results.find(({ counterexample }) => counterexample);
+  return some.every(
+    (run) => replays.value?.includes(run) && (run.mode === "run" || run.build === leader?.build),
+  );
+}
+
+const state = provideViewState(
+  runs,
+  computed(() => followOneSchedule(runs.value)),
+  {
+    storage: props.storage ?? sessionStorage,
+    openSource: (location) => emit("openSource", location),
+    openScenario: (range) => emit("openScenario", range),
+    showTimeline: () => (tab.value = "Timeline"),
+    showLockOrder: () => (tab.value = "Lock order"),
+  },
+);
 
 const tabs = computed(() =>
   [
     "Timeline",
-    props.results.length > 1 ? "Comparison" : "Verdict",
+    detailsTab.value,
     props.results.length > 1 && slots["source-diff"] && "Source diff",
     props.results.some((result) => result.failures?.length) && "Failures",
     props.results.some((result) => result.lockOrder) && "Lock order",
     props.results.some((result) => result.coverage) && "Coverage",
   ].filter((title) => typeof title === "string"),
 );
+const tab = computed({
+  get: () => tabs.value.find((title) => title === chosenTab.value) ?? tabs.value[0],
+  set: (title) => (chosenTab.value = title),
+});
+const detailsTab = computed(() => (props.results.length > 1 ? "Comparison" : "Verdict"));
 /** A tab's value becomes part of an element's id, which may have no space. */
 const idOf = (title: string): string => title.replaceAll(" ", "-");
 const tabId = computed({
   get: () => idOf(tab.value),
   set: (id) => (tab.value = id.replaceAll("-", " ")),
 });
-watch(tabs, (titles) => titles.includes(tab.value) || (tab.value = "Timeline"));
+
+/** The selection that the view made by itself. */
+let opening: Position | null = null;
+
 watch(
   [runs, allRuns],
   ([shown, all], [shownBefore, allBefore]) => {
     // The selection outlasts a change of the builds on show, if its own stays.
     const position = all === allBefore ? state.selection.value : null;
+    const wasOpening = position === opening;
     const column = position ? shown.indexOf(shownBefore![position.column]) : -1;
     state.reset(props.followEnd);
     if (position) state.select(column, position.step, "end");
+    if (!position || wasOpening) opening = state.selection.value;
   },
   { immediate: true, flush: "sync" },
 );
+
+if (memory && !memory.opening && memory.runs === allRuns.value) {
+  const column = show(props.results.findIndex(({ build }) => build === memory.build));
+  state.select(column, memory.steps[memory.build], "center");
+}
 
 watch(
   state.settled,
   (position) => {
     if (!position) return emit("select", null);
-    const { build, trace } = runs.value[position.column];
-    const { range, stack } = trace.steps[position.step];
+    const run = runs.value[position.column];
+    const step = run.trace.steps[position.step];
+    const { range, stack } = step;
     emit("select", {
-      build,
+      build: run.build,
+      run,
+      opening: position === opening,
       step: position.step,
       range,
       stack,
-      frame: frameOf(trace.steps[position.step]),
+      frame: frameOf(step),
     });
   },
   { immediate: true },
+);
+
+watchEffect(() =>
+  emit("show", {
+    results: props.results,
+    runs: allRuns.value,
+    tab: chosenTab.value,
+    ownSchedules: ownSchedules.value,
+    build: runs.value[state.settled.value?.column ?? 0].build,
+    steps: Object.fromEntries(
+      runs.value.map(({ build }, column) => [build, Math.max(0, state.settledSteps.value[column])]),
+    ),
+    opening: state.settled.value === opening,
+  }),
 );
 
 watch(
@@ -146,7 +202,7 @@ function showViolation(column: number): void {
   );
   if (shown?.step != null) state.jumpTo(show(column), shown.step);
   else if (own.step !== null) showOwnStep(column, own.step);
-  else tab.value = tabs.value[1];
+  else tab.value = detailsTab.value;
 }
 const divergences = computed(() =>
   findDifferences(allRuns.value).flatMap(({ behaviour }) => behaviour?.text ?? []),
@@ -174,23 +230,20 @@ defineExpose({
     await nextTick();
     page.value?.run(id);
   },
-  selectStep(build: string, step: number): void {
-    const column = props.results.findIndex((result) => result.build === build);
-    if (column >= 0) state.select(show(column), step, "end");
-  },
 });
 </script>
 
 <template>
-  <TabsRoot v-model="tabId" class="result-view" :class="{ stale }">
+  <TabsRoot v-model="tabId" class="result-view" :class="{ outdated: stale }">
     <div ref="cards" class="verdicts">
       <VerdictCard
         v-for="(result, column) in results"
         :key="column"
         :result="result"
+        :outdated="stale"
         :aside="tab === 'Timeline' && !columns.includes(column)"
         @show="show(column)"
-        @details="tab = tabs[1]"
+        @details="tab = detailsTab"
         @violation="showViolation(column)"
       />
     </div>
@@ -252,13 +305,19 @@ defineExpose({
             This is one schedule, and a blocked schedule proves no fix. <slot name="explore" />
           </p>
         </div>
-        <CostTable v-if="results.length > 1" :runs="allRuns" />
+        <InvariantTable :results="results" @open="emit('openCounterexample', $event)" />
+        <CostTable
+          v-if="results.length > 1 && followOneSchedule(replays ?? results)"
+          :runs="replays ?? results"
+        />
         <div class="per-build">
           <VerdictDetails
             v-for="(result, column) in results"
             :key="column"
             :result="result"
-            @step="showOwnStep(column, $event)"
+            :shown="allRuns[column]"
+            @step="state.jumpTo(show(column), $event)"
+            @own-step="showOwnStep(column, $event)"
             @open-counterexample="emit('openCounterexample', { build: result.build, text: $event })"
           />
         </div>
@@ -276,11 +335,6 @@ defineExpose({
   height: 100%;
   min-width: 0;
   background: var(--bg);
-}
-
-/* Greyed and not faded, so that it stays readable. */
-.stale {
-  filter: grayscale(0.85);
 }
 
 .verdicts,

@@ -3,11 +3,17 @@ import { Check, Copy, Save } from "@lucide/vue";
 import { refAutoReset } from "@vueuse/core";
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
 import { computed, ref } from "vue";
-import { EXPORT_FORMATS, SVG_VIEWS, type ExportFormat, type SvgView } from "../../../engine/client";
+import {
+  SVG_VIEWS,
+  type ExportedFile,
+  type ReviewFormat,
+  type ExportFormat,
+  type SvgView,
+} from "../../../engine/client";
 import { useDocuments } from "../../base/documents/documents";
-import { showsOtherSchedule, useOutcomes } from "../../base/results/outcomes";
+import { useOutcomes } from "../../base/results/outcomes";
 import { useSelection } from "../../base/results/selection";
-import { isStale } from "../../base/results/trials";
+import { outdatedBy } from "../../base/results/start";
 import { engines } from "../../base/engines/engines";
 import { host } from "../../base/host/index";
 import InfoBanner from "../../base/ui/info-banner.vue";
@@ -15,16 +21,18 @@ import ModalDialog from "../../base/ui/modal-dialog.vue";
 import { useNotices } from "../../base/ui/notices";
 import { useRequest } from "../../base/ui/use-request";
 import ExportPreview from "./export-preview.vue";
-import { FORMATS, SVG_LABELS } from "./formats";
+import { FORMATS, REVIEW_FORMATS, SVG_LABELS } from "./formats";
+import { plain } from "../../base/ui/format";
 
 const emit = defineEmits<{ close: [] }>();
 
 const notices = useNotices();
 const document = useDocuments().active!;
-const outcome = useOutcomes().outcomes.get(document.id)!;
-const { trial, results } = outcome;
-const step = useSelection().steps.get(document.id);
-const selected = step && !showsOtherSchedule(outcome, step.build) ? step : null;
+const review = document.kind === "review" ? (document.result ?? document.progress) : null;
+const outcome = useOutcomes().outcomes.get(document.id);
+const results = outcome?.results ?? [];
+const shown = useSelection().views.get(document.id);
+const formats = review ? REVIEW_FORMATS : FORMATS;
 
 const format = ref<ExportFormat>("mail");
 const view = ref<SvgView>("timeline");
@@ -32,30 +40,36 @@ const view = ref<SvgView>("timeline");
 const chosenBuild = ref("");
 const copied = refAutoReset(false, 1500);
 
-const showsOneStep = computed(() => format.value === "svg" && view.value !== "timeline");
+const showsOneStep = computed(
+  () => format.value === "svg" && ["locks", "wal"].includes(view.value),
+);
 const build = computed({
-  get: () => chosenBuild.value || (showsOneStep.value ? (selected?.build ?? results[0].build) : ""),
+  get: () => chosenBuild.value || (showsOneStep.value ? (shown?.build ?? results[0].build) : ""),
   set: (name) => (chosenBuild.value = name),
 });
 
-const {
-  answer: file,
-  failure,
-  pending,
-} = useRequest((skip) =>
-  engines.live.request(
+function write(skip: AbortSignal): Promise<ExportedFile> {
+  if (review)
+    return engines.live.request(
+      "exportReview",
+      { review: plain(review), format: format.value as ReviewFormat },
+      { skip },
+    );
+  const { scenario, patchFiles } = outcome!.task;
+  // A picture is of the schedule and the step on screen.
+  const asShown = format.value === "svg" && shown !== undefined;
+  const runs = (asShown ? shown.runs : results).filter((run) =>
+    ["", run.build].includes(build.value),
+  );
+  const step = showsOneStep.value ? shown?.steps[build.value] : undefined;
+  return engines.live.request(
     "export",
-    {
-      scenario: trial.scenario,
-      patchFiles: trial.patchFiles,
-      format: format.value,
-      results: results.filter((result) => build.value === "" || result.build === build.value),
-      view: view.value,
-      step: showsOneStep.value && selected?.build === build.value ? selected.step : undefined,
-    },
+    { scenario, patchFiles, format: format.value, results: runs, asShown, view: view.value, step },
     { skip },
-  ),
-);
+  );
+}
+
+const { answer: file, failure, pending } = useRequest(write);
 
 async function copy(): Promise<void> {
   await host.copyText(file.value!.text);
@@ -80,9 +94,9 @@ async function save(): Promise<void> {
   >
     <TabsRoot v-model="format" class="fill body" orientation="vertical">
       <TabsList class="formats" aria-label="Format">
-        <TabsTrigger v-for="id in EXPORT_FORMATS" :key="id" :value="id" class="format">
-          <span>{{ FORMATS[id].label }}</span>
-          <span class="muted">{{ FORMATS[id].about }}</span>
+        <TabsTrigger v-for="(words, id) in formats" :key="id" :value="id" class="format">
+          <span>{{ words.label }}</span>
+          <span class="muted">{{ words.about }}</span>
         </TabsTrigger>
       </TabsList>
       <TabsContent :value="format" class="pane fill preview" tabindex="-1" :aria-busy="pending">
@@ -95,7 +109,7 @@ async function save(): Promise<void> {
             <option v-for="id in SVG_VIEWS" :key="id" :value="id">{{ SVG_LABELS[id] }}</option>
           </select>
         </div>
-        <InfoBanner v-if="isStale(document)" warning>
+        <InfoBanner v-if="outdatedBy(document).length > 0" warning>
           This exports the results on screen, which are from before your last change.
         </InfoBanner>
         <InfoBanner v-for="notice in file?.notices" :key="notice">{{ notice }}</InfoBanner>

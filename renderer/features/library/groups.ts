@@ -64,13 +64,22 @@ export function groupRows(
   return groups;
 }
 
-/** Keeps the rows that have every word, anywhere in their text: a function or a setting finds them. */
+/**
+ * The rows that have every word: first those with them in the title or the name, then those with
+ * them anywhere in their text, so that a function or a setting finds them.
+ */
 export function searchGroups(groups: Group[], query: string): Group[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return groups;
-  const matches = ({ searchText }: Row): boolean =>
-    words.every((word) => searchText.toLowerCase().includes(word));
-  return groups
-    .map((group) => ({ ...group, rows: group.rows.filter(matches) }))
-    .filter((group) => group.rows.length > 0);
+  const has = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const found = groups
+    .flatMap(({ rows }) => rows)
+    .filter(({ title, searchText }) => has(`${title} ${searchText}`));
+  const rank = ({ name, title }: Row): number =>
+    name === query.trim() ? 0 : has(title) ? 1 : has(`${name} ${title}`) ? 2 : 3;
+  const ranked = found.toSorted((a, b) => rank(a) - rank(b));
+  return [
+    { id: "in-title", title: "In the title", rows: ranked.filter((row) => rank(row) < 3) },
+    { id: "in-text", title: "In the text", rows: ranked.filter((row) => rank(row) === 3) },
+  ].filter(({ rows }) => rows.length > 0);
 }

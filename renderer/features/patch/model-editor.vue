@@ -136,7 +136,7 @@ function applyFix({ range, replacement }: QuickFix): void {
       v-show="!showsDiff"
       :model="model"
       label="Model source text"
-      :options="{ wordBasedSuggestions: 'off', wordWrap: 'on' }"
+      :options="{ wordBasedSuggestions: 'off', acceptSuggestionOnEnter: 'smart', wordWrap: 'on' }"
       @ready="editor = $event"
     />
     <DiffEditor

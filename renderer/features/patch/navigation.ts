@@ -1,4 +1,4 @@
-import type { BuildSource, Target } from "../../../engine/client";
+import type { BuildSource } from "../../../engine/client";
 import type { PatchDocument } from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
 import { usePrompts } from "../../base/ui/prompts";
@@ -31,17 +31,6 @@ export function firstPlace(document: PatchDocument, { files, functions }: BuildS
     functions.find(({ cFile }) => cFile === "slot.c")?.file ??
     files[0].name;
   return changed ?? { file, line: 1 };
-}
-
-export function placeOf(document: PatchDocument, { file, name, offset = 0 }: Target): Place {
-  const text =
-    usePatches()
-      .filesOf(document)
-      .find((candidate) => candidate.name === file)?.text ?? "";
-  const declaration = declarationsIn({ name: file, text }).find(
-    (candidate) => candidate.name === name,
-  );
-  return { file, line: declaration ? declaration.line + offset : text.split("\n").length };
 }
 
 export async function pickDeclaration(document: PatchDocument): Promise<void> {

@@ -7,7 +7,8 @@ import { useDocuments } from "../../base/documents/documents";
 import { pickBuild } from "../../base/builds/pick-build";
 import BuildName from "../../base/ui/build-name.vue";
 import { stem } from "../../base/ui/format";
-import { patchedBuild } from "../../base/inputs/patch-trial";
+import { patchedBuild } from "../../base/inputs/patch-inputs";
+import { ref } from "vue";
 
 const documents = useDocuments();
 const patch = documents.active as PatchDocument;
@@ -16,13 +17,18 @@ function touch(): void {
   if (!isPlainSource(patch)) Object.assign(patch, { edited: true, preview: false });
 }
 
-function rename(event: Event): void {
-  const name = (event.target as HTMLInputElement).value.trim().replace(/[^\w-]+/g, "-");
-  if (name !== "") patch.name = name + PATCH_EXTENSION;
+/** As typed. The patch takes it at each key, since a click elsewhere removes the field unannounced. */
+const typedName = ref(stem(patch.name));
+
+function rename(): void {
+  const name = typedName.value.trim().replace(/[^\w-]+/g, "-");
+  if (name === "") return;
+  patch.name = name + PATCH_EXTENSION;
+  touch();
 }
 
 async function chooseBase(): Promise<void> {
-  const base = await pickBuild("Move the patch onto");
+  const base = await pickBuild("Move the patch onto", { trees: false });
   if (base === null || base === patch.base) return;
   patch.base = base;
   touch();
@@ -30,7 +36,7 @@ async function chooseBase(): Promise<void> {
 </script>
 
 <template>
-  <PopoverRoot>
+  <PopoverRoot @update:open="typedName = stem(patch.name)">
     <PopoverTrigger class="button mono own" title="The patch's name, base and description">
       <BuildName :build="isPlainSource(patch) ? patch.base! : patchedBuild(patch)" />
       <ChevronDown />
@@ -46,9 +52,9 @@ async function chooseBase(): Promise<void> {
         <input
           id="patch-name"
           class="field mono"
-          :value="stem(patch.name)"
+          v-model="typedName"
           :disabled="patch.path !== null"
-          @change="rename"
+          @input="rename"
         />
         <label for="patch-base">Base</label>
         <button id="patch-base" class="button mono" @click="chooseBase">

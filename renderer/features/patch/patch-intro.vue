@@ -5,7 +5,7 @@ import { shortcutText } from "../../base/commands/shortcuts";
 import { isPlainSource, type PatchDocument } from "../../base/documents/document";
 import { useLibrary } from "../../base/library/library";
 import { pickDeclaration } from "./navigation";
-import { scenarioOf } from "../../base/inputs/patch-trial";
+import { scenarioOf } from "../../base/inputs/patch-inputs";
 
 const { document } = defineProps<{ document: PatchDocument }>();
 

@@ -3,8 +3,6 @@ import { ChevronDown, FlaskConical } from "@lucide/vue";
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
 import { computed, ref, watch } from "vue";
 import { formatDiagnostic } from "../../../engine/client";
-import BridgePanel from "./bridge-panel.vue";
-import { describeLeftOut, useBridge } from "./use-bridge";
 import CommandButton from "../../base/commands/command-button.vue";
 import { isPlainSource, type PatchDocument } from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
@@ -16,8 +14,8 @@ import { useOutcomes } from "../../base/results/outcomes";
 import ResultPane from "../../base/results/result-pane.vue";
 import RunButtons from "../../base/results/run-buttons.vue";
 import { useSelection } from "../../base/results/selection";
-import { MAX_BUILDS } from "../../base/inputs/trial";
-import { isStale } from "../../base/results/trials";
+import { MAX_BUILDS } from "../../base/inputs/task";
+import { outdatedBy } from "../../base/results/start";
 import InfoBanner from "../../base/ui/info-banner.vue";
 import SplitPanes from "../../base/ui/split-panes.vue";
 import type { SourceLocation } from "../../base/views";
@@ -32,7 +30,7 @@ import {
   patchedBuild,
   rivalBuilds,
   scenarioOf,
-} from "../../base/inputs/patch-trial";
+} from "../../base/inputs/patch-inputs";
 import { usePatches } from "../../base/builds/patches";
 import { usePatchCheck } from "./use-patch-check";
 
@@ -44,21 +42,20 @@ const selection = useSelection();
 const outcomes = useOutcomes();
 const failure = usePatchCheck(document);
 
-const { answer: bridge, failure: bridgeFailure } = useBridge(document);
-const leftOut = computed(() => bridge.value && describeLeftOut(document, bridge.value));
-
 const base = computed(() => patches.bases.get(document.id));
 const scenario = computed(() => scenarioOf(document));
 const selected = computed(() => {
   const step = selection.steps.get(document.id);
-  return step?.build === patchedBuild(document) && !isStale(document) ? step.frame : null;
+  return step?.build === patchedBuild(document) && outdatedBy(document).length === 0
+    ? step.frame
+    : null;
 });
 
-const side = ref(document.cPatch && !outcomes.outcomes.has(document.id) ? "c-patch" : "results");
+const side = ref("results");
 watch(
   () => outcomes.jobs.get(document.id),
   (job) => {
-    if (job && (job.trial.mode === "explore" || !outcomes.outcomes.has(document.id)))
+    if (job && (job.task.mode === "explore" || !outcomes.outcomes.has(document.id)))
       side.value = "results";
   },
 );
@@ -99,6 +96,7 @@ function openScenario(): void {
       >
         <PatchDetails />
       </BuildChips>
+      <CommandButton id="run.review" text="Review" quiet />
       <CommandButton id="run.matrix" />
       <CommandButton id="run.hunt" />
       <CommandButton id="file.save" />
@@ -124,18 +122,11 @@ function openScenario(): void {
             class="tab-list"
             aria-label="Beside the source"
           >
-            <TabsTrigger v-if="document.cPatch" class="tab" value="c-patch">C patch</TabsTrigger>
             <TabsTrigger class="tab" value="results">Results</TabsTrigger>
             <TabsTrigger class="tab" value="file">Patch file</TabsTrigger>
           </TabsList>
-          <TabsContent v-if="document.cPatch" class="side" value="c-patch">
-            <BridgePanel v-if="bridge" :document="document" :report="bridge" />
-            <p v-else class="empty-state">{{ bridgeFailure }}</p>
-          </TabsContent>
+
           <TabsContent class="side" value="results">
-            <InfoBanner v-if="leftOut && outcomes.outcomes.has(document.id)" warning>{{
-              leftOut
-            }}</InfoBanner>
             <ResultPane
               v-slot="{ busy }"
               :document="document"

@@ -2,7 +2,7 @@ import { shallowRef, watch, type ShallowRef } from "vue";
 import { EngineStopped, InputError, startOfFile, type Diagnostic } from "../../../engine/client";
 import type { PatchDocument } from "../../base/documents/document";
 import { useOutcomes } from "../../base/results/outcomes";
-import { isStale, startTrial } from "../../base/results/trials";
+import { outdatedBy, startTask } from "../../base/results/start";
 import { messageOf } from "../../base/ui/format";
 import { usePreferences } from "../../base/preferences/preferences";
 import { usePatches } from "../../base/builds/patches";
@@ -15,18 +15,18 @@ export function usePatchCheck(document: PatchDocument): ShallowRef<Diagnostic[] 
   const failure = shallowRef<Diagnostic[] | null>(null);
 
   function runIfDue(): void {
-    const wasRun = useOutcomes().outcomes.get(document.id)?.trial.mode === "run";
+    const wasRun = useOutcomes().outcomes.get(document.id)?.task.mode === "run";
     const isClean = patches.checkOf(document)?.diagnostics.length === 0;
-    const isIdle = useOutcomes().jobs.get(document.id)?.trial.mode !== "explore";
+    const isIdle = useOutcomes().jobs.get(document.id)?.task.mode !== "explore";
     if (
       usePreferences().runAsYouType &&
       wasRun &&
       isClean &&
       isIdle &&
       document.text !== "" &&
-      isStale(document)
+      outdatedBy(document).length > 0
     )
-      void startTrial(document, "run");
+      void startTask(document, "run");
   }
 
   async function check(): Promise<void> {

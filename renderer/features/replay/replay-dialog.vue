@@ -4,7 +4,6 @@ import { onUnmounted, ref, shallowRef } from "vue";
 import { EngineStopped, type ResultOf } from "../../../engine/client";
 import type { ScenarioDocument } from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
-import { writeUsedPatches } from "../../base/results/trials";
 import { useDiagnoses } from "../../base/inputs/diagnoses";
 import { engines } from "../../base/engines/engines";
 import { host } from "../../base/host/index";
@@ -14,6 +13,7 @@ import ModalDialog from "../../base/ui/modal-dialog.vue";
 import { usePreferences } from "../../base/preferences/preferences";
 import ReplayReport from "./replay-report.vue";
 import { openScenarioText } from "../../base/documents/open-text";
+import { writeUsedPatches } from "../../base/inputs/current";
 
 const emit = defineEmits<{ close: [] }>();
 
@@ -41,7 +41,7 @@ async function replay(): Promise<void> {
     report.value = await engines.replay.request(
       "replay",
       {
-        ...diagnoses.inputOf(document),
+        ...diagnoses.availableTo(document),
         pgBin: preferences.postgresBin,
         build: build.value || undefined,
       },

@@ -1,7 +1,7 @@
-import type { Position, ScenarioInput } from "../../../engine/client";
+import type { Completion, Position, ScenarioInput } from "../../../engine/client";
 import { useDocumentModels } from "../../base/editor/document-models";
 import { SCENARIO_LANGUAGE } from "../../base/editor/grammars";
-import { monaco, toEditorRange, type TextModel } from "../../base/editor/monaco";
+import { monaco, toEditorRange, type Editor, type TextModel } from "../../base/editor/monaco";
 import { engines } from "../../base/engines/engines";
 import { host } from "../../base/host/index";
 import { useNotices } from "../../base/ui/notices";
@@ -21,7 +21,24 @@ const KINDS: Record<string, monaco.languages.CompletionItemKind> = {
 function paramsAt(model: TextModel, at: monaco.Position): (ScenarioInput & Position) | null {
   const document = useDocumentModels().documentOf(model);
   if (document?.kind !== "scenario") return null;
-  return { ...useDiagnoses().inputOf(document), line: at.lineNumber, column: at.column };
+  return { ...useDiagnoses().availableTo(document), line: at.lineNumber, column: at.column };
+}
+
+let offered: Completion[] = [];
+
+/** Enter after a word that is complete starts a line, unless the user has moved in the list. */
+export function keepEnterAfterWords(editor: Editor): void {
+  let hasMoved = false;
+  editor.onDidChangeModelContent(() => (hasMoved = false));
+  editor.onKeyDown(({ keyCode }) => {
+    hasMoved ||= [monaco.KeyCode.UpArrow, monaco.KeyCode.DownArrow].includes(keyCode);
+    if (keyCode !== monaco.KeyCode.Enter || hasMoved) return;
+    const { lineNumber, column } = editor.getPosition()!;
+    const line = editor.getModel()!.getLineContent(lineNumber).toLowerCase();
+    const isTyped = ({ label, range }: Completion): boolean =>
+      range.line === lineNumber && line.slice(range.column - 1, column - 1) === label.toLowerCase();
+    if (offered.some(isTyped)) editor.trigger("enter", "hideSuggestWidget", null);
+  });
 }
 
 monaco.languages.registerCompletionItemProvider(SCENARIO_LANGUAGE, {
@@ -29,6 +46,7 @@ monaco.languages.registerCompletionItemProvider(SCENARIO_LANGUAGE, {
   async provideCompletionItems(model, position) {
     const params = paramsAt(model, position);
     const completions = params ? await engines.language.request("complete", params) : [];
+    offered = completions;
     const suggestions = completions.map((item, index): monaco.languages.CompletionItem => ({
       label: { label: item.label, description: item.detail },
       kind: KINDS[item.kind] ?? Kind.Value,

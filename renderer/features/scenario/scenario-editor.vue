@@ -12,14 +12,17 @@ import type { Decoration, Editor } from "../../base/editor/monaco";
 import ProblemList from "../../base/editor/problem-list.vue";
 import { usePreferences } from "../../base/preferences/preferences";
 import { useDiagnoses } from "../../base/inputs/diagnoses";
-import "./language";
+import { flowAbout } from "./flowing-about";
+import { keepEnterAfterWords } from "./language";
 import { lastLine, stepResults, type StepResult } from "./step-results";
 
 /** `result` and `selected` are null unless they are about the present text. */
-const { document, result, selected, awaitingResult } = defineProps<{
+const { document, result, selected, follows, awaitingResult } = defineProps<{
   document: ScenarioDocument;
   result: RunResult | null;
   selected: SourceRange | null;
+  /** Whether the user chose that step. A result's own choice leaves the editor where it is. */
+  follows: boolean;
   /** Keeps the last results in place until the next come, so that lines do not jump. */
   awaitingResult: boolean;
 }>();
@@ -86,12 +89,14 @@ useDecorations(
   () => (selected ? [selectedLines(selected.line, lastLine(selected))] : []),
 );
 watchEffect(() => {
-  if (selected && !editor?.hasTextFocus())
+  if (selected && follows && !editor?.hasTextFocus())
     editor?.revealLineInCenterIfOutsideViewport(selected.line);
 });
 
 function attach(created: Editor): void {
   editor = created;
+  flowAbout(editor);
+  keepEnterAfterWords(editor);
   // Someone who walks through the library or the tabs keeps their place there.
   if (!document.preview && !window.document.activeElement?.closest("[role=tree], [role=tablist]"))
     editor.focus();

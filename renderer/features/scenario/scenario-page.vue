@@ -8,17 +8,20 @@ import { useOutcomes } from "../../base/results/outcomes";
 import ResultPane from "../../base/results/result-pane.vue";
 import RunButtons from "../../base/results/run-buttons.vue";
 import { useSelection } from "../../base/results/selection";
-import { MAX_BUILDS } from "../../base/inputs/trial";
-import SourcePane from "../../base/source/source-pane.vue";
+import { MAX_BUILDS } from "../../base/inputs/task";
+import SourcePane from "../../base/results/source-pane.vue";
 import SplitPanes from "../../base/ui/split-panes.vue";
 import type { SourceLocation } from "../../base/views";
 import { useLayout } from "../../base/preferences/layout";
 import { usePreferences } from "../../base/preferences/preferences";
 import { useDiagnoses } from "../../base/inputs/diagnoses";
-import { inScenario } from "./in-scenario";
 import ScenarioEditor from "./scenario-editor.vue";
 import ScenarioIntro from "./scenario-intro.vue";
 import { useLiveCheck } from "./use-live-check";
+import { rangeOfStep } from "./step-results";
+import { outdatedBy } from "../../base/results/start";
+import InfoBanner from "../../base/ui/info-banner.vue";
+import { listed } from "../../../engine/view";
 
 const { document } = defineProps<{ document: ScenarioDocument }>();
 
@@ -33,18 +36,20 @@ const { live } = useLiveCheck(document);
 const checked = computed(() => diagnoses.checked.get(document.id));
 const outcome = computed(() => outcomes.outcomes.get(document.id));
 const step = computed(() => selection.steps.get(document.id) ?? null);
-const shown = computed(() =>
-  outcome.value?.trial.scenario.text === document.text
-    ? inScenario(outcome.value, step.value)
-    : null,
+/** Results belong beside the steps only while they are current. */
+const run = computed(() =>
+  outdatedBy(document).length > 0 ? null : (step.value?.run ?? outcome.value?.results[0] ?? null),
+);
+const selected = computed(
+  () => run.value && step.value && rangeOfStep(run.value.trace, step.value.step),
 );
 
 const cursorLine = ref<number | null>(null);
 const source = ref<SourceLocation | null>(null);
 watch(
   step,
-  (selected) => {
-    if (selected?.frame) source.value = { build: selected.build, ...selected.frame };
+  (now) => {
+    if (now?.frame) source.value = { build: now.build, ...now.frame };
   },
   { immediate: true },
 );
@@ -70,13 +75,23 @@ function openScenario(range: SourceRange): void {
       :builds="diagnoses.buildsOf(document)"
       :least="1"
       :most="MAX_BUILDS"
-      @change="document.builds = $event"
+      @change="diagnoses.setBuilds(document, $event)"
     />
     <CommandButton id="file.newPatch" text="Patch" quiet />
     <CommandButton id="run.matrix" text="Releases" quiet />
     <CommandButton id="run.replay" text="Replay" quiet />
     <CommandButton id="file.export" text="Export" quiet />
   </div>
+  <InfoBanner v-if="document.builds && checked?.summary">
+    These builds {{ document.tracePath === null ? "were chosen for this tab" : "are the trace's" }}.
+    The text compares {{ listed(checked.summary.compare) }}.
+    <template #actions>
+      <button class="button" @click="diagnoses.setBuilds(document, document.builds)">
+        Write them into the text
+      </button>
+      <button class="button" @click="document.builds = null">Use the text's</button>
+    </template>
+  </InfoBanner>
   <SplitPanes
     class="fill"
     name="scenario"
@@ -97,9 +112,10 @@ function openScenario(range: SourceRange): void {
           <ScenarioEditor
             ref="editor"
             :document="document"
-            :result="shown?.result ?? null"
-            :selected="shown?.selected ?? null"
-            :awaiting-result="live && !checked?.diagnostics.length"
+            :result="run"
+            :selected="selected"
+            :follows="step?.opening === false"
+            :awaiting-result="live"
             @cursor="cursorLine = $event"
           />
         </template>
@@ -107,7 +123,7 @@ function openScenario(range: SourceRange): void {
           <SourcePane
             v-if="preferences.sourcePane && source && outcome"
             :location="source"
-            :patch-files="outcome.trial.patchFiles"
+            :patch-files="outcome.task.patchFiles"
             :model-hash="
               outcome.results.find(({ build }) => build === source?.build)?.buildInfo.modelHash
             "
@@ -121,6 +137,7 @@ function openScenario(range: SourceRange): void {
         :document="document"
         :cursor-line="cursorLine"
         :live="live"
+        :title="checked?.summary?.title"
         @open-source="openSource"
         @open-scenario="openScenario"
       >

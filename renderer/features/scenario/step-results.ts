@@ -10,6 +10,8 @@ import { shorten } from "../../base/ui/format";
 
 const LONGEST_TEXT = 64;
 const SHOWN_ROWS = 20;
+const WIDEST_TABLE = 64;
+const TELLING_COLUMNS = ["slot_name", "restart_lsn", "wal_status", "invalidation_reason"];
 
 /** What became of one step, to be shown at the end of its last line. */
 export interface StepResult {
@@ -42,18 +44,39 @@ export function rangeOfStep(trace: Trace, index: number): SourceRange | null {
   return started?.range ?? null;
 }
 
-function table({ columns, rows }: StatementResult): string {
-  const cells = [columns, ...rows.slice(0, SHOWN_ROWS)].map((row) => row.map((cell) => cell ?? ""));
-  const widths = columns.map((_, index) => Math.max(...cells.map((row) => row[index].length)));
+function aligned(cells: string[][]): string[] {
+  const widths = cells[0].map((_, index) => Math.max(...cells.map((row) => row[index].length)));
   const [head, ...body] = cells.map((row) =>
     row.map((cell, i) => cell.padEnd(widths[i])).join(" | "),
   );
-  const rule = widths.map((width) => "-".repeat(width)).join("-+-");
-  return [head, rule, ...body, `(${counted(rows.length, "row")})`].join("\n");
+  return [head, widths.map((width) => "-".repeat(width)).join("-+-"), ...body];
+}
+
+/** As psql prints it. A table that is too wide for the hover is turned, with a column for each row. */
+function table({ columns, rows }: StatementResult): string {
+  const cells = [columns, ...rows.slice(0, SHOWN_ROWS)].map((row) => row.map((cell) => cell ?? ""));
+  const upright = aligned(cells);
+  const turned = aligned(columns.map((_, index) => cells.map((row) => row[index])));
+  const isWide = upright[0].length > Math.max(WIDEST_TABLE, turned[0].length);
+  return [...(isWide ? turned : upright), `(${counted(rows.length, "row")})`].join("\n");
+}
+
+/** A few rows in a line. Of a wide result, only the columns that tell how a slot is doing. */
+function inBrief({ columns, rows }: StatementResult): string {
+  const telling = TELLING_COLUMNS.map((name) => columns.indexOf(name)).filter(
+    (index) => index >= 0,
+  );
+  const isWide = columns.length > TELLING_COLUMNS.length && telling.length > 1;
+  const values = (row: (string | null)[]): string[] =>
+    isWide ? telling.flatMap((index) => row[index] ?? []) : row.map((cell) => cell ?? "NULL");
+  const text = rows.map((row) => values(row).join(" | ")).join("; ");
+  return rows.length === 1 || (rows.length > 1 && text.length <= LONGEST_TEXT)
+    ? text
+    : counted(rows.length, "row");
 }
 
 function ofStatement(statement: StatementResult): Omit<StepResult, "line"> {
-  const { error, columns, rows } = statement;
+  const { error, columns } = statement;
   if (error) {
     const lines = [
       `ERROR ${error.code}: ${error.message}`,
@@ -67,11 +90,7 @@ function ofStatement(statement: StatementResult): Omit<StepResult, "line"> {
     };
   }
   if (columns.length === 0) return { tone: "plain", text: "ok", detail: "" };
-  const text =
-    rows.length === 1
-      ? rows[0].map((cell) => cell ?? "NULL").join(" | ")
-      : counted(rows.length, "row");
-  return { tone: "plain", text: text || "ok", detail: table(statement) };
+  return { tone: "plain", text: inBrief(statement) || "ok", detail: table(statement) };
 }
 
 function ofHold({ kind, outcome, optional, point, stack }: HoldOutcome): Omit<StepResult, "line"> {

@@ -1,12 +1,13 @@
-import { computed, watch, type ComputedRef } from "vue";
+import { computed, shallowRef, watch, type ComputedRef } from "vue";
 import { EngineStopped } from "../../../engine/client";
 import type { ScenarioDocument } from "../../base/documents/document";
 import { useOutcomes } from "../../base/results/outcomes";
-import { sameQuestions } from "../../base/inputs/trial";
-import { writeUsedPatches } from "../../base/results/trials";
+import { differences } from "../../base/inputs/task";
 import { useNotices } from "../../base/ui/notices";
 import { usePreferences } from "../../base/preferences/preferences";
 import { useDiagnoses } from "../../base/inputs/diagnoses";
+import { writeUsedPatches } from "../../base/inputs/current";
+import { useTree } from "../../base/builds/tree";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -18,29 +19,34 @@ export function useLiveCheck(document: ScenarioDocument): { live: ComputedRef<bo
 
   const checked = computed(() => diagnoses.checked.get(document.id));
   const shown = computed(
-    () => (outcomes.jobs.get(document.id) ?? outcomes.outcomes.get(document.id))?.trial,
+    () => (outcomes.jobs.get(document.id) ?? outcomes.outcomes.get(document.id))?.task,
   );
   const needsNoSearch = computed(() =>
     shown.value ? shown.value.mode === "run" : checked.value?.summary?.races === false,
   );
   const live = computed(() => preferences.runAsYouType && needsNoSearch.value);
 
+  const failed = shallowRef(false);
+
   function runIfDue(): void {
-    const isClean = checked.value?.text === document.text && checked.value.diagnostics.length === 0;
-    if (!isClean || !needsNoSearch.value) return;
-    const trial = diagnoses.trialOf(document, "run");
-    if (!shown.value || (live.value && !sameQuestions(shown.value, trial)))
-      void outcomes.start(document.id, trial, true);
+    const canRun = checked.value?.text === document.text && checked.value.diagnostics.length === 0;
+    if (!canRun || !needsNoSearch.value) return;
+    const task = { ...diagnoses.inputsOf(document), mode: "run" } as const;
+    if (!shown.value || (live.value && differences(shown.value, task).length > 0))
+      void outcomes.start(document.id, task, true);
   }
 
   async function check(skip: AbortSignal): Promise<void> {
     try {
       await diagnoses.refresh(document, skip);
-      await writeUsedPatches(diagnoses.buildsOf(document));
+      const builds = diagnoses.buildsOf(document);
+      await Promise.all([writeUsedPatches(builds), useTree().look(builds)]);
+      failed.value = false;
       if (!skip.aborted) runIfDue();
     } catch (error) {
-      if (!(error instanceof EngineStopped))
-        useNotices().fail("Could not check the scenario", error);
+      if (error instanceof EngineStopped) return;
+      failed.value = true;
+      useNotices().fail("Could not check the scenario", error);
     }
   }
 
@@ -48,11 +54,7 @@ export function useLiveCheck(document: ScenarioDocument): { live: ComputedRef<bo
   if (document.builds === null && !shown.value && document.library !== null) runIfDue();
 
   watch(
-    [
-      () => JSON.stringify(diagnoses.inputOf(document)),
-      () => document.builds,
-      () => preferences.runAsYouType,
-    ],
+    [() => JSON.stringify(diagnoses.inputsOf(document)), () => preferences.runAsYouType],
     (_input, [previous], onCleanup) => {
       const outdated = new AbortController();
       const timer = setTimeout(() => check(outdated.signal), previous ? TYPING_PAUSE_MS : 0);
@@ -64,5 +66,7 @@ export function useLiveCheck(document: ScenarioDocument): { live: ComputedRef<bo
     { immediate: true },
   );
 
-  return { live };
+  /** Results that are out of date need no button while a run is sure to follow. */
+  const isClean = computed(() => checked.value?.diagnostics.length === 0 && !failed.value);
+  return { live: computed(() => live.value && isClean.value) };
 }

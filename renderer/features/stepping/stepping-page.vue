@@ -6,18 +6,20 @@ import { isPressed, shortcutText } from "../../base/commands/shortcuts";
 import type { SteppingDocument } from "../../base/documents/document";
 import BuildChips from "../../base/builds/build-chips.vue";
 import { openResult } from "../../base/results/open-result";
-import { ownPatches } from "../../base/builds/own-patches";
 import { settings } from "../../base/preferences/settings";
-import SourcePane from "../../base/source/source-pane.vue";
+import SourcePane from "../../base/results/source-pane.vue";
 import { stem } from "../../base/ui/format";
 import InfoBanner from "../../base/ui/info-banner.vue";
-import { usePrompts } from "../../base/ui/prompts";
 import SplitPanes from "../../base/ui/split-panes.vue";
 import { ResultView, type SourceLocation, type ViewSelection } from "../../base/views";
 import { usePreferences } from "../../base/preferences/preferences";
 import ProcessList from "./process-list.vue";
 import { useStepper } from "./use-stepper";
-import { patchesFor } from "../../base/builds/patches-for";
+import PatchNotes from "../../base/builds/patch-notes.vue";
+import OutdatedBanner from "../../base/results/outdated-banner.vue";
+import { outdatedBy } from "../../base/results/start";
+import { useNotices } from "../../base/ui/notices";
+import { stepAgain } from "./open-stepping";
 
 const { document } = defineProps<{ document: SteppingDocument }>();
 
@@ -47,18 +49,11 @@ function follow(selection: ViewSelection | null): void {
   if (selection?.frame) source.value = { build: selection.build, ...selection.frame };
 }
 
-async function changeBuild([build]: string[]): Promise<void> {
-  if (build === document.build) return;
-  const question = {
-    title: `Start again on ${build}?`,
-    message: "Your moves belong to one build. To try them on another, keep them as a scenario.",
-    answers: ["Start again"],
-  };
-  if (canUndo.value && !(await usePrompts().ask(question))) return;
-  const known = document.embeddedPatches;
-  const added = ownPatches().filter(({ name }) => !known.some((patch) => patch.name === name));
-  Object.assign(document, { embeddedPatches: [...known, ...patchesFor([build], added)] });
-  stepper.restart(build);
+const changes = computed(() => outdatedBy(document));
+
+function changeBuild([build]: string[]): void {
+  if (build !== document.build)
+    void useNotices().attempt("Could not start again", () => stepAgain(document, build));
 }
 
 function keep(): void {
@@ -129,6 +124,8 @@ useEventListener("keydown", (event) => {
       <FlaskConical /> Keep as a scenario
     </button>
   </div>
+  <OutdatedBanner :changes="changes" action="Step again" />
+  <PatchNotes :document="document" :builds="[document.build]" />
   <InfoBanner v-if="failure" warning>{{ failure }}</InfoBanner>
   <SplitPanes
     v-if="position"
@@ -182,6 +179,7 @@ useEventListener("keydown", (event) => {
         <ResultView
           :results="results"
           :storage="settings"
+          :stale="changes.length > 0"
           :follow-end="!position.finished"
           @select="follow"
           @open-source="source = $event"

@@ -1,8 +1,8 @@
-import { computed, shallowRef, type ComputedRef, type ShallowRef } from "vue";
+import { computed, shallowRef, watch, type ComputedRef, type ShallowRef } from "vue";
 import type { Move, StepOption, Stepping } from "../../../engine/client";
 import type { SteppingDocument } from "../../base/documents/document";
 import { engines } from "../../base/engines/engines";
-import { messageOf } from "../../base/ui/format";
+import { messageOf, plain } from "../../base/ui/format";
 
 type Schedules = Move[][];
 
@@ -18,7 +18,7 @@ export interface Stepper {
   finishRace(): void;
   undo(): void;
   redo(): void;
-  restart(build?: string): void;
+  restart(): void;
 }
 
 function withoutLastMove(schedules: Schedules): Schedules {
@@ -35,12 +35,17 @@ export function useStepper(document: SteppingDocument): Stepper {
   const canUndo = computed(() => document.schedules.length > 1 || document.schedules[0].length > 0);
   let queue = Promise.resolve();
 
-  async function goTo(schedules: Schedules, build = document.build): Promise<void> {
-    const { name, text, embeddedPatches: patchFiles } = document;
-    const params = { scenario: { name, text }, build, patchFiles, schedules };
-    // Vue's proxies cannot be sent to an engine.
-    position.value = await engines.live.request("step", JSON.parse(JSON.stringify(params)));
-    Object.assign(document, { schedules, build });
+  /** The moves that `position` follows. */
+  let shown: Schedules | null = null;
+
+  async function goTo(schedules: Schedules): Promise<void> {
+    const { name, text, rewritten, build, embeddedPatches: patchFiles, schedules: from } = document;
+    const params = { scenario: { name, text: rewritten ?? text }, build, patchFiles, schedules };
+    const reached = await engines.live.request("step", plain(params));
+    if (document.schedules !== from) return;
+    position.value = reached;
+    document.schedules = schedules;
+    shown = document.schedules;
   }
 
   function enqueue(action: () => Promise<void>): void {
@@ -54,8 +59,8 @@ export function useStepper(document: SteppingDocument): Stepper {
       .finally(() => waiting.value--);
   }
 
-  async function advance(schedules: Schedules, build?: string): Promise<void> {
-    await goTo(schedules, build);
+  async function advance(schedules: Schedules): Promise<void> {
+    await goTo(schedules);
     undone.value = [];
   }
 
@@ -66,7 +71,16 @@ export function useStepper(document: SteppingDocument): Stepper {
     undone.value = [...undone.value, left];
   }
 
-  enqueue(() => goTo(document.schedules));
+  // At first, and when the tab starts again with other inputs.
+  watch(
+    () => document.schedules,
+    (schedules) => {
+      if (schedules === shown) return;
+      position.value = null;
+      enqueue(() => advance(schedules));
+    },
+    { immediate: true },
+  );
 
   return {
     position,
@@ -93,6 +107,6 @@ export function useStepper(document: SteppingDocument): Stepper {
         await goTo(undone.value.at(-1)!);
         undone.value = undone.value.slice(0, -1);
       }),
-    restart: (build) => enqueue(() => (build ? advance([[]], build) : retreat([[]]))),
+    restart: () => enqueue(() => retreat([[]])),
   };
 }

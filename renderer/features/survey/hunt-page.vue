@@ -3,8 +3,8 @@ import { counted } from "../../../engine/view";
 import type { HuntDocument } from "../../base/documents/document";
 import BuildChips from "../../base/builds/build-chips.vue";
 import { openResult } from "../../base/results/open-result";
-import SurveyFrame from "./survey-frame.vue";
-import { useSurveys } from "./surveys";
+import SurveyFrame from "../../base/results/survey-frame.vue";
+import { useSurveys } from "../../base/results/surveys";
 import HuntView from "./hunt-view.vue";
 
 const DURATIONS = [1, 5, 15, 60];

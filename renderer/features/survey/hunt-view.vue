@@ -18,6 +18,14 @@ const {
 defineEmits<{ open: [scenario: { kind: "race" | "counterexample"; text: string }] }>();
 
 const tally = computed(() => result ?? progress);
+/** Only races that were searched to their end can speak for the build. */
+const headline = computed(() => {
+  const { findings, races, unfinished } = tally.value!;
+  if (findings.length > 0) return counted(findings.length, "distinct violation");
+  return races > unfinished
+    ? `No violation in ${counted(races - unfinished, "race")}`
+    : "No race searched to its end";
+});
 const figures = computed(() => {
   if (!tally.value) return "";
   const { races, unfinished, states, seconds } = tally.value;
@@ -30,11 +38,7 @@ const figures = computed(() => {
   <div v-if="tally" class="view-page" tabindex="0" role="region" aria-label="Findings of the hunt">
     <header>
       <h3>
-        {{
-          tally.findings.length > 0
-            ? counted(tally.findings.length, "distinct violation")
-            : "No violation"
-        }}
+        {{ headline }}
         <template v-if="result"
           >on <code>{{ result.build }}</code></template
         >

@@ -1,36 +1,35 @@
 <script setup lang="ts">
 import type { MatrixDocument } from "../../base/documents/document";
 import BuildChips from "../../base/builds/build-chips.vue";
-import { isScript, raceOf } from "../../base/results/explore";
 import { openResult } from "../../base/results/open-result";
-import { MAX_BUILDS } from "../../base/inputs/trial";
+import { MAX_BUILDS } from "../../base/inputs/task";
 import { stem } from "../../base/ui/format";
 import InfoBanner from "../../base/ui/info-banner.vue";
-import { useNotices } from "../../base/ui/notices";
-import SurveyFrame from "./survey-frame.vue";
-import { useSurveys } from "./surveys";
+import SurveyFrame from "../../base/results/survey-frame.vue";
 import MatrixView from "./matrix-view.vue";
+import { isScript } from "../../base/results/start";
+import { forAnyRelease } from "./for-any-release";
+import { checkReleases } from "./open-survey";
 
 const { document } = defineProps<{ document: MatrixDocument }>();
 
-function changeVariants(builds: string[]): void {
-  Object.assign(document, { builds });
-  void useSurveys().start(document);
-}
-
-async function searchAll(): Promise<void> {
-  const race = await raceOf({ name: document.name, text: document.text });
-  Object.assign(document, race);
-  await useSurveys().start(document);
+function change(fields: Partial<MatrixDocument>): void {
+  void checkReleases(Object.assign(document, fields));
 }
 
 async function open(build: string): Promise<void> {
-  const mode = (await isScript({ name: document.name, text: document.text })) ? "run" : "explore";
-  openResult(stem(document.name), document.text, {
-    mode,
-    builds: [build],
-    patchFiles: document.embeddedPatches,
-  });
+  const scenario = {
+    name: document.name,
+    text: document.rewritten ?? forAnyRelease(document.text),
+  };
+  const mode = (await isScript(scenario)) ? "run" : "explore";
+  const patchFiles = document.embeddedPatches;
+  openResult(
+    `${stem(document.name)}-on-${build}`,
+    scenario.text,
+    { mode, builds: [build], patchFiles },
+    { unsaved: false },
+  );
 }
 </script>
 
@@ -47,18 +46,20 @@ async function open(build: string): Promise<void> {
         :builds="document.builds ?? []"
         :least="0"
         :most="MAX_BUILDS"
-        @change="changeVariants"
+        @change="change({ builds: $event })"
       />
     </template>
     <template #note>
       <InfoBanner v-if="document.result?.mode === 'run'">
         This is one schedule. A release on which it holds may still fail in another.
         <template #actions>
-          <button class="button" @click="useNotices().attempt('Could not make a race', searchAll)">
-            Search every schedule
-          </button>
+          <button class="button" @click="change({ asRace: true })">Search every schedule</button>
         </template>
       </InfoBanner>
+      <InfoBanner v-if="document.rewritten && forAnyRelease(document.text) !== document.text"
+        >Checks with <code>per_build</code> are left out, since they speak of particular
+        builds.</InfoBanner
+      >
     </template>
     <template #intro>
       <p>

@@ -12,12 +12,19 @@ import { useLayout } from "../../base/preferences/layout";
 import type { Command } from "../../base/commands/command";
 import { openAnything, openRecent } from "./palette";
 import { byHost } from "../../base/commands/shortcuts";
+import { useTree } from "../../base/builds/tree";
 
 export function fileCommands(): Command[] {
   const documents = useDocuments();
   const workspace = useWorkspace();
   const hasTab = (): boolean => documents.active !== null;
   const canSave = (): boolean => isAuthored(documents.active);
+
+  function canExport(): boolean {
+    const { active } = documents;
+    if (active?.kind === "review") return Boolean(active.result ?? active.progress);
+    return Boolean(useOutcomes().outcomes.get(active?.id ?? "")?.results.length);
+  }
 
   const commands: Omit<Command, "menu">[] = [
     {
@@ -49,6 +56,12 @@ export function fileCommands(): Command[] {
       group: "open",
       icon: FolderOpen,
       run: workspace.choose,
+    },
+    {
+      id: "file.chooseTree",
+      label: "Choose PostgreSQL's Source…",
+      group: "open",
+      run: useTree().choose,
     },
     {
       id: "file.goTo",
@@ -88,7 +101,7 @@ export function fileCommands(): Command[] {
       group: "export",
       icon: Share,
       shortcut: "CmdOrCtrl+E",
-      enabled: () => Boolean(useOutcomes().outcomes.get(documents.activeId ?? "")?.results.length),
+      enabled: canExport,
       run: () => (useLayout().dialog = "export"),
     },
     {

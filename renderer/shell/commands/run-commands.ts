@@ -1,17 +1,20 @@
-import { CircleStop, Play, Server, Shuffle } from "@lucide/vue";
+import { CircleStop, Play, RotateCw, Server, Shuffle } from "@lucide/vue";
 import { defaultLimits } from "../../../engine/client";
 import { isAuthored } from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
 import { DOCUMENT_ICONS } from "../../base/documents/icons";
 import { explore } from "../../base/results/explore";
 import { useOutcomes } from "../../base/results/outcomes";
-import { startTrial } from "../../base/results/trials";
+import { outdatedBy, startTask } from "../../base/results/start";
 import { openStepping } from "../../features/stepping/open-stepping";
 import { openHunt, openMatrix } from "../../features/survey/open-survey";
-import { useSurveys } from "../../features/survey/surveys";
+import { useSurveys } from "../../base/results/surveys";
 import { useLayout } from "../../base/preferences/layout";
 import { usePreferences } from "../../base/preferences/preferences";
 import type { Command } from "../../base/commands/command";
+import { byHost } from "../../base/commands/shortcuts";
+import { reviewFrom } from "../../features/review/review";
+import { kindOf } from "../document-kinds";
 
 const SEARCH_LIMITS = [
   { label: "10 Seconds", seconds: 10 },
@@ -31,13 +34,21 @@ export function runCommands(): Command[] {
 
   const commands: Omit<Command, "menu">[] = [
     {
+      id: "run.review",
+      label: "Review a Patch…",
+      group: "review",
+      icon: DOCUMENT_ICONS.review,
+      shortcut: byHost("CmdOrCtrl+Shift+R", "Alt+R"),
+      run: () => reviewFrom(documents.active),
+    },
+    {
       id: "run.run",
       label: "Run One Schedule",
       group: "run",
       icon: Play,
       shortcut: "CmdOrCtrl+Enter",
       enabled: canRun,
-      run: () => startTrial(documents.active!, "run"),
+      run: () => startTask(documents.active!, "run"),
     },
     {
       id: "run.explore",
@@ -56,6 +67,19 @@ export function runCommands(): Command[] {
       shortcut: "CmdOrCtrl+Shift+D",
       enabled: canRun,
       run: () => openStepping(documents.active!),
+    },
+    {
+      id: "run.again",
+      label: "Run Again",
+      group: "run",
+      icon: RotateCw,
+      shortcut: "F5",
+      enabled: () => {
+        const { active } = documents;
+        if (!active || kindOf(active).canRun?.(active) === false) return false;
+        return !surveys.running.has(active.id) || outdatedBy(active).length > 0;
+      },
+      run: () => kindOf(documents.active!).runAgain(documents.active!),
     },
     {
       id: "run.stop",

@@ -1,4 +1,4 @@
-import type { SourceFile } from "../../../engine/client";
+import { isCPatchName, type SourceFile } from "../../../engine/client";
 import { PATCH_EXTENSION } from "../../base/documents/document";
 
 export type FileKind = "scenario" | "patch" | "c-patch" | "trace";
@@ -8,7 +8,6 @@ export function kindOfFile({ name, text }: SourceFile): FileKind {
   if (name.endsWith(PATCH_EXTENSION) || name.includes(`${PATCH_EXTENSION}.`)) return "patch";
   if (/\.ya?ml$/i.test(name)) return "scenario";
   if (/\.json$/i.test(name)) return "trace";
-  if (/\.(patch|diff)$/i.test(name) || /^--- .*\r?\n\+\+\+ .*\r?\n@@ /m.test(text))
-    return "c-patch";
+  if (isCPatchName(name) || /^--- .*\r?\n\+\+\+ .*\r?\n@@ /m.test(text)) return "c-patch";
   return /^\s*\{\s*"/.test(text) ? "trace" : "scenario";
 }

@@ -1,7 +1,6 @@
 import type { Opened, TextFile } from "../../base/host/host";
 import { openLibraryScenario } from "../../base/library/open-entry";
 import { useWorkspace } from "../../base/library/workspace";
-import { openCPatch } from "../../base/builds/open-patch";
 import { useOutcomes } from "../../base/results/outcomes";
 import { engines } from "../../base/engines/engines";
 import { host } from "../../base/host/index";
@@ -10,6 +9,8 @@ import { useNotices } from "../../base/ui/notices";
 import { useDocuments } from "../../base/documents/documents";
 import { kindOfFile } from "./file-kind";
 import { openScenarioText } from "../../base/documents/open-text";
+import { reviewPatches } from "../../base/builds/open-review";
+import { useTree } from "../../base/builds/tree";
 
 async function openTrace({ name, path, text }: TextFile): Promise<void> {
   const trace = await engines.live.request("importTrace", { file: { name, text } });
@@ -25,7 +26,7 @@ async function openFile(file: TextFile): Promise<void> {
   if (documents.show((document) => document.path === file.path)) return;
   const kind = kindOfFile(file);
   if (kind === "trace") return openTrace(file);
-  if (kind === "c-patch") return openCPatch({ name: file.name, text: file.text });
+  if (kind === "c-patch") return reviewPatches([file]);
   documents.open({ kind, name: file.name, path: file.path, text: file.text, savedText: file.text });
 }
 
@@ -40,7 +41,15 @@ export async function receive(opened: Opened): Promise<void> {
   const notices = useNotices();
   for (const error of opened.errors) notices.fail("Could not open a file", error);
   if (opened.folder) await useWorkspace().adopt(opened.folder);
+  if (opened.tree) {
+    await useTree().open(opened.tree.path);
+    void useTree().list();
+    notices.tell(`Builds from C now come from ${opened.tree.name}`);
+  }
   if (opened.library) openLibraryScenario(opened.library);
+  const series = opened.files.filter((file) => kindOfFile(file) === "c-patch");
   for (const file of opened.files)
-    await notices.attempt(`Could not open ${file.name}`, () => openFile(file));
+    if (!series.includes(file))
+      await notices.attempt(`Could not open ${file.name}`, () => openFile(file));
+  if (series.length > 0) reviewPatches(series);
 }

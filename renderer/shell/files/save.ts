@@ -1,11 +1,38 @@
 import { useWorkspace } from "../../base/library/workspace";
-import { rivalBuilds } from "../../base/inputs/patch-trial";
+import { rivalBuilds } from "../../base/inputs/patch-inputs";
 import { usePatches } from "../../base/builds/patches";
 import { host } from "../../base/host/index";
 import { useNotices } from "../../base/ui/notices";
 import { usePrompts } from "../../base/ui/prompts";
-import { isUnsaved, labelOf, type LabDocument } from "../../base/documents/document";
+import {
+  isUnsaved,
+  labelOf,
+  PATCH_EXTENSION,
+  type LabDocument,
+} from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
+import { stem } from "../../base/ui/format";
+
+/** A file has one tab. Another that had it closes, or keeps its unsaved text as a draft. */
+function takeOverFile(document: LabDocument): void {
+  const documents = useDocuments();
+  for (const other of documents.all.filter(
+    (tab) => tab !== document && tab.path === document.path,
+  )) {
+    if (isUnsaved(other))
+      useNotices().tell(`${other.name} was replaced`, `Its unsaved text is in ${detach(other)}.`);
+    else documents.remove(other.id);
+  }
+}
+
+/** Makes it a draft with no file, and returns its new name. */
+export function detach(document: LabDocument): string {
+  const extension = document.kind === "patch" ? PATCH_EXTENSION : ".yaml";
+  const name = useDocuments().unusedName(`${stem(document.name)}-unsaved`, extension);
+  Object.assign(document, { name, path: null, conflict: null });
+  if (document.kind === "scenario") document.savedText = "";
+  return name;
+}
 
 async function write(document: LabDocument, askWhere: boolean): Promise<boolean> {
   if (document.kind === "patch") await usePatches().writeText(document);
@@ -19,6 +46,7 @@ async function write(document: LabDocument, askWhere: boolean): Promise<boolean>
     if (document.kind === "patch" && document.base !== null)
       document.builds = rivalBuilds(document);
     Object.assign(document, { name: file.name, path: file.path, library: null });
+    takeOverFile(document);
   } else {
     await host.files.save(document.path, text);
   }

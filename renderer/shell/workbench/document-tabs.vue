@@ -2,20 +2,33 @@
 import { LoaderCircle, X } from "@lucide/vue";
 import { ContextMenuContent, ContextMenuItem, ContextMenuPortal } from "reka-ui";
 import { ContextMenuRoot, ContextMenuTrigger } from "reka-ui";
-import { nextTick, ref, useTemplateRef, watch } from "vue";
+import { computed, nextTick, ref, useTemplateRef, watch } from "vue";
 import { useOutcomes } from "../../base/results/outcomes";
 import { host } from "../../base/host/index";
-import { useSurveys } from "../../features/survey/surveys";
+import { useSurveys } from "../../base/results/surveys";
 import { isUnsaved, labelOf, type LabDocument } from "../../base/documents/document";
 import { useDocuments } from "../../base/documents/documents";
 import { DOCUMENT_ICONS } from "../../base/documents/icons";
 import { close, closeAll } from "../files/save";
+import BuildName from "../../base/ui/build-name.vue";
 
 const documents = useDocuments();
 const outcomes = useOutcomes();
 const surveys = useSurveys();
 const strip = useTemplateRef("strip");
 const dragged = ref<string | null>(null);
+
+/** What tells tabs of one name apart: their folders, or else numbers. */
+const hints = computed(() => {
+  const folderOf = ({ path }: LabDocument): string => path?.split(/[\\/]/).at(-2) ?? "";
+  const entries = documents.all.map((document): [string, string] => {
+    const twins = documents.all.filter((other) => labelOf(other) === labelOf(document));
+    if (twins.length === 1) return [document.id, ""];
+    const byFolder = new Set(twins.map(folderOf)).size === twins.length;
+    return [document.id, byFolder ? folderOf(document) : `${twins.indexOf(document) + 1}`];
+  });
+  return new Map(entries);
+});
 
 function activeTab(): HTMLElement | null | undefined {
   return strip.value?.querySelector("[aria-selected=true]");
@@ -34,7 +47,7 @@ async function cycle(by: 1 | -1): Promise<void> {
 }
 
 function isSearching({ id }: LabDocument): boolean {
-  return outcomes.jobs.get(id)?.trial.mode === "explore" || surveys.running.has(id);
+  return outcomes.jobs.get(id)?.task.mode === "explore" || surveys.running.has(id);
 }
 </script>
 
@@ -70,7 +83,8 @@ function isSearching({ id }: LabDocument): boolean {
         >
           <LoaderCircle v-if="isSearching(document)" class="spinning" />
           <component :is="DOCUMENT_ICONS[document.kind]" v-else />
-          <span class="truncate label">{{ labelOf(document) }}</span>
+          <BuildName class="label" :build="labelOf(document)" />
+          <span v-if="hints.get(document.id)" class="muted hint">{{ hints.get(document.id) }}</span>
           <span class="close" title="Close" aria-hidden="true" @click.stop="close(document)">
             <X />
           </span>
@@ -111,10 +125,10 @@ function isSearching({ id }: LabDocument): boolean {
 
 .document-tab {
   display: flex;
+  flex: none;
   align-items: center;
   gap: 6px;
-  min-width: 120px;
-  max-width: 260px;
+  max-width: 340px;
   padding: 0 6px 0 var(--space-3);
   border-right: 1px solid var(--border);
   color: var(--fg-muted);
@@ -124,13 +138,17 @@ function isSearching({ id }: LabDocument): boolean {
 }
 
 .document-tab[aria-selected="true"] {
-  flex: none;
   background: var(--bg);
   box-shadow: inset 0 2px var(--accent);
   color: var(--fg);
 }
 
-.preview .label {
+.hint {
+  font-size: var(--text-xs);
+  white-space: nowrap;
+}
+
+.preview .label > :deep(:last-child) {
   padding-right: 2px;
   font-style: italic;
 }

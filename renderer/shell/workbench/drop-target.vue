@@ -33,7 +33,9 @@ onFileDrag("drop", (data) => {
 
 <template>
   <div v-if="dragging" class="drop" @dragleave="dragging = false" @click="dragging = false">
-    <p class="popup"><FileDown /> Drop scenarios, patches, traces or a folder</p>
+    <p class="popup">
+      <FileDown /> Drop scenarios, patches, traces, a folder or PostgreSQL's source
+    </p>
   </div>
 </template>
 

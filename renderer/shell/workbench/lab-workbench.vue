@@ -13,13 +13,8 @@ import ExportDialog from "../../features/export/export-dialog.vue";
 import LibraryPanel from "../../features/library/library-panel.vue";
 import { useLibrary } from "../../base/library/library";
 import { useWorkspace } from "../../base/library/workspace";
-import PatchPage from "../../features/patch/patch-page.vue";
 import ReplayDialog from "../../features/replay/replay-dialog.vue";
-import ScenarioPage from "../../features/scenario/scenario-page.vue";
 import { host } from "../../base/host/index";
-import SteppingPage from "../../features/stepping/stepping-page.vue";
-import HuntPage from "../../features/survey/hunt-page.vue";
-import MatrixPage from "../../features/survey/matrix-page.vue";
 import mark from "../../../build/icons/icon.svg";
 import NoticeList from "../../base/ui/notice-list.vue";
 import { usePrompts } from "../../base/ui/prompts";
@@ -32,6 +27,7 @@ import { usePreferences } from "../../base/preferences/preferences";
 import StartPage from "./start-page.vue";
 import { useTheme } from "./use-theme";
 import { openPath } from "../files/open";
+import { kindOf } from "../document-kinds";
 
 const DIALOGS = { export: ExportDialog, replay: ReplayDialog, shortcuts: ShortcutsDialog };
 
@@ -72,6 +68,7 @@ const sidebar = computed(() => preferences.sidebar && !layout.resultsMaximised);
           <CommandButton id="file.new" />
           <CommandButton id="file.openFolder" />
         </div>
+        <CommandButton id="run.review" text="Review a patch" class="review" />
         <LibraryPanel data-pane @open-file="openPath" />
       </nav>
     </template>
@@ -91,11 +88,7 @@ const sidebar = computed(() => preferences.sidebar && !layout.resultsMaximised);
         </div>
         <div v-if="active" :key="active.id" class="pane fill page">
           <ConflictBanner :document="active" />
-          <ScenarioPage v-if="active.kind === 'scenario'" :document="active" />
-          <PatchPage v-else-if="active.kind === 'patch'" :document="active" />
-          <SteppingPage v-else-if="active.kind === 'stepping'" :document="active" />
-          <MatrixPage v-else-if="active.kind === 'matrix'" :document="active" />
-          <HuntPage v-else :document="active" />
+          <component :is="kindOf(active).page" :document="active" />
         </div>
         <StartPage v-else-if="documents.restored && !library.loading" />
         <p v-else class="empty-state" role="status">Opening the lab…</p>
@@ -121,6 +114,10 @@ const sidebar = computed(() => preferences.sidebar && !layout.resultsMaximised);
 
 .top {
   gap: 2px;
+}
+
+.review {
+  margin: 6px var(--space-2) 0;
 }
 
 .tabs {

@@ -4,6 +4,7 @@ import { shortcutText } from "../../base/commands/shortcuts";
 import mark from "../../../build/icons/icon.svg";
 
 const IDS = [
+  "run.review",
   "help.example",
   "file.new",
   "file.newPatch",
@@ -18,7 +19,7 @@ const commands = useCommands();
 <template>
   <div class="empty-state" data-pane>
     <img :src="mark" alt="" width="40" height="40" />
-    <p>Describe a situation in SQL, and find the interleaving that breaks it.</p>
+    <p>Review a patch, or describe a situation in SQL and find the interleaving that breaks it.</p>
     <div class="actions">
       <button
         v-for="command in IDS.map(commands.find)"

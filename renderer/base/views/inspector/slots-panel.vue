@@ -52,10 +52,26 @@ function shown(slot: SlotView, name: string): string {
 <template>
   <div class="stack">
     <template v-for="{ name, node, earlier } in nodes" :key="name">
-      <p v-if="node.slots.length === 0" class="muted">
+      <p v-for="file in node.state_files" :key="file.slot_name">
+        <code>{{ file.slot_name }}</code> is only on the disk of {{ name
+        }}{{ node.state === "down" ? ", which is down" : "" }}: restart_lsn
+        <code>{{ file.restart_lsn ?? "unset" }}</code><strong
+          v-if="file.wal_present === false"
+          class="gone"
+        >
+          (its WAL is gone)</strong
+        >, {{ file.invalidation_reason ? `invalidated (${file.invalidation_reason})` : "valid" }}.
+      </p>
+      <p v-if="node.slots.length === 0 && !node.state_files" class="muted">
         {{ name }} {{ node.state === "down" ? "is down" : "has no slots" }}.
       </p>
-      <div v-else class="scroll" tabindex="0" role="group" :aria-label="`Slots on ${name}`">
+      <div
+        v-else-if="node.slots.length > 0"
+        class="scroll"
+        tabindex="0"
+        role="group"
+        :aria-label="`Slots on ${name}`"
+      >
         <table class="view-table">
           <thead>
             <tr>
@@ -103,6 +119,11 @@ function shown(slot: SlotView, name: string): string {
 .view-table .slot {
   min-width: 96px;
   color: var(--fg);
+}
+
+.gone {
+  color: var(--violated);
+  font-weight: 600;
 }
 
 .changed {

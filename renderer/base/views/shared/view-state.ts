@@ -10,7 +10,7 @@ import {
   type ShallowRef,
   type WritableComputedRef,
 } from "vue";
-import type { Frame, SourceRange } from "../../../../engine/client";
+import type { Frame, RunResult, SourceRange } from "../../../../engine/client";
 import {
   compareRuns,
   Detail,
@@ -24,8 +24,25 @@ import {
   type TracedRun,
 } from "../../../../engine/view";
 
+/** What a result view shows. Given back to it, it shows the same again. */
+export interface ViewMemory {
+  /** Of each build: its own result, or its run of another's counterexample. */
+  runs: RunResult[];
+  results: RunResult[];
+  tab: string | null;
+  ownSchedules: boolean;
+  /** The selected build, and the step that each build on show has reached there. */
+  build: string;
+  steps: Record<string, number>;
+  opening: boolean;
+}
+
 export interface ViewSelection {
   build: string;
+  /** The one on show. */
+  run: RunResult;
+  /** True until the user has moved the selection. */
+  opening: boolean;
   /** Index into the trace's steps. */
   step: number;
   range: SourceRange | null;
@@ -64,6 +81,8 @@ export interface Requests {
 export interface ViewState extends Requests {
   runs: ComputedRef<TracedRun[]>;
   comparison: ComputedRef<Comparison>;
+  /** Whether the runs follow one schedule, so that where they differ, the builds do. */
+  comparable: ComputedRef<boolean>;
   /** For each run, the colour of each process. */
   paints: ComputedRef<Paint[][]>;
   selection: ShallowRef<Position | null>;
@@ -107,7 +126,11 @@ export function useViewState(): ViewState {
   return inject(KEY)!;
 }
 
-export function provideViewState(runs: ComputedRef<TracedRun[]>, requests: Requests): ViewState {
+export function provideViewState(
+  runs: ComputedRef<TracedRun[]>,
+  comparable: ComputedRef<boolean>,
+  requests: Requests,
+): ViewState {
   const comparison = computed(() => compareRuns(runs.value));
   const selection = shallowRef<Position | null>(null);
   const chosenDetail = shallowRef<Detail | null>(null);
@@ -129,6 +152,7 @@ export function provideViewState(runs: ComputedRef<TracedRun[]>, requests: Reque
     ...requests,
     runs,
     comparison,
+    comparable,
     selection,
     cursor,
     paints: computed(() => runs.value.map((_, column) => paintsOf(comparison.value.lanes, column))),
@@ -165,6 +189,7 @@ export function provideViewState(runs: ComputedRef<TracedRun[]>, requests: Reque
       state.select(column, step, "center");
     },
     showDivergence(index) {
+      if (!comparable.value) return;
       const found = comparison.value.differences.map(({ behaviour, code }) => behaviour ?? code);
       const divergence = index === undefined ? found.find(Boolean) : found[index];
       if (!divergence) return;

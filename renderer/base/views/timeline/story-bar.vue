@@ -26,7 +26,10 @@ const divergence = computed(() => {
       }}</strong>
       <LinkedText :text="told.cause.summary" :column="told.column" />
     </p>
-    <p v-if="divergence" class="truncate" :title="divergence.text" data-testid="divergence">
+    <p v-if="!state.comparable.value" class="muted" data-testid="divergence">
+      Each build follows a schedule of its own here, so what differs is not the effect of a patch.
+    </p>
+    <p v-else-if="divergence" data-testid="divergence">
       <button class="link" @click="state.showDivergence(divergence.column - 1)">
         First divergence
       </button>
@@ -52,7 +55,7 @@ const divergence = computed(() => {
 }
 
 strong,
-.truncate .link {
+p > .link {
   margin-right: 6px;
   font-weight: 600;
 }

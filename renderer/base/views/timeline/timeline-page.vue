@@ -57,11 +57,11 @@ defineExpose({ run: (id: ViewCommandId) => timeline.value?.run(id) });
       :auto-save-id="beside ? 'inspector-beside.v1' : 'inspector-below.v1'"
       :storage="state.storage"
     >
-      <SplitterPanel :default-size="beside ? 63 : 69" :min-size="20">
+      <SplitterPanel :default-size="beside ? 63 : 74" :min-size="20">
         <TimelineView ref="timeline" />
       </SplitterPanel>
       <SplitterResizeHandle class="splitter" aria-label="Size of the inspector" />
-      <SplitterPanel ref="inspector" :default-size="beside ? 37 : 31" :min-size="beside ? 15 : 6">
+      <SplitterPanel ref="inspector" :default-size="beside ? 37 : 26" :min-size="beside ? 15 : 6">
         <InspectorSidebar v-if="beside" v-model="sections" />
         <InspectorDock v-else v-model="tab" />
       </SplitterPanel>

@@ -20,8 +20,10 @@ const { layout, index, selected } = defineProps<{
 const state = useViewState();
 
 const row = computed(() => layout.rows[index]);
-const divergent = computed(() =>
-  layout.comparison.differences.some(({ behaviour }) => behaviour?.row === row.value.first),
+const divergent = computed(
+  () =>
+    state.comparable.value &&
+    layout.comparison.differences.some(({ behaviour }) => behaviour?.row === row.value.first),
 );
 
 const columns = computed(() =>

@@ -17,8 +17,6 @@ import TimelineHeader from "./timeline-header.vue";
 import TimelineRow from "./timeline-row.vue";
 import TimelineToolbar from "./timeline-toolbar.vue";
 
-const TALL = 480;
-
 const state = useViewState();
 const scroller = useTemplateRef<HTMLElement>("scroller");
 const width = useWidth(scroller);
@@ -141,12 +139,7 @@ defineExpose({ run });
 <template>
   <div ref="whole" class="timeline">
     <TimelineToolbar :layout="layout" @command="run" />
-    <TimelineHeader
-      v-if="layout.rows.length > 0"
-      :layout="layout"
-      :scroll-left="scrollLeft"
-      :low="height < TALL"
-    />
+    <TimelineHeader v-if="layout.rows.length > 0" :layout="layout" :scroll-left="scrollLeft" />
     <p v-if="layout.rows.length === 0" class="empty-state fill">No process has moved yet.</p>
     <div
       v-show="layout.rows.length > 0"

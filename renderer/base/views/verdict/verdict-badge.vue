@@ -10,7 +10,7 @@ const ICONS = { violated: CircleX, holds: ShieldCheck, incomplete: CircleDashed,
 </script>
 
 <template>
-  <span class="badge" :class="label.tone"
+  <span class="badge verdict-badge" :class="label.tone"
     ><component :is="ICONS[label.tone]" /><span
       >{{ words[0] }}<span v-if="words[1]" class="extent">{{ ` ${words[1]}` }}</span></span
     ></span

@@ -2,19 +2,20 @@
 import { TriangleAlert } from "@lucide/vue";
 import { computed } from "vue";
 import type { RunResult } from "../../../../engine/client";
-import BuildName from "../../ui/build-name.vue";
-import { caveats, searchFigures, verdictLabel } from "./verdict";
+import { caveats, linesThatRan, searchFigures, verdictLabel } from "./verdict";
 import VerdictBadge from "./verdict-badge.vue";
 
 const { result } = defineProps<{
   result: RunResult;
   /** Whether the timeline has no room for this build. */
   aside: boolean;
+  outdated?: boolean;
 }>();
 defineEmits<{ details: []; violation: []; show: [] }>();
 
 const label = computed(() => verdictLabel(result));
 const violation = computed(() => result.violations.at(0));
+const lines = computed(() => linesThatRan(result));
 const scope = computed(() => result.scope.join(" "));
 </script>
 
@@ -25,20 +26,21 @@ const scope = computed(() => result.scope.join(" "));
     :aria-label="`Verdict for ${result.build}`"
   >
     <div class="head">
-      <h2 class="mono" :title="result.build"><BuildName :build="result.build" /></h2>
+      <h2 class="mono">{{ result.build }}</h2>
+      <span v-if="outdated" class="badge">out of date</span>
       <VerdictBadge :label="label" />
     </div>
     <button
       v-if="violation"
       class="statement"
-      :title="violation.message"
+      title="Go to the violation"
       @click="$emit('violation')"
     >
-      <span class="clamp">
-        <strong>{{ violation.invariant }}</strong>: {{ violation.message }}
-      </span>
+      <strong>{{ violation.invariant }}</strong>: {{ violation.message }}
     </button>
-    <p v-else class="statement clamp" :title="scope">{{ scope }}</p>
+    <p v-else class="statement" :class="{ clamp: result.verdict === 'holds' }" :title="scope">
+      {{ scope }}
+    </p>
     <div class="foot">
       <button v-if="aside" class="link" @click="$emit('show')">Show its timeline</button>
       <button
@@ -48,6 +50,14 @@ const scope = computed(() => result.scope.join(" "));
         @click="$emit('details')"
       >
         {{ searchFigures(result) }}
+      </button>
+      <button
+        v-if="lines"
+        class="link"
+        :class="lines.all ? 'figures' : 'caveat'"
+        @click="$emit('details')"
+      >
+        <TriangleAlert v-if="!lines.all" />{{ lines.text }}
       </button>
       <button v-if="result.violations.length > 1" class="link more" @click="$emit('details')">
         {{ result.violations.length }} violations
@@ -91,12 +101,14 @@ const scope = computed(() => result.scope.join(" "));
 
 .head {
   display: flex;
+  flex-wrap: wrap;
   align-items: center;
   gap: 0 var(--space-2);
 }
 
 h2 {
   min-width: 0;
+  overflow-wrap: anywhere;
   font-weight: 700;
 }
 
@@ -116,6 +128,7 @@ h2 {
   border: 0;
   background: none;
   text-align: left;
+  overflow-wrap: anywhere;
 }
 
 button.statement {

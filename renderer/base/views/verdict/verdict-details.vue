@@ -6,9 +6,22 @@ import { useViewState } from "../shared/view-state";
 import { unreachedHolds, verdictLabel } from "./verdict";
 import VerdictBadge from "./verdict-badge.vue";
 
-const { result } = defineProps<{ result: RunResult }>();
-defineEmits<{ step: [step: number]; openCounterexample: [text: string] }>();
+const { result, shown } = defineProps<{
+  result: RunResult;
+  /** The run in the timeline, which may be of another schedule. Steps go by its numbers. */
+  shown: RunResult;
+}>();
+defineEmits<{
+  step: [step: number];
+  ownStep: [step: number];
+  openCounterexample: [text: string];
+}>();
 const state = useViewState();
+
+function shownStep(name: string, message: string): number | null {
+  const found = [...shown.violations.map((v) => ({ ...v, name: v.invariant })), ...shown.warnings];
+  return found.find((other) => other.name === name && other.message === message)?.step ?? null;
+}
 
 const findings = computed(() =>
   [
@@ -36,8 +49,15 @@ const findings = computed(() =>
       <ul class="plain-list" :class="title.toLowerCase()">
         <li v-for="({ name, message, step }, index) in items" :key="index">
           <strong>{{ name }}</strong>: {{ message }}
-          <button v-if="step !== null" class="link step-link" @click="$emit('step', step)">
-            step {{ step + 1 }}
+          <button
+            v-if="shownStep(name, message) !== null"
+            class="link step-link"
+            @click="$emit('step', shownStep(name, message)!)"
+          >
+            step {{ shownStep(name, message)! + 1 }}
+          </button>
+          <button v-else-if="step !== null" class="link" @click="$emit('ownStep', step)">
+            in its own schedule
           </button>
         </li>
       </ul>
@@ -55,7 +75,31 @@ const findings = computed(() =>
         </li>
       </ul>
     </template>
-    <template v-if="result.unexercised.length > 0">
+    <template v-if="result.changedLines?.length">
+      <h4 class="section-title">Changed lines of C</h4>
+      <ul class="plain-list">
+        <template v-for="status in ['never ran', 'outside', 'ran']" :key="status">
+          <li
+            v-for="{ file, line, last } in lineRanges(
+              result.changedLines.filter((changed) => changed.status === status),
+            )"
+            :key="`${file}:${line}`"
+          >
+            <button
+              class="link mono"
+              @click="state.openSource({ build: result.build, file, line })"
+            >
+              {{ file.split("/").at(-1) }}:{{ line }}{{ last > line ? `–${last}` : "" }}
+            </button>
+            <span class="muted">{{
+              status === "outside" ? " is outside what the lab translates" : ` ${status}`
+            }}</span>
+          </li>
+        </template>
+      </ul>
+    </template>
+
+    <template v-else-if="result.unexercised.length > 0">
       <h4 class="section-title">Patched lines that never ran</h4>
       <ul class="plain-list">
         <li

@@ -1,5 +1,5 @@
 import type { HoldOutcome, RunResult } from "../../../../engine/client";
-import { counted } from "../../../../engine/view";
+import { counted, listed } from "../../../../engine/view";
 
 export interface VerdictLabel {
   text: string;
@@ -28,12 +28,33 @@ export function searchFigures({ mode, stats, trace }: RunResult): string {
   return parts.join(" · ");
 }
 
+/** How much of a C patch the verdict speaks for. */
+export function linesThatRan({ changedLines }: RunResult): { text: string; all: boolean } | null {
+  if (!changedLines) return null;
+  const ran = changedLines.filter(({ status }) => status === "ran").length;
+  return {
+    text: `${ran} of ${counted(changedLines.length, "changed line")} ran`,
+    all: ran === changedLines.length,
+  };
+}
+
 /** What qualifies a verdict, in a few words each. */
 export function caveats(result: RunResult): string[] {
   const holds = unreachedHolds(result).length;
+  const { invariants = [], violations } = result;
+  const undecided = invariants.filter(({ status }) => status === "undecided").length;
+  const others = invariants
+    .filter(
+      ({ status, invariant }) =>
+        status === "broken" && violations.every((shown) => shown.invariant !== invariant),
+    )
+    .map(({ invariant }) => invariant);
   return [
     holds > 0 && `${counted(holds, "hold")} not reached`,
-    result.unexercised.length > 0 &&
+    others.length > 0 && `also breaks ${listed(others)}`,
+    undecided > 0 && `${counted(undecided, "invariant")} undecided`,
+    !result.changedLines &&
+      result.unexercised.length > 0 &&
       `${counted(result.unexercised.length, "patched line")} never ran`,
     result.warnings.length > 0 && counted(result.warnings.length, "warning"),
   ].filter((text) => text !== false);

@@ -3,11 +3,12 @@ import { isPlainSource, labelOf, patchName, type PatchDocument } from "../docume
 import { useDocuments } from "../documents/documents";
 import { DOCUMENT_ICONS } from "../documents/icons";
 import { useLibrary } from "../library/library";
-import { type Mode, type Trial } from "./trial";
+import type { Inputs } from "./task";
 import { useDiagnoses } from "./diagnoses";
 import { usePrompts } from "../ui/prompts";
 import { ownPatches } from "../builds/own-patches";
 import { patchesFor } from "../builds/patches-for";
+import { treeStampFor } from "../builds/tree";
 
 export interface TestScenario {
   label: string;
@@ -63,7 +64,7 @@ export function rivalBuilds(document: PatchDocument): string[] {
   return rivals.filter((build) => build !== patchedBuild(document));
 }
 
-export function patchTrial(document: PatchDocument, mode: Mode): Trial | null {
+export function patchInputs(document: PatchDocument): Inputs | null {
   const scenario = scenarioOf(document)?.file;
   if (!scenario || document.base === null || isPlainSource(document)) return null;
   const builds = [...rivalBuilds(document), patchedBuild(document)];
@@ -73,5 +74,5 @@ export function patchTrial(document: PatchDocument, mode: Mode): Trial | null {
       ? [{ name: patchName(document), text: document.text }]
       : [];
   const patchFiles = patchesFor([...builds, scenario.text], [...own, ...ownPatches(document)]);
-  return { mode, scenario, builds, patchFiles, first: patchedBuild(document) };
+  return { scenario, builds, patchFiles, tree: treeStampFor(builds) };
 }

@@ -15,7 +15,7 @@ const { answer: diffs, failure } = useRequest((skip) =>
   <div class="pane diffs">
     <p v-if="failure" class="empty-state">{{ failure }}</p>
     <FileDiffs v-else-if="diffs?.length" :diffs="diffs" />
-    <p v-else-if="diffs" class="empty-state">The model is the same in {{ from }} and {{ to }}.</p>
+    <p v-else-if="diffs" class="empty-state">The source is the same in {{ from }} and {{ to }}.</p>
   </div>
 </template>
 

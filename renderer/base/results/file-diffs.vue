@@ -2,6 +2,7 @@
 import { computed, ref } from "vue";
 import type { FileDiff } from "../../../engine/client";
 import DiffEditor from "../editor/diff-editor.vue";
+import { languageOf } from "../editor/grammars";
 
 const { diffs } = defineProps<{ diffs: FileDiff[] }>();
 
@@ -21,7 +22,12 @@ const shown = computed(() => diffs.find(({ file }) => file === chosen.value) ?? 
       {{ file }}
     </button>
   </div>
-  <DiffEditor :key="shown.unified" :before="shown.before" :after="shown.after" />
+  <DiffEditor
+    :key="shown.unified"
+    :before="shown.before"
+    :after="shown.after"
+    :language="languageOf(shown.file)"
+  />
 </template>
 
 <style scoped>

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { sameQuestions } from "./trial";
+import { differences } from "./task";
 import { patchesFor } from "../builds/patches-for";
 
 const lock = { name: "lock", text: "requires: [base-fix]" };
 const baseFix = { name: "base-fix", text: "title: A" };
 const other = { name: "other", text: "title: B" };
-const trial = {
+const task = {
   mode: "explore",
   scenario: { name: "a.yaml", text: "steps: []" },
   builds: ["master", "master+lock"],
@@ -13,20 +13,21 @@ const trial = {
 };
 
 test("a build takes the patches that it names, and those that they require", () => {
-  expect(patchesFor(["master+lock"], trial.patchFiles)).toEqual([lock, baseFix]);
-  expect(patchesFor(["master"], trial.patchFiles)).toEqual([]);
+  expect(patchesFor(["master+lock"], task.patchFiles)).toEqual([lock, baseFix]);
+  expect(patchesFor(["master"], task.patchFiles)).toEqual([]);
 });
 
 test("results go stale with the scenario, the builds or a patch beneath them, and nothing else", () => {
   const edited = (patch) => ({
-    patchFiles: trial.patchFiles.map((each) =>
+    patchFiles: task.patchFiles.map((each) =>
       each === patch ? { ...each, text: "title: C" } : each,
     ),
   });
-  const staysFresh = (change) => sameQuestions(trial, { ...trial, ...change });
+  const staysFresh = (change) => differences(task, { ...task, ...change }).length === 0;
   expect(staysFresh(edited(other))).toBe(true);
-  expect(staysFresh({ scenario: { ...trial.scenario, name: "b.yaml" } })).toBe(true);
+  expect(staysFresh({ scenario: { ...task.scenario, name: "b.yaml" } })).toBe(true);
   expect(staysFresh(edited(baseFix))).toBe(false);
+  expect(staysFresh({ tree: "edited" })).toBe(false);
   expect(staysFresh({ builds: ["master"] })).toBe(false);
-  expect(staysFresh({ scenario: { ...trial.scenario, text: "" } })).toBe(false);
+  expect(staysFresh({ scenario: { ...task.scenario, text: "" } })).toBe(false);
 });

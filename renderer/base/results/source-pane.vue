@@ -1,15 +1,16 @@
 <script setup lang="ts">
 import { Pencil, X } from "@lucide/vue";
 import { computed } from "vue";
-import type { SourceFile } from "../../../engine/client";
+import { isTreeName, type SourceFile } from "../../../engine/client";
 import CommandButton from "../commands/command-button.vue";
 import { patchedLines, selectedLines } from "../editor/decorations";
-import { MODEL_LANGUAGE } from "../editor/grammars";
+import { languageOf } from "../editor/grammars";
 import TextViewer from "../editor/text-viewer.vue";
 import { editBuild } from "../builds/open-patch";
 import { useRequest } from "../ui/use-request";
 import type { SourceLocation } from "../views";
 import { loadSource } from "../builds/sources";
+import { baseName } from "../ui/format";
 
 const props = defineProps<{
   location: SourceLocation;
@@ -51,9 +52,17 @@ const decorations = computed(() => [
     <div class="head">
       <code class="truncate name">{{ enclosing?.name ?? location.file }}</code>
       <span class="truncate muted fill" :title="`${location.file}:${location.line} in ${build}`">
-        {{ [enclosing?.cFile, build].filter(Boolean).join(" · ") }}
+        {{
+          [
+            isTreeName(build) ? `${baseName(location.file)}:${location.line}` : enclosing?.cFile,
+            build,
+          ]
+            .filter(Boolean)
+            .join(" · ")
+        }}
       </span>
       <button
+        v-if="!isTreeName(build)"
         class="icon-button"
         title="Edit this as a patch"
         aria-label="Edit this as a patch"
@@ -65,12 +74,13 @@ const decorations = computed(() => [
     </div>
     <p v-if="failure" class="empty-state">{{ failure }}</p>
     <p v-else-if="hasMovedOn" class="empty-state">
-      The model has changed since this trace was made, so its lines cannot be shown.
+      The source has changed since this trace was made, so its lines cannot be shown.
     </p>
     <TextViewer
       v-else-if="file"
+      :key="languageOf(file.name)"
       :text="file.text"
-      :language="MODEL_LANGUAGE"
+      :language="languageOf(file.name)"
       label="Model source text"
       :line="location.line"
       :decorations="decorations"
