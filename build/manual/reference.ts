@@ -3,6 +3,8 @@ import { format, resolveConfig } from "prettier";
 import { catalogOf } from "../../engine/builds/catalog/catalog";
 import { BASES } from "../../engine/builds/releases";
 import { resolveBuild } from "../../engine/builds/resolve";
+import { C_PATCH_LIMITS } from "../../engine/c-source/patch/read-patch";
+import { TREE_LIMITS } from "../../engine/c-source/tree/source";
 import { loadAssets } from "../../engine/cli/assets";
 import type { Catalog } from "../../engine/core/catalog";
 import { PATCH_LIMITS } from "../../engine/builds/patch-file";
@@ -173,6 +175,14 @@ const SECTIONS: Record<string, () => string> = {
       ["patches in a build", PATCH_LIMITS.perBuild],
       ["characters in a JSON trace", TRACE_LIMITS.characters],
       ["builds in a JSON trace", TRACE_LIMITS.builds],
+    ]),
+  treeLimits: () =>
+    limitTable([
+      ["characters in a C patch", C_PATCH_LIMITS.characters],
+      ["files that it changes", C_PATCH_LIMITS.files],
+      ["C patches in a build", C_PATCH_LIMITS.perBuild],
+      ["bytes in one file of a tree", TREE_LIMITS.fileBytes],
+      ["bytes read for one build", TREE_LIMITS.totalBytes],
     ]),
   operations: () =>
     table(

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Assets, SourceFile, TreeBuilds } from "../core/assets";
+import { noteInput } from "./files";
 import { searchThreads } from "./threads";
 
 /** Relative names with "/", in order. Hidden files and folders are left out. */
@@ -28,7 +29,8 @@ export function loadAssets(root: string): Assets {
     threads: searchThreads(__dirname),
     async treeAt(path: string): Promise<TreeBuilds> {
       const { Tree } = await import("../c-source/tree/tree-builds");
-      return new Tree((await import("../c-source/tree/node/disk-source")).diskSource(path));
+      const { diskSource } = await import("../c-source/tree/node/disk-source");
+      return new Tree(diskSource(path, noteInput));
     },
   };
 }

@@ -12,8 +12,11 @@ import {
 } from "../source";
 import { listRevisions, readRevision } from "./git";
 
-/** A plain folder, a git checkout or a bare repository. Nothing is touched before the first use. */
-export function diskSource(folder: string): TreeSource {
+/**
+ * A plain folder, a git checkout or a bare repository. Nothing is touched before the first use.
+ * `onRead` hears of each file that is read from the folder.
+ */
+export function diskSource(folder: string, onRead?: (path: string) => void): TreeSource {
   const top = resolve(folder);
   const has = (path: string): boolean => existsSync(join(top, path));
   function kind(): TreeSource["kind"] {
@@ -37,14 +40,14 @@ export function diskSource(folder: string): TreeSource {
     },
     read: (revision, paths) =>
       revision === null && kind() !== "bare"
-        ? readFolder(realpathSync(top), paths)
+        ? readFolder(realpathSync.native(top), paths, onRead)
         : readRevision(repository(), revision ?? "HEAD", paths),
     revisions: (from, count) =>
       kind() === "folder" ? { refs: [], commits: [] } : listRevisions(repository(), from, count),
   };
 }
 
-function readFolder(top: string, paths: string[]): TreeFiles {
+function readFolder(top: string, paths: string[], onRead?: (path: string) => void): TreeFiles {
   const files = new Map<string, string>();
   let bytes = 0;
   for (const path of paths) {
@@ -55,6 +58,7 @@ function readFolder(top: string, paths: string[]): TreeFiles {
       const stats = statSync(real);
       if (!stats.isFile()) throw new UnreadableTree(`${path} is not a plain file`);
       bytes = countBytes(path, stats.size, bytes);
+      onRead?.(real);
       files.set(path, withLineFeeds(decodeText(readFileSync(real))));
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
