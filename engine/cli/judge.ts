@@ -3,7 +3,6 @@ import type {
   ExploreParams,
   ScenarioInput,
   ScenarioSummary,
-  SearchLimits,
 } from "../service/protocol";
 import { readScenario, summarize } from "../scenario/read-scenario";
 import type { Cli } from "./context";
@@ -23,9 +22,9 @@ export async function explore(
   cli: Cli,
   input: ScenarioInput,
   build: string | undefined,
-  { maxStates, maxSeconds, maxMegabytes, seed, all }: Omit<ExploreParams, "scenario">,
+  { maxStates, maxSeconds, maxMegabytes, seed, all, stopAtFirst }: Omit<ExploreParams, "scenario">,
 ): Promise<RunResult> {
-  const params = { ...input, build, maxStates, maxSeconds, maxMegabytes, seed, all };
+  const params = { ...input, build, maxStates, maxSeconds, maxMegabytes, seed, all, stopAtFirst };
   return cli.engine.request("explore", params, showProgress).finally(() => showStatus(""));
 }
 
@@ -34,7 +33,7 @@ export async function judge(
   cli: Cli,
   input: ScenarioInput,
   build: string | undefined,
-  limits: SearchLimits & { all?: boolean },
+  limits: Omit<ExploreParams, "scenario">,
 ): Promise<RunResult> {
   const { races } = await summaryOf(input);
   return races

@@ -15,6 +15,7 @@ export interface RunOptions extends SearchLimits, Wanted {
   json?: boolean;
   trace?: boolean;
   all?: boolean;
+  stopAtFirst?: boolean;
   fromScript?: boolean;
   save?: string;
 }

@@ -35,6 +35,7 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
     .option("--save <file>", "write the counterexample as a scripted scenario")
     .option("--from-script", "first turn a script's sessions into a race, as `race` does")
     .option("--all", "list each distinct way to fail; --save numbers their files")
+    .option("--stop-at-first", "end at the first violation, and leave other invariants undecided")
     .option("--lock-order", "show which locks are asked for while which are held");
 
   withLimits(program.command("compare"))

@@ -81,7 +81,7 @@ async function* checkScenario(cli: Cli, file: string, limits: SearchLimits): Asy
   if (expect.length === 0) complain(`${file} has no expect, and was not run`);
   for (const expectation of expect) {
     const { result, agrees } = await judgeExpectation(expectation, (all) =>
-      judge(cli, input, expectation.build.name, { ...limits, all }),
+      judge(cli, input, expectation.build.name, { ...limits, all, stopAtFirst: true }),
     );
     const violations = result.violations.map(
       ({ invariant, message }) => `${invariant}: ${message}`,

@@ -116,10 +116,16 @@ export interface RaceOperation {
 
 export interface CheckOperation {
   kind: "check";
-  /** Whether it looks at the log or at results, which are not part of the state. */
-  readsHistory: boolean;
-  /** A search does not tell apart schedules that differ only in their costs. */
-  readsCosts: boolean;
+  /** All that `judge` looks at. A search tells schedules apart by this alone, and never by costs. */
+  reads: {
+    nodes: boolean;
+    processes: boolean;
+    costs: boolean;
+    /** Those whose results it asks for. */
+    statements: SourceRange[];
+    /** A log line matters only if it has, with its process, level, detail and hint, all of one list. Spaces count once. */
+    logWords: string[][];
+  };
   /** Returns what is wrong, if anything. */
   judge: (seen: Observations) => string[];
 }

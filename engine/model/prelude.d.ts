@@ -130,6 +130,8 @@ declare function proc_exit(code: number): never;
 declare function reachPoint(name: Name, slot: Name): void;
 /** Whether a `hold` step keeps this process at the injection point that it reached last. */
 declare function heldAtPoint(): boolean;
+/** True while `no-deadlock` tries who would move if the scenario let go of every process that it has paused. */
+declare function pausesLifted(): boolean;
 
 /** Whether a `fail` step has raised its error on this node since `resetNode`. */
 declare function failStepFired(): boolean;

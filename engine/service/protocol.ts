@@ -99,6 +99,8 @@ export type NoParams = Record<string, never>;
 export interface ExploreParams extends RunParams, SearchLimits {
   /** Lists each distinct way to fail, in the result's `failures`. */
   all?: boolean;
+  /** Ends the search at its first violation, which leaves the other invariants undecided. */
+  stopAtFirst?: boolean;
 }
 
 export interface HuntParams extends BuildInput, HuntLimits {

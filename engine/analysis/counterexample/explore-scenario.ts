@@ -23,8 +23,9 @@ export async function exploreScenario(
   prepared: Prepared,
   options: ExploreOptions,
 ): Promise<RunResult> {
-  const { build, program } = prepared;
-  const { result, schedules, failureSchedules } = exploreProgram(build, program, options);
+  const { scenario, build, program } = prepared;
+  const exploration = exploreProgram(build, program, options);
+  const { result, schedules, failureSchedules, invariantSchedules } = exploration;
   if (result.verdict !== "violated") return result;
 
   const counterexample = await scriptOfFailure(prepared, result, schedules);
@@ -34,6 +35,15 @@ export async function exploreScenario(
       index === 0
         ? counterexample
         : await scriptOfFailure(prepared, runProgram(build, program, { schedules: moves }), moves);
+  }
+  const written = new Map(failureSchedules.map((moves, i) => [moves, result.failures?.[i].counterexample]));
+  for (const verdict of result.invariants ?? []) {
+    if (verdict.status !== "broken") continue;
+    const moves = invariantSchedules[verdict.invariant];
+    // Finding holds takes many runs, so the further ones keep their exact schedules.
+    verdict.counterexample = result.violations.some(({ invariant }) => invariant === verdict.invariant)
+      ? counterexample
+      : (written.get(moves) ?? writeCounterexample(scenario, program, moves));
   }
   return { ...result, counterexample };
 }

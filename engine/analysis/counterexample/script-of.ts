@@ -59,7 +59,7 @@ export async function scriptOf(
   }
   const { maxStates, maxSeconds } = params;
   const explore = ({ build, program }: Prepared): RunResult =>
-    exploreProgram(build, program, { maxStates, maxSeconds, onProgress }).result;
+    exploreProgram(build, program, { maxStates, maxSeconds, onProgress, stopAtFirst: true }).result;
   const result = explore(own);
   const name = own.build.name;
   if (result.verdict === "violated") {

@@ -91,7 +91,7 @@ export function compileProgram(
       initialize: initialize.id,
       exit: exit.id,
       observers:
-        observers && variant === "trace"
+        observers && variant !== "search"
           ? { node: observer(observers.node), slots: observer(observers.slots) }
           : null,
       rest: rest.id,

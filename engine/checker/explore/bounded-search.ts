@@ -1,5 +1,6 @@
 import { FingerprintMap } from "./fingerprint-map";
-import type { Breach, Finding, Space } from "./space";
+import type { Breach, Finding } from "./findings";
+import type { Space } from "./space";
 import { atLeast } from "./words";
 
 // Per state on the path.

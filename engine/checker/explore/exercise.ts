@@ -1,53 +1,68 @@
 // What a finished search did not exercise. A green verdict must not hide that.
 import { processName } from "../machine/status";
+import type { Move } from "../../core/program";
+import { counted } from "../../core/words";
+import { errorKey } from "../run/output";
 import type { Recording } from "../run/run";
-import { gapsOf } from "../run/summary";
 import type { Space } from "./space";
 
 const mostStatements = 5;
-
-/** Why a search that broke nothing still proves nothing. */
-export function searchGaps({ m, gaps }: Space, shown: Recording): string[] {
-  const { operations } = m.program;
-  const reachedSteps = operations
-    .filter((_, index) => m.traps.sprung[index])
-    .map(({ step }) => step);
-  const costChecks = operations
-    .slice(operations.findIndex(({ kind }) => kind === "race"))
-    .filter((operation) => operation.kind === "check" && operation.readsCosts);
-  return [
-    ...gapsOf(shown, reachedSteps),
-    ...[...gaps].map((gap) => `Some runs stopped early: ${gap}.`),
-    ...costChecks.map(
-      ({ range }) =>
-        `The check of costs on line ${range.line} was tried on some schedules only: a search does not tell them apart by cost.`,
-    ),
-  ];
-}
+const mostErrors = 8;
 
 function failingStatements({ m }: Space, { recorder }: Recording): string[] {
   const { results } = recorder.observations();
   return m.program.commands.flatMap(({ text, range, process }, command) => {
-    if (text === null || m.queues.succeeded[command]) return [];
+    if (text === null || m.queues.succeeded[command] || !m.queues.started[command]) return [];
     const error = results.find((result) => result.range === range && result.sql === text)?.error;
     return `Succeeds in no schedule: ${processName(m, process)}: ${text}${error ? ` (${error.message})` : ""}.`;
   });
 }
 
-/** Remarks for a verdict of `holds`. */
-export function describeExercise(space: Space, shown: Recording): string[] {
-  const { m, heldAtStart, leftWaiting } = space;
-  const waits = m.model.sites.flatMap(({ id, function: name }) =>
-    leftWaiting[id] === 0
-      ? []
-      : `Some schedules end with ${processName(m, leftWaiting[id] - 1)} still waiting in ${name}, for a session or a held process.`,
-  );
+/** A search has no messages, so each error's is taken from a trace of a schedule that raises it. */
+function occasionalErrors(
+  { m, incidents }: Space,
+  shown: Recording,
+  trace: (schedules: Move[][]) => Recording,
+): string[] {
+  const messages = new Map(shown.recorder.errors);
+  const errors = [...incidents.errors.values()];
+  const isOnlyOutcome = ({ command }: { command: number }): boolean =>
+    command >= 0 &&
+    !m.queues.succeeded[command] &&
+    errors.filter((other) => other.command === command).length === 1;
+  const listed = errors
+    .filter((error) => !(isOnlyOutcome(error) && messages.has(errorKey(error))))
+    .sort((a, b) => a.process - b.process || a.command - b.command || a.where.localeCompare(b.where));
+  const sentences = listed.slice(0, mostErrors).map((error) => {
+    const key = errorKey(error);
+    if (!messages.has(key))
+      for (const known of trace(error.schedules).recorder.errors) messages.set(...known);
+    const text = m.program.commands[error.command]?.text;
+    return `Some schedules raise an error in ${processName(m, error.process)}${text ? ` (${text})` : ""}: ${messages.get(key) ?? error.where}.`;
+  });
+  const more = listed.length - mostErrors;
+  return [...new Set(sentences), ...(more > 0 ? [`There ${more > 1 ? "are" : "is"} ${counted(more, "other such error")}.`] : [])];
+}
+
+/** Remarks for a search that finished and broke nothing. */
+export function describeExercise(
+  space: Space,
+  shown: Recording,
+  trace: (schedules: Move[][]) => Recording,
+): string[] {
+  const { m, heldAtStart, incidents } = space;
+  const waits = [...incidents.waits.values()].map(({ process, site }) => {
+    const { function: name, kind } = m.model.sites[site];
+    const awaited = kind === "outside" ? "a later step" : "a session or a held process";
+    return `Some schedules end with ${processName(m, process)} still waiting in ${name}, for ${awaited}.`;
+  });
   return [
     ...heldAtStart.map((process) => `When the race begins, ${processName(m, process)} is held.`),
     ...failingStatements(space, shown).slice(0, mostStatements),
+    ...occasionalErrors(space, shown, trace),
     ...m.model.faultKinds.flatMap((kind, index) =>
       m.faults.spent[index] ? [] : `No schedule has a place for a ${kind} fault.`,
     ),
-    ...new Set(waits),
+    ...new Set(waits.sort()),
   ];
 }

@@ -9,7 +9,7 @@ import { runProgram } from "../run/run";
 import { toy } from "../run/testing";
 import { engine, root } from "../../service/testing";
 import { exploreProgram } from "./explore";
-import { PATH_LENGTH } from "./team";
+import { SharedLog } from "./shared-log";
 import { TOY_DECLARATIONS } from "./testing";
 
 const race = (...bodies) =>
@@ -192,7 +192,7 @@ describe("with several threads", () => {
 
   test("a thread's false report costs a repeat, and no state is left out", () => {
     const { build, program } = loadReserveWal(root, "small");
-    const post = (_, message) => message?.setup?.control.set([2, 0, 0], PATH_LENGTH);
+    const post = (_, message) => message?.setup && new SharedLog(message.setup.reports).append([1, 0, 0]);
     const options = { reductions: false, threads: { count: 1, post } };
     expect(exploreProgram(build, program, options).result.stats.states).toBe(
       reserveWal.small.states,

@@ -61,3 +61,15 @@ export function reliableLocks(m: Machine, process: number, held: HeldLock[]): He
   // A lock can vanish under a holder that outlives its node.
   return held.filter(({ address }) => role !== "external" && m.map.nodeOf(address) === node);
 }
+
+export function encodeFootprint({ process, blocked, stack, held, trail }: Footprint): number[] {
+  const locks = held.map(({ address, mode }) => address * 2 + mode);
+  return [process, Number(blocked), stack.length, locks.length].concat(stack, locks, trail);
+}
+
+export function decodeFootprint(words: number[]): Footprint {
+  const [process, blocked, frames, locks] = words.splice(0, 4);
+  const stack = words.splice(0, frames);
+  const held = words.splice(0, locks).map((word) => ({ address: word >> 1, mode: word & 1 }));
+  return { process, blocked: blocked !== 0, stack, held, trail: words };
+}

@@ -4,9 +4,9 @@ import { waitKinds, type Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
 import { Actions, type Action } from "./actions";
 import { FingerprintMap } from "./fingerprint-map";
-import { lockOf, readFootprint, type Access, type Footprint } from "./footprint";
-import type { FootprintLog } from "./footprint-log";
+import { decodeFootprint, encodeFootprint, lockOf, readFootprint, type Access, type Footprint } from "./footprint";
 import { LockOrderLog } from "./lock-order";
+import type { SharedLog } from "./shared-log";
 import { Stops } from "./stops";
 
 /** Enough for another thread to come to the same conclusions. */
@@ -29,7 +29,7 @@ export class Learner {
   readonly lockOrder: LockOrderLog;
   actions!: Actions;
   /** Set while other threads take part. */
-  log: FootprintLog | null = null;
+  log: SharedLog | null = null;
   /** How many sites the last step passed: its length in unmerged steps. */
   sitesPassed = 0;
   /** Whether a footprint could not be passed on to the other threads. */
@@ -109,8 +109,7 @@ export class Learner {
 
   /** Takes in what other threads have learnt. */
   catchUp(): void {
-    for (let footprint = this.log?.next(); footprint; footprint = this.log?.next())
-      this.actionOf(footprint);
+    while (this.log?.hasNext) this.actionOf(decodeFootprint(this.log.next()));
   }
 
   standing(process: number): Standing {
@@ -170,10 +169,10 @@ export class Learner {
   private share(footprint: Footprint): Action {
     if (this.log === null) return this.actionOf(footprint);
     // Every thread numbers the actions in the log's order.
-    const end = this.log.append(footprint);
+    const end = this.log.append(encodeFootprint(footprint));
     this.logOverflowed ||= end < 0;
     let action: Action | undefined;
-    while (this.log.position < end) action = this.actionOf(this.log.next()!);
+    while (this.log.position < end) action = this.actionOf(decodeFootprint(this.log.next()));
     return action ?? this.actionOf(footprint);
   }
 

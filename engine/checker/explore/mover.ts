@@ -18,6 +18,8 @@ export class Mover {
   /** That of the last `begin`. */
   readonly outcome: Outcome = { ...plainOutcome };
   readonly cache: StepCache;
+  /** Whether the last `begin` found no known step to repeat. */
+  ranModel = false;
   /** The known step that `complete` has to store, or -1. */
   private entry = -1;
 
@@ -40,7 +42,7 @@ export class Mover {
   begin(process: number, choice: number): boolean {
     const { m, cache, outcome } = this;
     const entry = (this.entry = cache.find(process, choice));
-    if (entry < 0) return this.run(process, choice);
+    if ((this.ranModel = entry < 0)) return this.run(process, choice);
     cache.describe(entry, outcome);
     m.high = cache.highAfter(entry);
     m.low = cache.lowAfter(entry);

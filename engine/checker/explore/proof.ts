@@ -1,22 +1,26 @@
 import type { Budget } from "./budget";
-import { VisitedSet } from "./visited-set";
+import { Findings, type Finding } from "./findings";
 import { Sampler } from "./sampler";
 import { Search } from "./search";
-import { Findings, type Finding, type Space } from "./space";
+import type { Space } from "./space";
 import { attemptsPerSlice, Team, type Threads } from "./team";
+import { VisitedSet } from "./visited-set";
 
 export interface Proof {
+  /** One per invariant and place. */
   findings: Finding[];
-  /** Which limit ended the search early, if one did. */
+  /** What ended the search early, if anything did. */
   limit: string | null;
   states: number;
   metUnfairCycle: boolean;
 }
 
 export interface ProofOptions {
+  /** Goes on past a breach. */
   findsAll: boolean;
+  /** How long it then goes on for at most. */
+  secondsAfterBreach?: number;
   threads?: Threads;
-  onEndState?: (space: Space) => void;
 }
 
 /** The rest of the time is for the searches that follow an unfinished one. */
@@ -27,99 +31,117 @@ const manyStates = 10_000;
 const statesPerWalk = 300;
 const mostWalks = 2000;
 
-/** What one attempt leaves to the next. */
-interface RestartState {
-  sampler: Sampler | null;
-  /** An invalidated search proves nothing, but its runs are real. */
-  findings: Findings;
-  helpers: number;
-}
+/** Searches again and again, until one search has learnt nothing that bears on its reductions. */
+class Prover {
+  /** Of every search: one that is invalidated proves nothing, but its runs are real. */
+  private readonly findings = new Findings();
+  private readonly sampler: Sampler | null;
+  private helpers: number;
+  private firstBreachAt = Infinity;
 
-/** One search, which is invalidated if it learns something that its reductions rested on, and then returns null. */
-function attempt(
-  space: Space,
-  budget: Budget,
-  options: ProofOptions,
-  kept: RestartState,
-): Proof | null {
-  const { findsAll, threads, onEndState } = options;
-  const { maxStates, maxSeconds, maxMegabytes } = budget.limits;
-  const { sampler } = kept;
-  const { learner } = space;
-  learner?.beginSearch();
-  const version = learner?.version;
-  const helpers = learner?.logOverflowed ? 0 : kept.helpers;
-  const finished = VisitedSet.empty(learner !== null, helpers > 0);
-  const search = new Search(space, finished, 0, findsAll);
-  search.onEndState = onEndState ? (): void => onEndState(space) : null;
-  let team = null as Team | null;
-  const invalidated = (): boolean =>
-    Boolean(learner?.version !== version || learner?.actions.overflowed || team?.invalidated);
+  constructor(
+    private readonly space: Space,
+    private readonly budget: Budget,
+    private readonly options: ProofOptions,
+  ) {
+    this.sampler = space.learner && new Sampler(space, budget, this.findings, options.findsAll);
+    this.helpers = options.threads?.count ?? 0;
+  }
 
-  function limitReached(): string | null {
-    if (finished.states + search.unfinished >= maxStates) return `the limit of ${maxStates} states`;
+  prove(): Proof {
+    this.sampler?.run(firstWalks);
+    for (;;) {
+      const proof = this.attempt();
+      if (proof) return proof;
+    }
+  }
+
+  private get isDecided(): boolean {
+    return this.findings.size > 0 && !this.options.findsAll;
+  }
+
+  private limitReached(states: number): string | null {
+    const { budget, findings } = this;
+    const { maxStates, maxSeconds } = budget.limits;
+    const { secondsAfterBreach = Infinity } = this.options;
+    if (findings.size > 0 && this.firstBreachAt === Infinity) {
+      this.firstBreachAt = budget.seconds;
+      budget.announce([...findings.values()][0]);
+    }
+    if (states >= maxStates) return `the limit of ${maxStates} states`;
     if (budget.spent(shareOfTime)) return `the limit of ${maxSeconds} seconds`;
-    const room = [
-      2 * attemptsPerSlice * (team ? 1 + helpers : 1) + search.unfinished,
-      learner?.actions.capacity ?? 0,
-    ] as const;
-    if (finished.hasRoom(...room)) return null;
-    team?.pause();
-    if (!finished.makeRoom(...room, maxMegabytes * 2 ** 20))
-      return `the limit of ${maxMegabytes} MB`;
-    team?.resume();
+    if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
+      return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
     return null;
   }
 
-  let limit: string | null = null;
-  let nextSampling = manyStates;
-  try {
-    while (!search.done && !invalidated() && !(limit = limitReached())) {
-      search.run(Math.min(attemptsPerSlice, maxStates - finished.states - search.unfinished));
-      const [found] = search.findings.values();
-      if (found) budget.announce(found);
-      budget.report("searching", finished.states, space.transitions);
-      if (!team && helpers > 0 && !search.done && !invalidated()) {
-        if (finished.states >= manyStates) team = new Team(threads!, space, finished);
-        else Team.rouse(threads!);
-      }
-      learner?.catchUp();
-      if (!findsAll && team?.pathToBreach && !invalidated())
-        team.failed = !search.follow(team.pathToBreach);
-      if (!sampler || search.done || finished.states < nextSampling) continue;
-      sampler.run(Math.min(mostWalks, nextSampling / statesPerWalk));
-      if (sampler.findings.length > 0 && !findsAll) return null;
-      nextSampling *= 4;
-      search.restart();
+  /** One search. Returns null if it learns something that its reductions rested on. */
+  private attempt(): Proof | null {
+    const { space, budget, sampler, findings } = this;
+    const { findsAll, threads } = this.options;
+    const { maxStates, maxMegabytes } = budget.limits;
+    const { learner } = space;
+    if (this.isDecided)
+      return { findings: [...findings.values()], limit: null, states: 0, metUnfairCycle: false };
+    learner?.beginSearch();
+    const version = learner?.version;
+    const helpers = learner?.logOverflowed ? 0 : this.helpers;
+    const visited = VisitedSet.empty(learner !== null, helpers > 0);
+    const search = new Search(space, visited, 0, findings, findsAll);
+    let team = null as Team | null;
+    const states = (): number => visited.states + search.unfinished;
+    const invalidated = (): boolean =>
+      Boolean(learner?.version !== version || learner?.actions.overflowed || team?.invalidated);
+
+    function outOfRoom(): string | null {
+      const room = [
+        2 * attemptsPerSlice * (team ? 1 + helpers : 1) + search.unfinished,
+        learner?.actions.capacity ?? 0,
+      ] as const;
+      if (visited.hasRoom(...room)) return null;
+      team?.pause();
+      if (!visited.makeRoom(...room, maxMegabytes * 2 ** 20))
+        return `the limit of ${maxMegabytes} MB`;
+      team?.resume();
+      return null;
     }
-  } finally {
-    team?.dismiss();
-    if (team?.failed) kept.helpers = 0;
+
+    let limit: string | null = null;
+    let nextSampling = manyStates;
+    try {
+      while (!search.done && !this.isDecided && !invalidated()) {
+        if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
+        search.run(Math.min(attemptsPerSlice, maxStates - states()));
+        budget.report("searching", visited.states, space.transitions);
+        learner?.catchUp();
+        if (search.done || invalidated()) break;
+        if (!team && helpers > 0) {
+          if (visited.states >= manyStates) team = new Team(threads!, space, visited);
+          else Team.rouse(threads!);
+        }
+        if (team?.followReports(findings)) search.restart();
+        if (!sampler || visited.states < nextSampling) continue;
+        sampler.run(Math.min(mostWalks, nextSampling / statesPerWalk));
+        nextSampling *= 4;
+        search.restart();
+      }
+    } finally {
+      team?.dismiss();
+    }
+    const total = states();
+    if (!invalidated()) team?.followReports(findings);
+    if (team?.failed) this.helpers = 0;
+    if (limit === null && !this.isDecided && invalidated()) return null;
+    return {
+      findings: [...findings.values()],
+      limit,
+      states: total,
+      metUnfairCycle: search.metUnfairCycle || Boolean(team?.metUnfairCycle),
+    };
   }
-  kept.findings.add([...search.findings.values(), ...(sampler?.findings ?? [])]);
-  const findings = [...kept.findings.values()];
-  const decided = limit !== null || (findings.length > 0 && !findsAll);
-  if (!decided && invalidated()) return null;
-  const states = finished.states + search.unfinished;
-  return {
-    findings,
-    limit,
-    states,
-    metUnfairCycle: search.metUnfairCycle || Boolean(team?.metUnfairCycle),
-  };
 }
 
-/** Visits every state, again and again until a search has learnt nothing that bears on its reductions. */
+/** Visits every state, as far as the reductions leave it necessary. */
 export function prove(space: Space, budget: Budget, options: ProofOptions): Proof {
-  const sampler = space.learner && new Sampler(space, budget);
-  const kept = { sampler, findings: new Findings(), helpers: options.threads?.count ?? 0 };
-  sampler?.run(firstWalks);
-  for (;;) {
-    const findings = sampler?.findings ?? [];
-    if (findings.length > 0 && !options.findsAll)
-      return { findings, limit: null, states: 0, metUnfairCycle: false };
-    if (findings.length > 0) budget.announce(findings[0]);
-    const proof = attempt(space, budget, options, kept);
-    if (proof) return proof;
-  }
+  return new Prover(space, budget, options).prove();
 }

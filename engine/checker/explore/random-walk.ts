@@ -1,4 +1,5 @@
-import type { Finding, Space } from "./space";
+import { Findings, type Finding } from "./findings";
+import type { Space } from "./space";
 
 /** Mulberry32: small, and the same on every host. Returns a number from 0 to below `limit`. */
 function seededRandom(seed: number): (limit: number) => number {
@@ -38,7 +39,7 @@ export class RandomWalker {
     return space.script;
   }
 
-  /** One run to the end, or for `limit` transitions. It goes on after a breach and returns the first. */
+  /** One run to the end, or for `limit` transitions. It goes on after a breach. */
   walk(limit: number): Finding[] {
     const { space, random } = this;
     const { m } = space;
@@ -49,7 +50,7 @@ export class RandomWalker {
       Array.from({ length: 1 + (this.walks++ % mostChangePoints) }, () => random(this.length)),
     );
     const faultFrom = random(this.length + (this.length >> 2));
-    let findings: Finding[] = [];
+    const findings = new Findings();
     let repeats = 0;
     const mayFault = m.model.faultKinds.length > 0;
     space.rewind();
@@ -59,13 +60,13 @@ export class RandomWalker {
       if (actor === space.script) actor = this.first(order, false);
       const chooses = actor !== space.script && m.model.sites[m.siteOf(actor)].kind === "choice";
       space.take(actor, chooses ? choice : 0);
-      if (findings.length === 0 && space.breaches.length > 0) findings = space.findings();
+      findings.addLatest(space);
       const polls = space.depth > this.length && space.wasHereBefore();
       if (polls && ++repeats > mostRepeats) break;
       if ((changes.has(space.depth) || polls) && actor !== space.script)
         order.push(...order.splice(order.indexOf(actor), 1));
     } while (space.goesOn && space.depth < Math.min(limit, longestWalk));
     if (repeats === 0) this.length = Math.ceil((this.length + space.depth) / 2);
-    return findings;
+    return [...findings.values()];
   }
 }

@@ -14,34 +14,27 @@ import { toyRaces } from "./testing";
 const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
 const seed = RUNS;
 
-function search(build, program, reductions, maxStates) {
+function search(build, program, reductions, maxStates, watched) {
   const space = new Space(compileProgram(build, program, "search"), program, null, reductions);
   const ends = [];
   const budget = new Budget({ ...defaultLimits, maxStates }, build.name, undefined);
-  const proof = prove(space, budget, {
-    findsAll: true,
-    onEndState: ({ m }) => ends.push(m.state.slice()),
-  });
+  space.onEndState = () => ends.push(watched(space.m.map).map((at) => space.m.peek(at)).join());
+  const proof = prove(space, budget, { findsAll: true });
   const broken = [...new Set(proof.findings.map(({ invariant }) => invariant))].sort();
   return { ...proof, broken, ends, space };
 }
 
 /** Returns null if the race is too large to be searched in full. */
-function compare(build, program, maxStates) {
-  const full = search(build, program, false, maxStates);
+function compare(build, program, maxStates, every = 1) {
+  const watched = ({ controlStart }) =>
+    Array.from({ length: controlStart }, (_, at) => at).filter((at) => at % every === 0);
+  const full = search(build, program, false, maxStates, watched);
   if (full.limit !== null || !full.space.startsRacing) return null;
-  const reduced = search(build, program, true, Infinity);
+  const reduced = search(build, program, true, Infinity, watched);
   expect(reduced.broken).toEqual(full.broken);
   expect(reduced.space.gaps).toEqual(full.space.gaps);
 
-  // Words that nothing reads may be left out.
-  const { map, unread } = reduced.space.m;
-  const words = Array.from({ length: map.controlStart }, (_, at) => at).filter(
-    (at) => unread[at] === 0,
-  );
-  const distinct = ({ ends }) =>
-    [...new Set(ends.map((state) => words.map((at) => state[at]).join()))].sort();
-  expect(distinct(reduced)).toEqual(distinct(full));
+  expect(new Set(reduced.ends)).toEqual(new Set(full.ends));
   return { full, reduced };
 }
 

@@ -1,23 +1,25 @@
 import type { Budget } from "./budget";
+import type { Findings } from "./findings";
 import { RandomWalker } from "./random-walk";
-import type { Finding, Space } from "./space";
+import type { Space } from "./space";
 
 /**
  * Random runs reach far corners sooner than a depth-first search does. They teach the reductions most
  * of what they need, so that few searches have to be repeated, and they find the likely violations.
  */
 export class Sampler {
-  findings: Finding[] = [];
   private readonly walker: RandomWalker;
 
   constructor(
     private readonly space: Space,
     private readonly budget: Budget,
+    private readonly findings: Findings,
+    private readonly findsAll: boolean,
   ) {
     this.walker = new RandomWalker(space, 1);
   }
 
-  /** Until so many runs in a row have taught nothing, or the first has failed. */
+  /** Until so many runs in a row have taught nothing, or one has failed and that is enough. */
   run(quietWalks: number): void {
     const { space, budget } = this;
     const learner = space.learner!;
@@ -30,11 +32,8 @@ export class Sampler {
       quiet++
     ) {
       const { version } = learner;
-      const findings = this.walker.walk(last - space.transitions);
-      if (findings.length > 0 && this.findings.length === 0) {
-        this.findings = findings;
-        return;
-      }
+      this.findings.add(this.walker.walk(last - space.transitions));
+      if (this.findings.size > 0 && !this.findsAll) return;
       if (learner.version !== version) {
         learner.mergeSteps();
         quiet = -1;

@@ -28,16 +28,19 @@ function describeWitness({ preemptions, clearUpTo }: Witness): string[] {
   return ["A schedule with fewer preemptions may fail too.", ...noneUpTo(clearUpTo)];
 }
 
+export function describeLimit({ limit, states }: Proof): string {
+  return `The search stopped at ${limit}, after ${counted(states, "state")}.`;
+}
+
 /** What the verdict of a search covers, in sentences. */
 export function describeScope(
   program: Program,
-  { limit, states, metUnfairCycle }: Proof,
+  proof: Proof,
   fallback: Fallback | null,
   witness: Witness | undefined,
 ): string[] {
-  const sentences: string[] = [];
-  if (limit !== null)
-    sentences.push(`The search stopped at ${limit}, after ${counted(states, "state")}.`);
+  const { limit, states, metUnfairCycle } = proof;
+  const sentences = limit === null ? [] : [describeLimit(proof)];
   if (fallback && !witness) sentences.push(...noneUpTo(fallback.clearUpTo));
   if (fallback && fallback.walks > 0)
     sentences.push(

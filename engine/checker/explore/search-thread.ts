@@ -1,5 +1,6 @@
 import { VisitedSet } from "./visited-set";
-import { FootprintLog } from "./footprint-log";
+import { Findings } from "./findings";
+import { SharedLog } from "./shared-log";
 import { Search } from "./search";
 import { Space } from "./space";
 import * as team from "./team";
@@ -15,13 +16,24 @@ export class SearchThread {
   }
 }
 
-function reportPath(space: Space, control: Int32Array): void {
-  const { path } = space;
-  if (path.length + team.PATH > control.length) return;
-  // A negative length claims the room while the path is written.
-  if (Atomics.compareExchange(control, team.PATH_LENGTH, 0, -1) !== 0) return;
-  control.set(path, team.PATH);
-  Atomics.store(control, team.PATH_LENGTH, path.length);
+/**
+ * A thread may finish a state only if the first thread hears of all that lies ahead of it. So it reports
+ * the path to each new thing, and gives up at what a path would not show.
+ */
+function reportingSearch(space: Space, visited: VisitedSet, order: number, log: SharedLog): Search {
+  const { m, incidents } = space;
+  const findings = new Findings();
+  const search = new Search(space, visited, order, findings, true);
+  const [unjudged, { gaps }] = [incidents.unjudged.size, incidents];
+  let reported = 0;
+  search.onEvent = (): void => {
+    // Each thread numbers the names of wait events for itself.
+    if (gaps.size > 0 || incidents.unjudged.size > unjudged || m.sawAnotherWait) search.done = true;
+    if (search.done || findings.size + space.discoveries === reported) return;
+    reported = findings.size + space.discoveries;
+    search.done = log.append([space.breaches.length, ...space.path]) < 0;
+  };
+  return search;
 }
 
 function prepare({
@@ -30,6 +42,7 @@ function prepare({
   order,
   learning,
   sightings,
+  reports,
   control,
 }: team.SearchSetup): (assignment: team.Assignment) => void {
   const space = new Space(model, program, null, learning !== null);
@@ -37,7 +50,7 @@ function prepare({
   if (learner && learning) {
     m.unread = learning.unread;
     learner.adopt(learning.knowledge);
-    learner.log = new FootprintLog(learning.log);
+    learner.log = new SharedLog(learning.log);
   }
   const version = learner?.version;
   let finished: VisitedSet | undefined;
@@ -48,7 +61,7 @@ function prepare({
     if (!onDuty()) return;
     finished ??= new VisitedSet(memory);
     finished.memory = memory;
-    search ??= new Search(space, finished, order, false);
+    search ??= reportingSearch(space, finished, order, new SharedLog(reports));
     const room = (): boolean =>
       finished!.hasRoom(
         team.attemptsPerSlice * order + search!.unfinished,
@@ -57,8 +70,7 @@ function prepare({
     while (onDuty() && !search.done && learner?.version === version && room())
       search.run(team.attemptsPerSlice);
     if (learner?.version !== version) Atomics.store(control, team.INVALIDATED, 1);
-    else if (search.findings.size > 0) reportPath(space, control);
-    team.mergeSightings(space.sightings, sightings);
+    team.mergeSightings(m.sightings, sightings);
     Atomics.add(control, team.THOUSANDS_OF_TRANSITIONS, Math.floor(space.transitions / 1000));
     space.transitions %= 1000;
     finished.publishCount();

@@ -2,7 +2,8 @@ import type { VisitedSet } from "./visited-set";
 import { OpenCycles } from "./open-cycles";
 import { EVERYONE, NOBODY, Reduction } from "./reduction";
 import { SuccessorFilter } from "./successor-filter";
-import { Findings, type Finding, type Space } from "./space";
+import type { Findings } from "./findings";
+import type { Space } from "./space";
 import { atLeast } from "./words";
 
 // Per state on the path: how far the trial of its actors has got.
@@ -32,12 +33,11 @@ const BUCKET_MASK = 0xfff;
  * several threads can share that set, each from the root and in its own order.
  */
 export class Search {
-  readonly findings = new Findings();
   done = false;
   /** Whether it met a cycle that only an unfair scheduler would stay in. */
   metUnfairCycle = false;
-  /** Called in each state from which the script goes on. */
-  onEndState: (() => void) | null = null;
+  /** Called after each transition that may have something to report. */
+  onEvent: (() => void) | null = null;
   private readonly cycles = new OpenCycles();
   private visits = 0;
   private readonly reduction: Reduction | null;
@@ -48,14 +48,12 @@ export class Search {
   /** By a few bits of a fingerprint, the depth of the last state on the path that has them, or -1. */
   private readonly onPath = new Int32Array(BUCKET_MASK + 1);
 
-  /**
-   * `order` tells apart the threads of one search. Any but the first stops at whatever has to be
-   * reported, so that it finishes only states that have nothing of the kind ahead.
-   */
+  /** `order` tells apart the threads of one search. Any but the first leaves spins to the first. */
   constructor(
     private readonly space: Space,
     private readonly finished: VisitedSet,
     private readonly order: number,
+    private readonly findings: Findings,
     private readonly findsAll: boolean,
   ) {
     this.reduction = space.learner && new Reduction(space, finished);
@@ -102,10 +100,12 @@ export class Search {
       }
       const mandatory = !outcome.optional;
       if (mandatory) frames[at + FLAGS] |= MOVED;
-      if (space.breaches.length > 0) this.found(space.findings());
-      if (this.done) return;
-      // Only the first thread reports gaps, and each thread numbers the names of wait events for itself.
-      if (this.order !== 0 && (space.gaps.size > 0 || m.sawAnotherWait)) this.done = true;
+      if (space.eventful) {
+        this.findings.addLatest(space);
+        this.done = this.findings.size > 0 && !this.findsAll;
+        this.onEvent?.();
+        if (this.done) return;
+      }
       if (!space.goesOn) {
         // What the others could have done after a dead end has not been seen.
         if (actor !== space.script && reduction !== null) this.addEveryone(depth);
@@ -136,15 +136,6 @@ export class Search {
     return depth < 0
       ? this.cycles.visitOf(m.high, m.low)
       : this.frames[depth * FRAME_WORDS + VISIT];
-  }
-
-  /** Ends the search at a breach that another thread has found. Returns whether it is there. */
-  follow(path: Int32Array): boolean {
-    const { space } = this;
-    space.rewind();
-    for (let i = 0; i < path.length; i += 2) space.take(path[i], path[i + 1]);
-    this.found(space.findings());
-    return this.findings.size > 0;
   }
 
   private open(): void {
@@ -221,7 +212,6 @@ export class Search {
       if (next !== NOBODY) return this.add(depth, next);
     }
     if ((flags & MOVED) === 0) {
-      this.onEndState?.();
       this.add(depth, space.script);
     } else if (frames[at + LOWLINK] === frames[at + VISIT] && (flags & LEAVES) === 0) {
       this.judgeClosedCycle(at);
@@ -235,9 +225,9 @@ export class Search {
     const { space } = this;
     this.frames[at + FLAGS] |= LEAVES;
     const spin = this.order === 0 ? space.spinAhead() : null;
-    if (spin) this.found([spin]);
+    if (spin) this.findings.add([spin]);
     else if (this.order === 0) this.add(space.depth, space.script);
-    else this.done = true;
+    this.done = this.order !== 0 || (spin !== null && !this.findsAll);
   }
 
   private leave(at: number): void {
@@ -268,10 +258,5 @@ export class Search {
   private finish(high: number, low: number): void {
     if (this.reduction === null) this.finished.add(high, low);
     else this.reduction.finish(high, low);
-  }
-
-  private found(findings: Finding[]): void {
-    this.findings.add(findings);
-    this.done ||= !this.findsAll;
   }
 }

@@ -1,43 +1,27 @@
+import type { Move, Program } from "../../core/program";
+import type { Observations } from "../../core/result";
 import type { CompiledModel } from "../compiler/compile";
 import { builtInInvariants } from "../compiler/vocabulary";
 import { Machine } from "../machine/machine";
 import { SITE, TRAIL_BITS, TRAIL_KIND, UNREAD } from "../machine/memory";
 import { silentReporter } from "../machine/reporter";
 import { processName } from "../machine/status";
-import { isHeldAtWork, waitsForAnother } from "../run/deadlock";
-import type { Move, Program } from "../../core/program";
+import { isHeldAtWork } from "../run/deadlock";
+import { raisedError, type RaisedError } from "../run/output";
 import { Script } from "../run/script";
-import { historyReporter } from "./history";
+import { Checks } from "./checks";
+import type { Breach, Finding } from "./findings";
+import { Incidents } from "./incidents";
 import { Learner } from "./learner";
 import { Mover } from "./mover";
 import type { Outcome } from "./step-cache";
+import { TailCache } from "./tail-cache";
 import { atLeast } from "./words";
 
-export interface Breach {
-  invariant: string;
-  /** The process and function in which it was judged. */
-  where: string;
-}
+export type { Breach, Finding };
 
-/** A breach, and the schedule of each race that leads to it. */
-export interface Finding extends Breach {
-  schedules: Move[][];
-  /** Where processes stood while others moved; null for a spin, which no single step shows. */
-  pauses: Set<number> | null;
-}
-
-/** Findings by invariant and place. */
-export class Findings extends Map<string, Finding> {
-  add(findings: Finding[]): void {
-    for (const finding of findings) {
-      const key = `${finding.invariant} ${finding.where}`;
-      if (!this.has(key)) this.set(key, finding);
-    }
-  }
-}
-
-/** Runs the schedules with a trace and says whether a `check` step fails. */
-export type CheckJudge = (schedules: Move[][]) => Breach | null;
+/** Runs the schedules with a trace, and gives what the `check` at this operation sees. */
+export type ObservationsOf = (schedules: Move[][], operation: number) => Observations | undefined;
 
 // Per transition on the path: how to undo it, and how to repeat it.
 const MARK = 0;
@@ -62,16 +46,17 @@ export class Space {
   readonly learner: Learner | null;
   /** That of the last transition or attempt. */
   readonly outcome: Outcome;
-  /** Whether the script has a race, and gets there unharmed. */
-  readonly startsRacing: boolean;
-  /** Whether a `check` step follows the first race. */
-  readonly hasChecks: boolean;
+  /** Whether the script has a race, and gets there. */
+  readonly reachesRace: boolean;
+  /** Those on its way there. */
+  readonly earlyBreaches: Breach[];
   /** The processes that a hold keeps out of the first race. */
   readonly heldAtStart: number[];
-  /** Why some runs could not be followed to their end. */
-  readonly gaps = new Set<string>();
-  /** Per site: one more than a process that some run left waiting there for another, or 0. */
-  readonly leftWaiting: Uint8Array;
+  readonly incidents: Incidents;
+  /** Called in each state from which the script goes on. What it reads keeps such states apart. */
+  onEndState: (() => void) | null = null;
+  /** Whether the last transition ran the model, and so may have met a breach or an incident. */
+  eventful = false;
   /** Those of the last transition. */
   breaches: Breach[] = [];
   /** Whether the last transition left a state that has successors. */
@@ -81,28 +66,42 @@ export class Space {
   readonly mover: Mover;
   private readonly runner: Script;
   private levels = new Int32Array(WORDS_PER_LEVEL * 256);
-  private passedCheck = false;
+  private readonly checks: Checks;
+  private readonly tails: TailCache<Breach[]>;
+  /** The errors of the last transition. */
+  private raised: RaisedError[] = [];
 
   constructor(
     model: CompiledModel,
     program: Program,
-    private readonly judgeChecks: CheckJudge | null,
+    observationsOf: ObservationsOf | null,
     reductions: boolean,
   ) {
     const m = (this.m = new Machine(model, program));
-    this.leftWaiting = new Uint8Array(model.sites.length);
+    const incidents = (this.incidents = new Incidents(m));
     this.script = program.processes.length;
+    this.tails = new TailCache(m);
+    this.checks = new Checks(
+      m,
+      observationsOf && ((operation) => observationsOf(this.schedules(), operation)),
+    );
     m.reporter = {
       ...silentReporter,
-      ...(model.variant === "history" && historyReporter(m)),
+      ...(model.variant === "history" && this.checks.reporter),
       violation: (invariant): void => this.breach(invariant),
+      unjudged: (invariant, why): void => void incidents.unjudged.set(invariant, why),
+      raised: (where): void => void this.raised.push(raisedError(m, where)),
     };
     this.runner = new Script(m, {
       move: (process, choice) => m.step(process, choice),
-      operation: (_, { kind }) => (this.passedCheck ||= kind === "check"),
+      operation: (index, operation): void => {
+        if (operation.kind === "check" && this.depth > 0 && this.checks.fails(index, operation))
+          this.breaches = [...this.breaches, { invariant: builtInInvariants.check, where: "a check step" }];
+      },
     });
     this.runner.setUp();
-    this.startsRacing = this.runner.advance() !== null && this.breaches.length === 0;
+    this.reachesRace = this.runner.advance() !== null;
+    this.earlyBreaches = this.breaches;
     m.forget();
     m.sawAnotherWait = false;
     this.heldAtStart = program.processes.flatMap((_, process) =>
@@ -111,18 +110,28 @@ export class Space {
     this.learner = reductions ? new Learner(m) : null;
     this.mover = new Mover(m, this.learner);
     this.outcome = this.mover.outcome;
-    this.hasChecks = program.operations
-      .slice(m.scriptPosition)
-      .some(({ kind }) => kind === "check");
-    // A check looks at the state through observers, which the search does not run.
-    if (reductions && !this.hasChecks)
+    if (reductions)
       for (const [start, end] of m.map.variableRanges()) m.unread.fill(UNREAD, start, end);
   }
 
-  /** The tables in which runs leave marks for the report. */
-  get sightings(): Uint8Array[] {
-    const { covered, queues, faults, traps } = this.m;
-    return [covered, queues.succeeded, faults.spent, traps.sprung, this.leftWaiting];
+  /** Whether the script has a race, and gets there unharmed. */
+  get startsRacing(): boolean {
+    return this.reachesRace && this.earlyBreaches.length === 0;
+  }
+
+  /** Why some runs could not be followed to their end. */
+  get gaps(): Set<string> {
+    return this.incidents.gaps;
+  }
+
+  /** Why some runs could not judge an invariant, by its name. */
+  get unjudged(): Map<string, string> {
+    return this.incidents.unjudged;
+  }
+
+  /** Rises with each thing, other than a breach, that the first thread has to see for itself. */
+  get discoveries(): number {
+    return this.incidents.repeatable + this.checks.outcomes.size;
   }
 
   private breach(invariant: string): void {
@@ -164,6 +173,7 @@ export class Space {
     levels[at + HIGH] = m.high;
     levels[at + LOW] = m.low;
     if (this.breaches.length > 0) this.breaches = [];
+    if (this.raised.length > 0) this.raised = [];
     const isScript = actor === this.script;
     if (isScript) this.mover.beginNothing();
     else if (!this.mover.begin(actor, choice)) return false;
@@ -175,29 +185,44 @@ export class Space {
     this.depth++;
     this.transitions++;
     this.goesOn = true;
+    this.eventful = isScript || this.mover.ranModel;
+    if (!this.eventful) return true;
     if (isScript) this.runScript(levels[at + MARK]);
+    for (const error of this.raised) this.incidents.noteError(error, () => this.schedules());
     if (m.halted !== null) this.halt();
     return true;
   }
 
   private runScript(mark: number): void {
-    const { m } = this;
-    const { stopsOf, sawAnotherWait } = m;
+    const { m, tails } = this;
+    const { stopsOf, sawAnotherWait, high, low } = m;
+    const known = tails.find();
+    if (known) {
+      [this.breaches, this.goesOn] = [known, false];
+      return;
+    }
     m.stopsOf = null;
-    this.passedCheck = false;
-    this.goesOn = this.runner.advance() !== null;
+    m.runAlone(() => {
+      this.onEndState?.();
+      this.goesOn = this.runner.advance() !== null;
+    });
     Object.assign(m, { stopsOf, sawAnotherWait });
-    for (let process = 0; !this.goesOn && m.halted === null && process < this.script; process++)
-      if (waitsForAnother(m, process)) this.leftWaiting[m.siteOf(process)] = process + 1;
-    m.fingerprint();
-    m.retag(mark);
-    const failed = (this.passedCheck as boolean) && this.judgeChecks?.(this.schedules());
-    if (failed) this.breaches = [...this.breaches, failed];
+    if (this.goesOn) {
+      m.fingerprint();
+      return m.retag(mark);
+    }
+    if (m.halted === null) this.incidents.noteWaits();
+    m.restore(mark, high, low);
+    tails.remember(this.breaches);
   }
 
   private halt(): void {
-    if (this.breaches.length === 0) this.gaps.add(this.m.halted!);
-    this.m.halted = null;
+    const { m, incidents } = this;
+    const fatal = m.haltedByBreach && this.breaches.at(-1);
+    if (fatal) incidents.fatalBreaches.add(fatal.invariant);
+    else incidents.gaps.add(m.halted!);
+    m.halted = null;
+    m.haltedByBreach = false;
     this.goesOn = false;
   }
 
@@ -211,10 +236,10 @@ export class Space {
     const spins = this.breaches.some(({ invariant }) => invariant === builtInInvariants.noDeadlock);
     const where = m.halted;
     m.restore(mark, high, low);
-    [m.stopsOf, m.halted, this.breaches] = [stopsOf, null, breaches];
-    return spins && where !== null
-      ? { ...this.finding({ invariant: builtInInvariants.noDeadlock, where }), pauses: null }
-      : null;
+    [m.stopsOf, m.halted, m.haltedByBreach, this.breaches] = [stopsOf, null, false, breaches];
+    if (!spins || where === null) return null;
+    this.incidents.fatalBreaches.add(builtInInvariants.noDeadlock);
+    return { ...this.finding({ invariant: builtInInvariants.noDeadlock, where }), pauses: null };
   }
 
   /** Takes the last transition back. */

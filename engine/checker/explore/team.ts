@@ -3,7 +3,8 @@ import type { CompiledModel } from "../compiler/compile";
 import type { Program } from "../../core/program";
 import type { VisitedSet, VisitedMemory } from "./visited-set";
 import type { Knowledge } from "./learner";
-import { FootprintLog } from "./footprint-log";
+import type { Findings } from "./findings";
+import { SharedLog } from "./shared-log";
 import type { Space } from "./space";
 
 export type { Threads };
@@ -14,8 +15,10 @@ export interface SearchSetup {
   order: number;
   /** Null in a search without reductions. */
   learning: { knowledge: Knowledge; log: Int32Array; unread: Uint8Array } | null;
-  /** Shared copies of `Space.sightings`. */
+  /** Shared copies of `Machine.sightings`. */
   sightings: Uint8Array[];
+  /** A `SharedLog` of paths that the first thread has to follow, each after its number of breaches. */
+  reports: Int32Array;
   control: Int32Array;
 }
 
@@ -34,10 +37,7 @@ export const AT_WORK = 1;
 export const INVALIDATED = 2;
 export const THOUSANDS_OF_TRANSITIONS = 3;
 export const MET_CYCLE = 4;
-/** The number of words from PATH on: actors and choices that lead to a breach. */
-export const PATH_LENGTH = 5;
-export const PATH = 6;
-const controlWords = 1 << 16;
+const controlWords = 5;
 /** A thread that runs out of heap never says that it has stopped. */
 const patienceMilliseconds = 10_000;
 
@@ -53,7 +53,7 @@ export function mergeSightings(from: Uint8Array[], into: Uint8Array[]): void {
   from.forEach((table, i) => table.forEach((seen, at) => seen && (into[i][at] = seen)));
 }
 
-/** Without its functions, which no search calls before the first `check` after a race. */
+/** Without its functions, which only the first thread calls. */
 function portable(program: Program): Program {
   return JSON.parse(JSON.stringify(program)) as Program;
 }
@@ -64,6 +64,7 @@ export class Team {
   failed = false;
   private readonly control = new Int32Array(new SharedArrayBuffer(4 * controlWords));
   private readonly sightings: Uint8Array[];
+  private readonly reports = new SharedLog();
 
   constructor(
     private readonly threads: Threads,
@@ -72,16 +73,17 @@ export class Team {
   ) {
     const { m, learner } = space;
     const { control } = this;
-    const sightings = (this.sightings = space.sightings.map(sharedCopy));
+    const sightings = (this.sightings = m.sightings.map(sharedCopy));
     m.unread = sharedCopy(m.unread);
-    if (learner) learner.log = new FootprintLog();
+    if (learner) learner.log = new SharedLog();
     const learning = learner && {
       knowledge: learner.knowledge,
       log: learner.log!.data,
       unread: m.unread,
     };
     const program = portable(m.program);
-    this.assign((order) => ({ model: m.model, program, order, learning, sightings, control }));
+    const setup = { model: m.model, program, learning, sightings, control };
+    this.assign((order) => ({ ...setup, order, reports: this.reports.data }));
   }
 
   /** Starts the threads, which takes a while, without giving them work. */
@@ -103,10 +105,18 @@ export class Team {
     return this.control[MET_CYCLE] !== 0;
   }
 
-  /** Actors and choices, in turn, that another thread has followed to a breach. */
-  get pathToBreach(): Int32Array | null {
-    const length = Atomics.load(this.control, PATH_LENGTH);
-    return length > 0 ? this.control.subarray(PATH, PATH + length) : null;
+  /** Sees for itself what the other threads have met. Returns whether that has moved the space. */
+  followReports(findings: Findings): boolean {
+    const { reports, space } = this;
+    const any = reports.hasNext;
+    while (reports.hasNext && !this.failed) {
+      const [breaches, ...path] = reports.next();
+      space.rewind();
+      for (let i = 0; i < path.length; i += 2) this.failed ||= !space.take(path[i], path[i + 1]);
+      this.failed ||= space.breaches.length < breaches;
+      findings.addLatest(space);
+    }
+    return any;
   }
 
   /** Returns once no thread touches the shared memory, or the team has failed. */
@@ -129,7 +139,7 @@ export class Team {
     for (let thread = 0; thread < this.threads.count; thread++) this.threads.post(thread, null);
     learner?.catchUp();
     if (learner) learner.log = null;
-    mergeSightings(this.sightings, this.space.sightings);
+    mergeSightings(this.sightings, m.sightings);
     this.space.transitions += 1000 * this.control[THOUSANDS_OF_TRANSITIONS];
   }
 }

@@ -1,7 +1,8 @@
 import type { Recording } from "../run/run";
 import { BoundedSearch } from "./bounded-search";
 import type { Budget } from "./budget";
-import type { Breach, Finding, Space } from "./space";
+import type { Breach, Finding } from "./findings";
+import type { Space } from "./space";
 
 export interface Witness extends Finding {
   /** No schedule with this many preemptions or fewer fails so; -1 if not even that is known. */
@@ -26,6 +27,7 @@ export interface Ascent {
   below?: number;
 }
 
+const secondsToShorten = 20;
 const slice = 1 << 12;
 const bytesPerState = 36;
 
@@ -69,4 +71,42 @@ export function shorten(space: Space, budget: Budget, known: Finding, ascent: As
   const { finding, clearUpTo } = ascend(space, budget, { ...ascent, below });
   if (finding) return { ...finding, clearUpTo, preemptions: clearUpTo + 1 };
   return { ...(near.finding ?? known), clearUpTo, preemptions: near.finding ? below : null };
+}
+
+/** For a breach that needs no schedule. */
+export function unscheduled(breach: Breach): Witness {
+  return { ...breach, schedules: [], pauses: null, clearUpTo: -1, preemptions: 0 };
+}
+
+/**
+ * A witness for each invariant that the findings break, or with `all` for each finding; the simplest
+ * first. Without `all`, only the first is proven to be the shortest: the others keep to their pauses.
+ */
+export function witnessesOf(
+  space: Space,
+  budget: Budget,
+  findings: Finding[],
+  { all, shortens }: { all: boolean; shortens: boolean },
+): Witness[] {
+  const deadline = (): number => budget.seconds + Math.min(secondsToShorten, budget.limits.maxSeconds);
+  const alike = (a: Breach, b: Breach): boolean =>
+    a.invariant === b.invariant && (!all || a.where === b.where);
+  const witnesses = space.earlyBreaches.slice(0, 1).map(unscheduled);
+  if (findings.length > 0) budget.announce(findings[0]);
+  if (shortens && !all && witnesses.length === 0 && findings.length > 0)
+    witnesses.push(shorten(space, budget, findings[0], { wanted: () => true, untilSeconds: deadline() }));
+  const untilSeconds = deadline();
+  for (const finding of findings) {
+    if ([...witnesses, ...space.earlyBreaches].some((known) => alike(known, finding))) continue;
+    const wanted = (breach: Breach): boolean => alike(breach, finding);
+    const asFound = { ...finding, clearUpTo: -1, preemptions: null };
+    if (!shortens || finding.pauses === null) witnesses.push(asFound);
+    else if (all) witnesses.push(shorten(space, budget, finding, { wanted, untilSeconds: deadline() }));
+    else {
+      const near = ascend(space, budget, { wanted, untilSeconds, pauses: finding.pauses });
+      const preemptions = near.clearUpTo + 1;
+      witnesses.push(near.finding ? { ...near.finding, clearUpTo: -1, preemptions } : asFound);
+    }
+  }
+  return witnesses.sort((a, b) => (a.preemptions ?? Infinity) - (b.preemptions ?? Infinity) || 0);
 }

@@ -90,6 +90,12 @@ export class AddressMap {
     return ranges;
   }
 
+  isVariable(address: number): boolean {
+    if (address < this.processStart) return address > 0 && address < this.controlStart;
+    const offset = ((address - this.processStart) % this.processWords) - HEADER_WORDS;
+    return address < this.tagStart && offset >= 0 && offset < this.stackOffset;
+  }
+
   /** The ranges that a crash of the node zeroes. */
   sharedRanges(node: number): [start: number, words: number][] {
     return this.variables

@@ -17,7 +17,7 @@ import { Faults } from "./faults";
 import { Locks } from "./locks";
 import { RESET } from "./memory";
 import { planQueues, Queues } from "./queues";
-import { silentReporter } from "./reporter";
+import { silentReporter, type Reporter } from "./reporter";
 import { ALWAYS_STOP, Halt, Runtime } from "./runtime";
 import { statusOf } from "./status";
 import { TRAP_WORDS, Traps } from "./traps";
@@ -38,10 +38,9 @@ function codeOf(kind: SiteKind): number {
   return waitKinds.includes(kind) ? WAIT_SITE : OTHER_SITE;
 }
 
-// The first control words.
+// The first control word.
 const SCRIPT_POSITION = 0;
-const HISTORY = 1;
-const FIXED_CONTROL_WORDS = 2;
+const FIXED_CONTROL_WORDS = 1;
 
 /** A compiled model with its processes. It moves one process by one step at a time. */
 export class Machine extends Runtime {
@@ -55,9 +54,15 @@ export class Machine extends Runtime {
   stopsOf: Uint8Array[] | null = null;
   /** Why the last step could not be completed. The state is then good only for undoing. */
   halted: string | null = null;
+  /** Whether that is the last violation that was reported. */
+  haltedByBreach = false;
   /** Whether a step has looked at where another process stands, which no trail shows. */
   sawAnotherWait = false;
+  /** Whether the scenario's pauses are to be taken as over. See `Script.afterRelease`. */
+  releasing = false;
   exitCode = 0;
+  /** A search hashes the log lines that a `check` asks about into this word. The history's others follow. */
+  readonly logWord: number;
   private readonly functions: GeneratedFunction[];
   private readonly frameSizes: Int32Array;
   private readonly resumeCases: Int32Array;
@@ -77,16 +82,11 @@ export class Machine extends Runtime {
     const processes = program.processes.length;
     const trapStart = FIXED_CONTROL_WORDS + 2 * plan.commands.length;
     const faultStart = trapStart + processes * TRAP_WORDS;
-    super(
-      model,
-      new AddressMap(
-        model,
-        program.nodes.length,
-        processes,
-        faultStart + 2 * model.faultKinds.length,
-      ),
-    );
+    const historyStart = faultStart + 2 * model.faultKinds.length;
+    const controlWords = historyStart + 1 + 2 * processes;
+    super(model, new AddressMap(model, program.nodes.length, processes, controlWords));
     const { map, state } = this;
+    this.logWord = map.controlStart + historyStart;
     const { sites } = model;
     this.queues = new Queues(this, plan, map.controlStart + FIXED_CONTROL_WORDS);
     this.traps = new Traps(this, map.controlStart + trapStart);
@@ -121,6 +121,35 @@ export class Machine extends Runtime {
 
   set scriptPosition(position: number) {
     this.store(this.map.controlStart + SCRIPT_POSITION, position);
+  }
+
+  /** Likewise for the results of a process's statements. */
+  resultWord(process: number): number {
+    return this.logWord + 1 + 2 * process;
+  }
+
+  /** Likewise for its last error, which may yet be logged. */
+  raisedWord(process: number): number {
+    return this.resultWord(process) + 1;
+  }
+
+  /** The tables in which runs leave marks for the report. */
+  get sightings(): Uint8Array[] {
+    const { covered, queues, faults, traps } = this;
+    return [covered, queues.started, queues.succeeded, faults.spent, traps.sprung];
+  }
+
+  /** Runs `look`, then takes back all that it did. Only the given reporter hears of it. */
+  tentatively<T>(look: () => T, hearer: Partial<Reporter> = {}): T {
+    this.fingerprint();
+    const { high, low, reporter, halted, haltedByBreach, sawAnotherWait } = this;
+    const [mark, sightings] = [this.mark(), this.sightings.map((table) => table.slice())];
+    this.reporter = { ...silentReporter, ...hearer };
+    const seen = look();
+    this.restore(mark, high, low);
+    this.sightings.forEach((table, i) => table.set(sightings[i]));
+    Object.assign(this, { reporter, halted, haltedByBreach, sawAnotherWait });
+    return seen;
   }
 
   private enter(process: number): void {
@@ -188,14 +217,9 @@ export class Machine extends Runtime {
     const mark = this.mark();
     this.choice = choice;
     this.resuming = true;
-    if (!this.execute(top, null)) {
-      this.undoTo(mark);
-      return false;
-    }
-    const digest = this.reporter.digest();
-    const history = this.map.controlStart + HISTORY;
-    if (digest !== 0) this.write(history, (Math.imul(this.peek(history), 0x01000193) + digest) | 0);
-    return true;
+    if (this.execute(top, null)) return true;
+    this.undoTo(mark);
+    return false;
   }
 
   canMove(process: number): boolean {
@@ -205,12 +229,13 @@ export class Machine extends Runtime {
       return site >= 0 && !this.traps.isFrozen(process);
     }
     const mark = this.mark();
-    const { halted } = this;
+    const { halted, haltedByBreach } = this;
     this.probing = true;
     // A condition that halts counts as ready, so that taking the step reports it.
     const ready = this.step(process, 0) || this.signal === READY;
     this.probing = false;
     this.halted = halted;
+    this.haltedByBreach = haltedByBreach;
     this.undoTo(mark);
     return ready;
   }
@@ -254,6 +279,7 @@ export class Machine extends Runtime {
     } catch (error) {
       if (!(error instanceof Halt)) throw error;
       this.halted = error.message;
+      this.haltedByBreach = error.isBreach;
       this.leaveSections();
       return true;
     }
@@ -316,6 +342,7 @@ export class Machine extends Runtime {
 
   private leaveSections(): void {
     this.depth = this.hidden = this.spinlocks = this.observingMarks.length = 0;
+    this.postponed.length = 0;
     this.traps.arrival = null;
   }
 
@@ -328,6 +355,7 @@ export class Machine extends Runtime {
 
   raise(level: number, where: number): void {
     if (level < logLevels.ERROR) return;
+    this.reporter.raised(where);
     this.mustNotHoldSpinlock("raises an error", where);
     this.depth -= this.spinlocks;
     this.spinlocks = 0;

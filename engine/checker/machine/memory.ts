@@ -1,6 +1,7 @@
 import type { AddressMap } from "./address-map";
 import { fingerprintKeys, highTerm, lowTerm } from "./fingerprint";
 import { Inputs } from "./inputs";
+import { WordUses } from "./word-uses";
 
 /** What an entry of the trail says. The rest of the entry is an address, a site or a node. */
 export const READ = 0;
@@ -41,10 +42,13 @@ export class Memory {
   high = 0;
   low = 0;
   readonly inputs: Inputs;
+  readonly uses: WordUses;
   /** Triples of address, old value and new value. */
   private log = new Int32Array(3 << 12);
   private readonly keys: Int32Array;
   private readonly listed: Uint8Array;
+  private allRead: Uint8Array | undefined;
+  private alone = false;
   private logLength = 0;
   private hashedLength = 0;
 
@@ -55,6 +59,7 @@ export class Memory {
     this.unread = new Uint8Array(words);
     this.listed = new Uint8Array(words);
     this.inputs = new Inputs(map);
+    this.uses = new WordUses(words);
   }
 
   note(kind: number, subject: number): void {
@@ -78,6 +83,12 @@ export class Memory {
 
   /** A read that neither the trail nor `unread` hears of. */
   peek(address: number): number {
+    if (this.uses.recording) this.uses.read(address);
+    return this.input(address);
+  }
+
+  /** A read on which only the cache of steps depends, as that of a word about to be overwritten. */
+  protected input(address: number): number {
     const value = this.state[address];
     if (this.inputs.watching) this.inputs.note(address, value);
     return value;
@@ -86,6 +97,21 @@ export class Memory {
   // Threads of one search share `unread`, hence the atomic operations.
   private markRead(address: number): void {
     if (Atomics.exchange(this.unread, address, 0) === UNREAD_AND_STORED) this.lateReads++;
+  }
+
+  /**
+   * Runs steps that nothing races with, as those of the script. Only the words whose earlier values they
+   * use count as read, and `uses` lists those. Call it with a current fingerprint, which it leaves as it was.
+   */
+  runAlone(work: () => void): void {
+    const { unread, high, low, hashedLength, uses } = this;
+    this.unread = this.allRead ??= new Uint8Array(unread.length);
+    this.alone = true;
+    uses.begin();
+    work();
+    uses.recording = this.alone = false;
+    Object.assign(this, { unread, high, low, hashedLength });
+    for (const address of uses.reads) if (unread[address] !== 0) this.markRead(address);
   }
 
   /** Whether a store to the word may be left out. If so, remembers that one was. */
@@ -98,6 +124,8 @@ export class Memory {
   write(address: number, value: number): void {
     if (!this.ignoresStore(address)) {
       const kind = this.state[address] === value ? REWRITE : WRITE;
+      // The reductions treat it as a read, which they would not with another old value.
+      if (kind === REWRITE && this.uses.recording && !this.alone) this.uses.read(address);
       this.trail[this.trailLength++] = (address << TRAIL_BITS) | kind;
     }
     this.store(address, value);
@@ -105,7 +133,8 @@ export class Memory {
 
   /** A write that no other process can see. */
   store(address: number, value: number): void {
-    const old = this.peek(address);
+    const old = this.input(address);
+    if (this.uses.recording) this.uses.write(address, this.logLength);
     if (old === value) return;
     const at = this.logLength;
     if (at === this.log.length) this.growLog();
@@ -202,6 +231,7 @@ export class Memory {
     const { log, state } = this;
     for (let at = this.logLength - 3; at >= mark; at -= 3) state[log[at]] = log[at + 1];
     this.logLength = mark;
+    if (this.uses.recording) this.uses.undoTo(mark);
   }
 
   restore(mark: number, high: number, low: number): void {

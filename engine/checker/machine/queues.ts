@@ -29,6 +29,8 @@ export function planQueues({ processes, commands, setup, operations }: Program):
  * is next or running, and how far the script has opened it.
  */
 export class Queues {
+  /** Per command, whether it has ever begun. */
+  readonly started: Uint8Array;
   /** Per command, whether it has ever run to its end without an error. */
   readonly succeeded: Uint8Array;
   /** Per process, the queues in which it has commands. */
@@ -40,6 +42,7 @@ export class Queues {
     private readonly start: number,
   ) {
     const { processes, commands } = m.program;
+    this.started = new Uint8Array(commands.length);
     this.succeeded = new Uint8Array(commands.length);
     this.served = processes.map((_, process) =>
       plan.commands.flatMap((queue, index) =>
@@ -100,6 +103,7 @@ export class Queues {
     m.store(m.processBase + BUSY, 1);
     m.store(m.processBase + QUEUE, queue + 1);
     m.store(m.processBase + QUEUE_POSITION, position);
+    this.started[command] = 1;
     m.reporter.commandBegan(command);
   }
 

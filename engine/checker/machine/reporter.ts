@@ -8,8 +8,6 @@ export interface Reporter {
   unjudged(invariant: string, why: string): void;
   /** The code at this place is about to call an invariant. */
   judging(name: string, file: string, line: number): void;
-  /** A number that stands for the step's log lines and rows, where those must tell states apart; else 0. */
-  digest(): number;
   /** An `ereport`. At ERROR it waits for `emitError`. */
   report(
     level: number,
@@ -18,6 +16,8 @@ export interface Reporter {
     detail: string | null,
     hint: string | null,
   ): void;
+  /** The `report` was an error, and was raised at the place with this Name. */
+  raised(where: number): void;
   emitError(asFatal: boolean): void;
   /** The last error that the process emitted, in libpq's words. */
   lastError(process: number): string;
@@ -46,8 +46,8 @@ export const silentReporter: Reporter = {
   violation: ignore,
   unjudged: ignore,
   judging: ignore,
-  digest: () => 0,
   report: ignore,
+  raised: ignore,
   emitError: ignore,
   lastError: () => "",
   row: ignore,

@@ -13,8 +13,15 @@ export const ALWAYS_STOP = 2;
 /** Ends the step, and the step that begins here takes in the next STOP. */
 export const STOP_AND_MERGE = 3;
 
-/** The run cannot go on. If no violation was reported, it is incomplete. */
-export class Halt extends Error {}
+/** The run cannot go on: for the violation that was just reported, or else it is incomplete. */
+export class Halt extends Error {
+  constructor(
+    message: string,
+    readonly isBreach: boolean = false,
+  ) {
+    super(message);
+  }
+}
 
 /** A loop that polls must come to a stop although nothing is known to conflict with it. */
 const longestMergedTrail = 2048;
@@ -60,6 +67,7 @@ export class Runtime extends Memory {
   protected resuming = false;
   protected stops: Uint8Array = new Uint8Array(0);
   protected readonly observingMarks: number[] = [];
+  protected readonly postponed: (() => void)[] = [];
 
   constructor(
     readonly model: CompiledModel,
@@ -115,7 +123,7 @@ export class Runtime extends Memory {
         throw new Halt(`${this.nameOf(where)} waits inside a section that is one step`);
     } else if (over === 0 && this.violated) {
       // Giving up would leave no step to show the violation in.
-      throw new Halt(`${this.nameOf(where)} breaks an invariant while it waits`);
+      throw new Halt(`${this.nameOf(where)} breaks an invariant while it waits`, true);
     } else if (over === 0 || this.probing) {
       this.signal = over === 0 ? BLOCKED : READY;
       return false;
@@ -160,6 +168,13 @@ export class Runtime extends Memory {
   endObserving(): void {
     this.depth--;
     this.undoTo(this.observingMarks.pop()!);
+    while (this.postponed.length > 0 && !this.observing) this.postponed.shift()!();
+  }
+
+  /** For a change that must outlast the observer in which it is asked for. */
+  afterObserving(change: () => void): void {
+    if (this.observing) this.postponed.push(change);
+    else change();
   }
 
   get observing(): boolean {
@@ -180,7 +195,7 @@ export class Runtime extends Memory {
   copy(target: number, source: number, words: number): void {
     for (let i = 0; i < words; i++) {
       // A word is as unread as its copies are.
-      if (this.ignoresStore(target + i)) this.store(target + i, this.peek(source + i));
+      if (this.ignoresStore(target + i)) this.store(target + i, this.input(source + i));
       else this.tracedWrite(target + i, this.tracedRead(source + i));
     }
   }
@@ -238,7 +253,7 @@ export class Runtime extends Memory {
 
   private fail(invariant: string, message: string): never {
     this.violate(invariant, message);
-    throw new Halt(message);
+    throw new Halt(message, true);
   }
 
   followNull(where: number): never {

@@ -2,7 +2,7 @@ import type { Machine } from "../machine/machine";
 import { processName, statusOfAll } from "../machine/status";
 import type { ProcessStatus } from "../../core/result";
 
-export function waitsForAnother(m: Machine, process: number): boolean {
+function waitsForAnother(m: Machine, process: number): boolean {
   const kind = m.model.sites[m.siteOf(process)]?.kind;
   return kind === "lock" || kind === "wait";
 }
@@ -18,34 +18,38 @@ export function isHeldAtWork(m: Machine, process: number): boolean {
 
 /**
  * Call it when nothing can move. Describes the processes that wait for something that no held
- * process, session or later step could supply.
+ * process, session or later step could supply. `freedByRelease` gives those that would move on if
+ * the scenario let go of everyone whom it holds.
  */
-export function findDeadlock(m: Machine): string | null {
+export function findDeadlock(m: Machine, freedByRelease: () => Set<number>): string | null {
   const processes = m.program.processes.map((_, process) => process);
   if (!processes.some((process) => waitsForAnother(m, process))) return null;
   const statuses = statusOfAll(m);
   const waiting = (process: number): boolean =>
     statuses[process].state === "blocked" && waitsForAnother(m, process);
-  const interrupted = statuses.some(
-    ({ state }, process) => isHeldAtWork(m, process) || (state === "blocked" && !waiting(process)),
-  );
-  const mayGoOn = statuses.map(({ state }, process) => {
-    if (state === "idle") return interrupted || m.program.processes[process].role !== "background";
-    return state !== "finished" && !waiting(process);
-  });
-  for (let changed = true; changed;) {
-    changed = false;
-    for (const process of processes.filter((process) => waiting(process) && !mayGoOn[process])) {
-      const { blockedBy } = statuses[process];
-      mayGoOn[process] =
-        blockedBy.length > 0 ? blockedBy.every((blocker) => mayGoOn[blocker]) : interrupted;
-      changed ||= mayGoOn[process];
+
+  function stuckBut(freed: Set<number>): number[] {
+    const mayGoOn = statuses.map(({ state }, process) => {
+      if (freed.has(process)) return true;
+      if (state === "idle") return m.program.processes[process].role !== "background";
+      return state !== "finished" && !waiting(process);
+    });
+    const isStuck = (process: number): boolean => waiting(process) && !mayGoOn[process];
+    for (let changed = true; changed;) {
+      changed = false;
+      for (const process of processes.filter(isStuck)) {
+        const { blockedBy } = statuses[process];
+        mayGoOn[process] = blockedBy.length > 0 && blockedBy.every((blocker) => mayGoOn[blocker]);
+        changed ||= mayGoOn[process];
+      }
     }
+    return processes.filter(isStuck);
   }
-  const stuck = processes.filter((process) => waiting(process) && !mayGoOn[process]);
-  return stuck.length === 0
-    ? null
-    : stuck.map((process) => describe(m, process, statuses)).join("; ");
+
+  if (stuckBut(new Set()).length === 0) return null;
+  const freed = [...freedByRelease()].filter(waiting);
+  const stuck = stuckBut(new Set(freed));
+  return stuck.map((process) => describe(m, process, statuses)).join("; ") || null;
 }
 
 function describe(m: Machine, process: number, statuses: ProcessStatus[]): string {

@@ -1,6 +1,29 @@
 import type { Machine } from "../machine/machine";
-import { silentReporter } from "../machine/reporter";
+import { silentReporter, type Reporter } from "../machine/reporter";
 import type { NodeView, Row, SlotView } from "../../core/result";
+
+/** What the model's observers say of the node now. */
+export function describeNode(
+  m: Machine,
+  node: number,
+  read: Reporter["read"] = silentReporter.read,
+): NodeView {
+  const { reporter } = m;
+  const rows: Row[] = [];
+  m.reporter = {
+    ...silentReporter,
+    read,
+    row: (cells) => rows.push(Object.fromEntries(cells)),
+    pid: (pid, process) => reporter.pid(pid, process),
+  };
+  m.observe(node, m.model.observers!.node);
+  const [facts, ...saved] = rows.splice(0);
+  m.observe(node, m.model.observers!.slots);
+  m.reporter = reporter;
+  const slots = rows as SlotView[];
+  const files = saved.filter((file) => slots.every((slot) => slot.slot_name !== file.slot_name));
+  return { ...facts, slots, ...(files.length > 0 && { state_files: files }) } as unknown as NodeView;
+}
 
 /** Asks the model's observers what each node looks like, and only again when they might answer otherwise. */
 export class NodeViews {
@@ -13,21 +36,12 @@ export class NodeViews {
   /** The same object as last time if nothing has changed. */
   current(): Record<string, NodeView> {
     const { m } = this;
-    const { observers } = m.model;
-    if (!observers) return this.views;
+    if (!m.model.observers) return this.views;
     m.program.nodes.forEach((name, node) => {
       if (!this.isStale(node)) return;
-      this.inputs[node] = new Map();
-      const [facts, ...saved] = this.rowsOf(node, observers.node);
-      const slots = this.rowsOf(node, observers.slots) as SlotView[];
-      const files = saved.filter((file) =>
-        slots.every((slot) => slot.slot_name !== file.slot_name),
-      );
-      const view = {
-        ...facts,
-        slots,
-        ...(files.length > 0 && { state_files: files }),
-      } as unknown as NodeView;
+      const read: number[] = [];
+      const view = describeNode(m, node, (address) => read.push(address));
+      this.inputs[node] = new Map(read.map((address) => [address, m.state[address]]));
       if (JSON.stringify(view) !== JSON.stringify(this.views[name]))
         this.views = { ...this.views, [name]: view };
     });
@@ -39,22 +53,5 @@ export class NodeViews {
     for (const [address, value] of this.inputs[node])
       if (this.m.state[address] !== value) return true;
     return false;
-  }
-
-  private rowsOf(node: number, observer: number): Row[] {
-    const { m } = this;
-    const { reporter } = m;
-    const rows: Row[] = [];
-    const read: number[] = [];
-    m.reporter = {
-      ...silentReporter,
-      read: (address) => read.push(address),
-      row: (cells) => rows.push(Object.fromEntries(cells)),
-      pid: (pid, process) => reporter.pid(pid, process),
-    };
-    m.observe(node, observer);
-    m.reporter = reporter;
-    for (const address of read) this.inputs[node].set(address, m.state[address]);
-    return rows;
   }
 }

@@ -17,7 +17,23 @@ interface Answer {
   error: Report | null;
 }
 
-function levelName(level: number): string {
+/** An ERROR, FATAL or PANIC, as far as a search knows it. */
+export interface RaisedError {
+  process: number;
+  /** -1 outside a command. */
+  command: number;
+  where: string;
+}
+
+export function raisedError(m: Machine, where: number): RaisedError {
+  return { process: m.process, command: m.queues.running(m.process), where: m.nameOf(where) };
+}
+
+export function errorKey({ process, command, where }: RaisedError): string {
+  return `${process} ${command} ${where}`;
+}
+
+export function levelName(level: number): string {
   return Object.entries(logLevels).find(([, value]) => value === level)?.[0] ?? "LOG";
 }
 

@@ -5,7 +5,7 @@ import { lockUse, statusOfAll } from "../machine/status";
 import { Accesses } from "./accesses";
 import { HoldOutcomes, passedPoints } from "./holds";
 import { NodeViews } from "./node-views";
-import { Output } from "./output";
+import { errorKey, Output, raisedError } from "./output";
 import type { Operation } from "../../core/program";
 import type { Observations, Violation, Warning } from "../../core/result";
 import type { Stepper } from "./script";
@@ -22,6 +22,8 @@ export class Recorder implements Stepper {
   readonly warnings: Warning[] = [];
   /** Why, by invariant. */
   readonly unjudged = new Map<string, string>();
+  /** The first message of each error, by `errorKey`. */
+  readonly errors = new Map<string, string>();
   readonly holds: HoldOutcomes;
   readonly costs: Record<string, number> = { "lock acquisitions": 0, waits: 0 };
   private readonly output: Output;
@@ -37,6 +39,7 @@ export class Recorder implements Stepper {
   private judgedAt: Frame | undefined;
   private scenarioStep = 0;
   private started = false;
+  private lastMessage = "";
 
   /** Without `detailed`, steps have no accesses and states: enough to judge a run, and much quicker. */
   constructor(
@@ -187,7 +190,6 @@ export class Recorder implements Stepper {
       this.events?.marks.push({ kind, text, ...(range && { range }) });
     };
     return {
-      digest: () => 0,
       unjudged: (invariant, why) => this.unjudged.set(invariant, why),
       judging: (name, file, line) => {
         if (m.hidden === 0) this.judgedAt = { function: name, file, line };
@@ -209,7 +211,12 @@ export class Recorder implements Stepper {
       },
       report: (level, message, code, detail, hint) => {
         if (level >= logLevels.ERROR) mark("failed", message);
+        this.lastMessage = message;
         output.report(level, message, code, detail, hint);
+      },
+      raised: (where) => {
+        const key = errorKey(raisedError(m, where));
+        if (!this.errors.has(key)) this.errors.set(key, this.lastMessage);
       },
       emitError: (asFatal) => output.emitError(asFatal),
       lastError: (process) => output.lastError(process),

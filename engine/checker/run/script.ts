@@ -1,7 +1,7 @@
 import { builtInInvariants } from "../compiler/vocabulary";
 import type { Machine } from "../machine/machine";
 import { processName } from "../machine/status";
-import { findDeadlock, isHeldAtWork } from "./deadlock";
+import { findDeadlock } from "./deadlock";
 import type { Operation, RaceOperation } from "../../core/program";
 
 /** How a script moves processes, and who hears of its operations. */
@@ -45,7 +45,7 @@ export class Script {
     const { operations } = m.program;
     m.faults.allow([]);
     while (m.halted === null) {
-      const deadlock = findDeadlock(m);
+      const deadlock = findDeadlock(m, () => this.afterRelease().moved);
       if (deadlock) m.violate(builtInInvariants.noDeadlock, deadlock);
       m.program.nodes.forEach((_, node) => m.observe(node, m.model.rest));
       const index = m.scriptPosition;
@@ -75,11 +75,42 @@ export class Script {
     return program.processes[process].role === "session" && queues.running(process) < 0;
   }
 
+  /** What would happen if the scenario let go of every process that it holds or has paused. */
+  private afterRelease(): { moved: Set<number>; looping: Set<number> } {
+    const { m } = this;
+    const moved = new Set<number>();
+    const released = new Script(m, {
+      move: (process, choice) => m.step(process, choice) && Boolean(moved.add(process)),
+      operation: () => undefined,
+    });
+    return m.tentatively(() => {
+      m.program.processes.forEach((_, process) => m.traps.release(process));
+      m.releasing = true;
+      const looping = released.runToRest(0);
+      m.releasing = false;
+      return { moved, looping };
+    });
+  }
+
   /** Runs each process until it blocks, first things first, until nothing can move. */
-  settle(
-    watchFrom: number = stepsBeforeLoopWatch,
+  settle(watchFrom: number = stepsBeforeLoopWatch, goesLast?: (process: number) => boolean): void {
+    const { m } = this;
+    const looping = this.runToRest(watchFrom, goesLast);
+    if (looping.size === 0 || m.halted !== null) return;
+    // One that polls for a held process is no more stuck than one that waits for it.
+    const after = this.afterRelease().looping;
+    const spinning = [...looping].filter((process) => after.has(process));
+    if (spinning.length === 0) return;
+    m.halted = describeSpin(m, spinning);
+    m.haltedByBreach = true;
+    m.violate(builtInInvariants.noDeadlock, m.halted);
+  }
+
+  /** Returns the processes that are left in a loop. */
+  private runToRest(
+    watchFrom: number,
     goesLast: (process: number) => boolean = (): boolean => false,
-  ): void {
+  ): Set<number> {
     const { m } = this;
     const seen = new Set<string>();
     /** Those that came back to a state already seen: they poll, and need someone else to move. */
@@ -104,11 +135,7 @@ export class Script {
       else looping.clear();
       seen.add(fingerprint);
     }
-    const someoneIsHeld = m.program.processes.some((_, process) => isHeldAtWork(m, process));
-    if (looping.size > 0 && m.halted === null && !someoneIsHeld) {
-      m.halted = describeSpin(m, [...looping]);
-      m.violate(builtInInvariants.noDeadlock, m.halted);
-    }
+    return looping;
   }
 }
 

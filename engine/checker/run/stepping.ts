@@ -1,5 +1,4 @@
 import type { Machine } from "../machine/machine";
-import { silentReporter } from "../machine/reporter";
 import { framesOf, processName, statusOf } from "../machine/status";
 import { passedPoints } from "./holds";
 import type { Move } from "../../core/program";
@@ -14,14 +13,10 @@ function steps(process: number, count: number | null, choice: number = 0): Move 
 
 /** Runs `look`, then takes back all that it did. */
 function tentatively<T>(m: Machine, look: (faults: string[]) => T): T {
-  const [mark, reporter] = [m.mark(), m.reporter];
   const faults: string[] = [];
-  m.reporter = { ...silentReporter, mark: (kind, text) => kind === "fault" && faults.push(text) };
-  const seen = look(faults);
-  m.undoTo(mark);
-  m.reporter = reporter;
-  m.halted = null;
-  return seen;
+  return m.tentatively(() => look(faults), {
+    mark: (kind, text) => kind === "fault" && faults.push(text),
+  });
 }
 
 function decisions(m: Machine, process: number): StepOption[] {

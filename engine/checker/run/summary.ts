@@ -5,19 +5,34 @@ import { changedLinesOf, patchGaps } from "./changed-lines";
 import { functionCoverage, unexercisedLines } from "./coverage";
 import type { RunResult } from "../../core/result";
 import type { Recording } from "./run";
+import { fruitlessRaces, unstartedSteps } from "./unjudged";
 
-/** Why a run that broke nothing still proves nothing. Other runs may have reached the holds of `reachedSteps`. */
-export function gapsOf({ machine, recorder }: Recording, reachedSteps: number[] = []): string[] {
-  const missed = recorder.holds.all.filter(
-    ({ outcome, optional, scenarioStep }) =>
-      outcome === "never reached" && !optional && !reachedSteps.includes(scenarioStep),
-  );
+/** Other runs may have reached the holds of `reachedSteps`. */
+export function missedHolds({ machine, recorder }: Recording, reachedSteps: number[] = []): string[] {
+  return recorder.holds.all
+    .filter(
+      ({ outcome, optional, scenarioStep }) =>
+        outcome === "never reached" && !optional && !reachedSteps.includes(scenarioStep),
+    )
+    .map(
+      ({ process, point, kind, range }) =>
+        `The ${kind} on line ${range.line} did nothing: ${processName(machine, process)} never reached ${point}.`,
+    );
+}
+
+export function describeUnjudged(unjudged: Map<string, string>): string[] {
+  return [...unjudged].map(([invariant, why]) => `${invariant} was not judged: ${why}.`);
+}
+
+/** Why a run that broke nothing still proves nothing. */
+export function gapsOf(recording: Recording): string[] {
+  const { machine } = recording;
+  if (machine.halted !== null)
+    return [`The run stopped early: ${machine.halted}.`, ...missedHolds(recording)];
   return [
-    ...(machine.halted === null ? [] : [`The run stopped early: ${machine.halted}.`]),
-    ...[...recorder.unjudged].map(([invariant, why]) => `${invariant} was not judged: ${why}.`),
-    ...missed.map(({ process, point, kind, range }) => {
-      return `The ${kind} on line ${range.line} did nothing: ${processName(machine, process)} never reached ${point}.`;
-    }),
+    ...missedHolds(recording),
+    ...fruitlessRaces(machine, "in this schedule"),
+    ...unstartedSteps(machine, machine.queues.unfinished()),
   ];
 }
 
@@ -27,7 +42,7 @@ export function remarksOf({ machine, recorder }: Recording): string[] {
   const blocked = recorder.holds.all.filter(({ outcome }) => outcome === "blocked");
   const unfinished =
     machine.halted === null
-      ? machine.queues.unfinished().filter((command) => commands[command].text !== null)
+      ? machine.queues.unfinished().filter((command) => commands[command].text !== null && machine.queues.started[command])
       : [];
   return [
     ...(machine.program.notes ?? []),
@@ -48,7 +63,7 @@ export function summarise(build: Build, recording: Recording, covered: Set<strin
   const { recorder, machine } = recording;
   const { violations, warnings, trace } = recorder;
   const changedLines = changedLinesOf(build, covered);
-  const gaps = [...gapsOf(recording), ...patchGaps(changedLines)];
+  const gaps = [...gapsOf(recording), ...describeUnjudged(recorder.unjudged), ...patchGaps(changedLines)];
   const coverage = functionCoverage(build, covered);
   const races = machine.program.operations.some(({ kind }) => kind === "race");
   const oneSchedule = `This speaks for one schedule only${races ? "; explore tries them all" : ""}.`;

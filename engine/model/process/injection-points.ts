@@ -61,6 +61,10 @@ function INJECTION_POINT(name: Name, slot: Name): void {
   }
 }
 
+function InjectionWaitIsOver(): boolean {
+  return MyProc!.injectionWait === "" || pausesLifted();
+}
+
 /** @source injection_points.c */
 function injection_wait(name: Name, event: Name): void {
   const proc = MyProc!;
@@ -68,9 +72,9 @@ function injection_wait(name: Name, event: Name): void {
   proc.injectionWait = name;
   try {
     do {
-      waitForOutside(() => proc.injectionWait === "" || InterruptPending(), event);
+      waitForOutside(() => InjectionWaitIsOver() || InterruptPending(), event);
       CHECK_FOR_INTERRUPTS();
-    } while (proc.injectionWait !== "");
+    } while (!InjectionWaitIsOver());
   } finally {
     proc.injectionWait = "";
   }

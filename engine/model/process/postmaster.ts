@@ -182,13 +182,22 @@ function process_pm_shutdown_request(): void {
 
   if (Postmaster.exited.pid === InvalidPid) {
     SignalChildren(SIGUSR2, B_WAL_SENDER);
-    WaitForChildren(B_WAL_SENDER);
+    WaitForWalSenders();
   } else {
     ereport(LOG, "abnormal database system shutdown");
   }
 
   ereport(LOG, "database system is shut down");
   StopAllProcesses();
+}
+
+/** They wait for their clients' last replies, or for a timeout. */
+function WaitForWalSenders(): void {
+  waitForOutside(
+    () => FindProcess(B_WAL_SENDER) === InvalidPid,
+    "",
+    () => FindProcess(B_WAL_SENDER),
+  );
 }
 
 function WaitForChildren(type: BackendType): void {

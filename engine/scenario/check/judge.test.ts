@@ -124,13 +124,13 @@ describe("a check", () => {
     ]);
   });
 
-  it("says whether it reads more than the state", async () => {
+  it("says what it reads", async () => {
     const { steps } = await parse(
-      `${SCRIPT}  - check: { state: primary, per_build: { master: { log: x } } }`,
+      `${SCRIPT}  - check: { state: primary, per_build: { master: { log: "LOG:  a*b", row_count: 1 } } }`,
     );
-    expect(["master", "18.6"].map((build) => steps[3].forBuild(build).readsHistory)).toEqual([
-      true,
-      false,
+    expect(["master", "18.6"].map((build) => steps[3].forBuild(build).reads)).toMatchObject([
+      { nodes: true, logWords: [["LOG: a", "b"]], statements: [{ line: 6 }] },
+      { nodes: true, processes: false, logWords: [], statements: [] },
     ]);
   });
 });

@@ -158,6 +158,15 @@ function judgeLog(present: LogPattern[], absent: LogPattern[], log: LogLine[]): 
   return faults;
 }
 
+/** What a log entry must contain if it is to fit the pattern, with single spaces. */
+export function wordsOf(pattern: LogPattern): string[] {
+  const texts =
+    typeof pattern === "object"
+      ? [pattern.message, pattern.detail, pattern.level, pattern.process]
+      : [pattern];
+  return texts.flatMap((text) => String(text ?? "").replace(/ +/g, " ").split("*"));
+}
+
 function fitsLine({ text, entry }: PrintedLine, pattern: LogPattern): boolean {
   // A real log has two spaces after a level, as has an error that another quotes.
   const spaced = (line: string): string => line.replace(/([A-Z]:) {2}/g, "$1 ");

@@ -1,15 +1,15 @@
 import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
+import type { CheckOperation } from "../../core/program";
 import type { StatementResult } from "../../core/result";
 import type { Reading } from "../read-steps";
 import { type CheckPart, type CheckStep, type SqlStep, type Step, allSteps } from "../scenario";
 import type { Field } from "../yaml/field";
-import { type Assertions, STATEMENT_KEYS, type Subjects, judge } from "./judge";
+import { type Assertions, STATEMENT_KEYS, type Subjects, judge, wordsOf } from "./judge";
 import { fitsPattern } from "./matching";
 
 type Judged = Pick<Subjects, "statement" | "result">;
 
 const NO_STATEMENT: Judged = { statement: null, result: () => "no statement has run" };
-const HISTORY_KEYS = [...STATEMENT_KEYS, "log", "no_log", "costs"] as const;
 
 /** `check` has passed its schema. `node` is null unless the step gives one. */
 export function readCheck(
@@ -44,14 +44,25 @@ export function readCheck(
     const parts = partsFor(build);
     return {
       kind: "check",
-      readsHistory: parts.some(({ expected }) =>
-        HISTORY_KEYS.some((key) => expected[key] !== undefined),
-      ),
-      readsCosts: parts.some(({ expected }) => expected.costs !== undefined),
+      reads: readsOf(parts),
       judge: (seen) => parts.flatMap(({ expected, subjects }) => judge(expected, subjects, seen)),
     };
   };
   return { perBuild: variants.length > 0, partsFor, forBuild };
+}
+
+function readsOf(parts: CheckPart[]): CheckOperation["reads"] {
+  const has = (...keys: (keyof Assertions)[]): boolean =>
+    parts.some(({ expected }) => keys.some((key) => expected[key] !== undefined));
+  return {
+    nodes: has("state", "wal", "slots"),
+    processes: has("processes"),
+    costs: has("costs"),
+    statements: parts.flatMap(({ subjects }) => subjects.statement?.range ?? []),
+    logWords: parts.flatMap(({ expected }) =>
+      [expected.log ?? [], expected.no_log ?? []].flat().map(wordsOf),
+    ),
+  };
 }
 
 /** No server prints them, so `log` would always fail and `no_log` always pass. Rows are the user's. */

@@ -55,5 +55,6 @@ export const processPrimitives: Record<string, Primitive> = {
     return nothing;
   }),
   failStepFired: primitive(0, (f) => f.compute("m.traps.failStepFired()", booleanType)),
+  pausesLifted: primitive(0, (f) => f.compute("m.releasing?1:0", booleanType)),
   heldAtPoint: primitive(0, (f) => f.compute("m.traps.heldAtPoint()", booleanType)),
 };
