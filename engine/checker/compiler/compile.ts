@@ -74,7 +74,9 @@ export function compileProgram(
     });
     const exit = compileExit(unit);
     const observer = (name: string): number =>
-      unit.compileOwn("observe", (f) => lowerFixedCall(f, { function: name, args: [] })).id;
+      unit.compileOwn("observe", (f) =>
+        f.observing(() => lowerFixedCall(f, { function: name, args: [] })),
+      ).id;
     const rest = unit.compileOwn("rest", (f) => fireMoment(f, "rest"));
     const { observers } = program;
     return {
