@@ -9,4 +9,3 @@ export * from "./service/client";
 export * from "./service/protocol";
 export { C_PATCH_EXTENSIONS, isCPatchName, isTreeName, parseTreeName } from "./builds/tree-name";
 export { decodeText } from "./core/decode-text";
-export type * from "./bridge/bridge-report";

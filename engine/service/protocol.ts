@@ -1,5 +1,4 @@
 import type { SourceFile } from "../core/assets";
-import type { BridgeReport } from "../bridge/bridge-report";
 import type { BuildInfo, ChangeInfo, CodeChange, Evidence, PatchedLine } from "../core/build";
 import type { Diagnostic } from "../core/diagnostics";
 import type { HuntLimits, HuntProgress, HuntResult } from "../analysis/hunt/types";
@@ -71,8 +70,6 @@ export interface Requests {
   readPatch: Request<{ file: SourceFile }, PatchInfo>;
   openPatch: Request<{ file: SourceFile; patchFiles?: SourceFile[] }, OpenedPatch>;
   makePatch: Request<MakePatchParams, MadePatch>;
-  /** Where a patch to the C source meets the model of `build`. */
-  bridge: Request<BuildInput & { file: SourceFile }, BridgeReport>;
   /** Branches and tags of the request's `tree`, and `count` commits back from `from` (HEAD). */
   revisions: Request<{ from?: string; count?: number }, TreeListing>;
   /** For each build, a text that changes when its tree or C patches do. Nothing is translated. */

@@ -140,7 +140,7 @@ export class PatchedTree {
       at <= last &&
       wanted.every(({ text }, n) => {
         this.spend(1, hunk);
-        return lines[at + n].text === text && !written?.has(lines[at + n]);
+        return lines[at + n].text.trimEnd() === text && !written?.has(lines[at + n]);
       });
     const [atStart, atEnd] = [hunk.oldStart <= 1, hunk.lines.at(-1)?.sign !== " "];
     if (atStart) return (!atEnd || last === 0) && matches(0) ? 0 : -1;
@@ -157,7 +157,7 @@ export class PatchedTree {
   private explain({ lines }: PatchedFile, hunk: Hunk): string {
     if (this.locate(lines, hunk, "-") >= 0) return "it is there already";
     if (hunk.lines.every(({ sign }) => sign !== " ")) return "it has no lines of context";
-    const texts = new Set(lines.map(({ text }) => text));
+    const texts = new Set(lines.map(({ text }) => text.trimEnd()));
     const missing = hunk.lines.find(({ sign, text }) => sign !== "+" && !texts.has(text));
     if (!missing) return "its lines do not stand together there";
     const squeeze = (text: string): string => text.replace(/\s+/g, "");

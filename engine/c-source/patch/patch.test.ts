@@ -35,6 +35,7 @@ test.each([
   ["diff -ru", `diff -ru old/${PATH} new/${PATH}\n--- old/${PATH}\n+++ new/${PATH}\n${HUNK}`],
   ["CRLF and a byte order mark", `\uFEFF${mail("Subtract", DIFF).replaceAll("\n", "\r\n")}`],
   ["blanks stripped by a mail program", DIFF.replace(/ +$/gm, "")],
+  ["blanks at the ends of lines", DIFF.replaceAll("\n", "  \n")],
   ["no last line feed", DIFF.trimEnd()],
   ["other line numbers", DIFF.replace("-4,6 +4,6", "-400,6 +400,6")],
 ])("%s applies", (_, text) => expect(apply(text).files().get(PATH)).toBe(AFTER));
@@ -76,6 +77,7 @@ test.each([
   [DIFF.replace(/^/gm, "> "), /this is not a patch/],
   ["*** a/x.c\n--- b/x.c\n***************\n", /context diff/],
   ["Content-Transfer-Encoding: base64\n\nZGlmZg==\n", /this mail is encoded/],
+  ["\u001f\u2039\b", /compressed/],
   [" ".repeat(C_PATCH_LIMITS.characters + 1), /at most 4 MB/],
 ])("a patch that is refused says where and why (%#)", (text, message) =>
   expect(() => apply(text)).toThrow(message),

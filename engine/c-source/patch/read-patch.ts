@@ -62,6 +62,7 @@ const UNREADABLE: [RegExp, string][] = [
     /^@@ -\d+(,\d+)? \+\d+(,\d+)? @@/,
     "this hunk belongs to no file; is the one before it damaged?",
   ],
+  [/^(\p{Cc}\u2039|BZh\d1AY|PK\p{Cc}{2})/u, "this file is compressed; unpack it first"],
   [/^\*{15}$/, "this is a context diff; make a unified one, with git diff or diff -u"],
   [/^diff --(cc|combined) /, "this is the diff of a merge; make one against a single parent"],
   [
@@ -76,8 +77,12 @@ class PatchReader {
   private at = 0;
 
   constructor(private readonly file: SourceFile) {
-    this.lines = file.text.replace(/^\uFEFF/, "").split(/\r{0,2}\n/);
-    if (this.lines.at(-1) === "") this.lines.pop();
+    // Blanks at a line's end mean nothing in C, and editors and mail programs add and strip them.
+    this.lines = file.text
+      .replace(/^\uFEFF/, "")
+      .split("\n")
+      .map((line) => line.trimEnd());
+    if (/(^|\n)$/.test(file.text)) this.lines.pop();
   }
 
   read(): CPatch {
@@ -114,7 +119,7 @@ class PatchReader {
     for (const [pattern, message] of UNREADABLE)
       if (pattern.test(line)) refuse(this.range, message);
     this.at++;
-    if (line.startsWith("Subject: ")) {
+    if (/^Subject:\s/.test(line)) {
       let subject = line.slice("Subject: ".length);
       while (/^[ \t]+\S/.test(this.line)) subject += this.lines[this.at++];
       this.patch.subjects.push(decodeSubject(subject));
@@ -181,7 +186,6 @@ class PatchReader {
       refuse(this.range, `the hunk of line ${range.line} ${what}; is the patch cut off or edited?`);
     this.at++;
     for (let [old, fresh] = [oldCount, newCount]; old > 0 || fresh > 0; this.at++) {
-      // Mail programs strip the blank that stands for an empty line.
       const sign = this.at < this.lines.length ? (this.line[0] ?? " ") : "end";
       if (sign === "\\") continue;
       if (sign !== " " && sign !== "+" && sign !== "-")

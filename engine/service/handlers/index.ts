@@ -27,7 +27,6 @@ export const commonHandlers: Handlers = {
   readPatch: async () => (await import("./patches")).readPatch,
   openPatch: async () => (await import("./patches")).openPatch,
   makePatch: async () => (await import("./patches")).makePatch,
-  bridge: async () => (await import("./bridge")).bridge,
   revisions: async () => (await import("./tree")).revisions,
   treeDigest: async () => (await import("./tree")).treeDigest,
   readCPatch: async () => (await import("./tree")).readCPatch,
