@@ -4,6 +4,7 @@ import { isHeaderName } from "./declarations";
 import { foldExcerpt } from "./fold";
 import type { TracedLine } from "./line-editor";
 import { mergeLines, showConflict, type Conflict } from "./merge";
+import { mergeComments, splitComment } from "./merge-comments";
 import { migrateSection } from "./migrate";
 import type { ParsedSection, Patch } from "./patch-file";
 import { joinLines, toBlocks, type Block, type Line, type SourceTree } from "./source-tree";
@@ -82,15 +83,17 @@ class SectionMerge {
       );
     if (!old) return section.kind === "remove" ? undefined : this.refuseMissing();
 
-    const build = texts(old.lines);
+    const [ofBuild, ofBase, ofPatch] = [texts(old.lines), base, texts(next)].map(splitComment);
+    const [build, code] = [ofBuild[1], next.slice(ofPatch[0].length)];
     if (section.kind === "change") {
-      const { lines, conflicts } = mergeLines(build, base, texts(next));
-      if (conflicts.length > 0) this.refuseConflicts(conflicts, next);
-      return tree.replace(old, this.blocks(old.file, old.lines, lines, next));
+      const { lines, conflicts } = mergeLines(build, ofBase[1], ofPatch[1]);
+      if (conflicts.length > 0) this.refuseConflicts(conflicts, code);
+      const comment = mergeComments(ofBuild[0], ofBase[0], ofPatch[0]);
+      return tree.replace(old, this.blocks(old.file, old.lines, [...comment, ...lines], next));
     }
-    const expected = section.kind === "add" ? texts(next) : base;
+    const expected = section.kind === "add" ? ofPatch[1] : ofBase[1];
     if (build.join("\n") !== expected.join("\n"))
-      this.refuseConflicts([{ index: 0, build, base, patch: texts(next) }], next);
+      this.refuseConflicts([{ index: 0, build, base: ofBase[1], patch: ofPatch[1] }], code);
     if (section.kind === "remove") tree.replace(old, []);
   }
 

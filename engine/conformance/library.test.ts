@@ -4,7 +4,6 @@ import { describePatch } from "../builds/patch-info";
 import { BASES, changesOf } from "../builds/releases";
 import { resolveBuild } from "../builds/resolve";
 import { checkModel } from "../checker/compiler/compile";
-import helpers from "../model/helpers.json";
 import { parseScenario } from "../scenario";
 import { judgeExpectation } from "../analysis/matrix/expectation";
 import { summarize } from "../scenario/read-scenario";
@@ -32,11 +31,6 @@ describe("each scenario does what it expects", () => {
       expect(agrees, got).toBe(true);
     }
   });
-});
-
-test("every listed helper is a function of the model", () => {
-  const text = [...assets.model, ...assets.patches].map((file) => file.text).join("\n");
-  expect(helpers.filter((name) => !text.includes(`function ${name}(`))).toEqual([]);
 });
 
 test("every change is one that the model switches on", () => {

@@ -1,4 +1,5 @@
 import type { SourceRange } from "./diagnostics";
+import type { FunctionRole } from "./trace";
 
 /** What a build offers to scenarios. Its model declares all of it, in tags. */
 export interface Catalog {
@@ -132,13 +133,8 @@ export interface Routine {
   help: string;
   /** Invariants and observers are no hold points. */
   holdable: boolean;
-  /** The model splits it off a longer function of PostgreSQL. */
-  helper: boolean;
-  /**
-   * A function that a reader of the C knows, and a good place to hold a server. Optimised builds
-   * keep it, or may have it `inlined`. A server calls a `reader` from more places than the model does.
-   */
-  landmark: "kept" | "inlined" | "reader" | null;
+  /** From `@helper` or `@landmark`. */
+  role: FunctionRole | null;
   /** The most WAL records that a call from a scenario writes, if the model says. */
   walRecords: number | null;
   takesXid: boolean;

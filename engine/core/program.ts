@@ -1,5 +1,6 @@
 import type { SourceRange } from "./diagnostics";
 import type { Observations, Row } from "./result";
+import type { FunctionRole } from "./trace";
 
 /**
  * A scenario bound to the model: which processes exist and which model functions each step calls.
@@ -23,6 +24,8 @@ export interface Program {
    * keys of NodeView except `slots`. `slots` emits a row per slot with the keys of SlotView.
    */
   observers?: { node: string; slots: string };
+  /** For the trace. */
+  functions?: Record<string, FunctionRole>;
   /** Sentences for the result's scope: what the binder left out. */
   notes?: string[];
 }

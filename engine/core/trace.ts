@@ -8,11 +8,20 @@ export interface TraceProcess {
   role: "session" | "background" | "external";
 }
 
+/**
+ * A `helper` is split off a longer function of PostgreSQL, so prose names its caller. The others are
+ * landmarks: functions that a reader of the C knows, and good places to hold a server. Optimised builds
+ * have `kept` one, or may have `inlined` it. A server calls a `reader` from more places than the model.
+ */
+export const FUNCTION_ROLES = ["helper", "kept", "inlined", "reader"] as const;
+export type FunctionRole = (typeof FUNCTION_ROLES)[number];
+
 /** A line of the build's folded source. */
 export interface Frame {
   function: string;
   file: string;
   line: number;
+  helper?: boolean;
 }
 
 export interface Read {
@@ -83,4 +92,6 @@ export interface Trace {
   processStates: ProcessStatus[][];
   /** The process behind each PID that the run showed. */
   pids: Record<number, number>;
+  /** The functions of the build that have a role. */
+  functions?: Record<string, FunctionRole>;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { EVIDENCE } from "../core/build";
 import type { RunResult } from "../core/result";
+import { FUNCTION_ROLES } from "../core/trace";
 
 const text = z.string();
 const index = z
@@ -71,7 +72,7 @@ const read = z.object({
   judging: z.boolean().optional(),
 });
 
-const frame = z.object({ function: text, file: text, line: index });
+const frame = z.object({ function: text, file: text, line: index, helper: z.boolean().optional() });
 const stack = list(frame);
 
 const traceStep = z.object({
@@ -122,6 +123,7 @@ const trace = z.object({
   nodeStates: list(nodes).min(1),
   processStates: list(list(status)).min(1),
   pids: z.record(text.regex(/^\d+$/), index),
+  functions: z.record(text, z.enum(FUNCTION_ROLES)).optional(),
 });
 
 const failure = z.object({

@@ -25,12 +25,23 @@ describe("bytes", () => {
     ["UTF-8", Buffer.from(CLEAN)],
     ["UTF-8 with a mark", Buffer.from(`\ufeff${CLEAN}`)],
     ["UTF-16LE", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
-    ["UTF-16LE with no mark", Buffer.from(CLEAN, "utf16le")],
     ["UTF-16BE", utf16be(`\ufeff${CLEAN}`)],
-    ["UTF-16BE with no mark", utf16be(CLEAN)],
-    ["Windows-1252", Buffer.from(CLEAN, "latin1")],
   ])("%s", (_, bytes) => {
     expect(decodeText(bytes)).toBe(CLEAN);
+  });
+
+  it.each([
+    ["Windows-1252", Buffer.from(CLEAN, "latin1"), 10],
+    ["UTF-16 with no mark", Buffer.from(CLEAN, "utf16le"), 2],
+  ])("%s is refused with its cause", async (_, bytes, column) => {
+    expect(await errorsOf(decodeText(bytes))).toMatchObject([
+      { range: { line: 1, column }, message: expect.stringContaining("save it as UTF-8") },
+    ]);
+  });
+
+  it("that are not UTF-8 do no harm in a comment line", async () => {
+    const bytes = Buffer.concat([Buffer.from("# Andrés\n", "latin1"), Buffer.from(CLEAN)]);
+    expect(meaning(await parse(decodeText(bytes)))).toEqual(clean);
   });
 });
 

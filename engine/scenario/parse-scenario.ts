@@ -25,6 +25,14 @@ export async function parseScenario(text: string, file: string): Promise<Scenari
       "this is a patch, not a scenario; name it in a build, as master+PATH",
     );
   try {
+    const undecoded = /^(?! *#)(.*?)\ufffd/m.exec(unmarked);
+    if (undecoded) {
+      const at = undecoded.index + undecoded[1].length;
+      refuse(
+        source.range(at, at + 1),
+        "the file has a character here that is not UTF-8; save it as UTF-8",
+      );
+    }
     return { file, text: unmarked, ...readScenario(readYaml(source), file) };
   } catch (error) {
     throw error instanceof InputError

@@ -1,4 +1,4 @@
-import { isLandmark } from "../counterexample/holdable";
+import { isLandmark } from "../counterexample/boundaries";
 import { counted, listed } from "../../core/words";
 import { lockSpans } from "../trace/spans";
 import { lockName, roleName, stepName } from "../trace/words";
@@ -18,7 +18,7 @@ function callsWithin({ trace }: History, opens: number, closes: number): string[
       const at = entered.findLastIndex(({ name }) => point === `after ${name}`);
       if (at < 0) continue;
       const [{ name, callsBefore }] = entered.splice(at);
-      if (isLandmark(name)) calls.splice(callsBefore, Infinity, `${name}()`);
+      if (isLandmark(trace.functions?.[name])) calls.splice(callsBefore, Infinity, `${name}()`);
     }
   }
   return [...new Set(calls)];

@@ -1,12 +1,24 @@
 import type { HoldPoint } from "../../core/program";
-import type { Trace, TraceStep } from "../../core/trace";
-import { mayBeInlined, needsCaller, type CanHold } from "./holdable";
+import type { FunctionRole, Trace, TraceStep } from "../../core/trace";
+
+/** Whether a server can be held at this boundary, reached through `callers`, outermost first. */
+export type CanHold = (point: HoldPoint, callers: string[]) => boolean;
+
+/** A server calls a landmark where the model does. A hold at any other function names its caller. */
+export function isLandmark(role: FunctionRole | undefined): boolean {
+  return role === "kept" || role === "inlined";
+}
+
+export function mayBeInlined(role: FunctionRole | undefined): boolean {
+  return role !== "kept" && role !== "reader";
+}
 
 /** A function's entry or return, as one process passed it. */
 export interface Boundary extends HoldPoint {
   /** The trace step after whose access it comes. */
   step: number;
   callers: string[];
+  role: FunctionRole | undefined;
   holdable: boolean;
 }
 
@@ -29,6 +41,7 @@ export function boundariesOf(
         ...point,
         step,
         callers,
+        role: trace.functions?.[point.name],
         holdable: canHold(point, callers),
       };
     });
@@ -49,20 +62,20 @@ export function routeTo(boundaries: Boundary[], from: number, target: number): R
   const text = textOf(boundaries[target]);
   const first = (wanted: string, start: number): number =>
     boundaries.findIndex((boundary, index) => index >= start && textOf(boundary) === wanted);
-  const vague = needsCaller(boundaries[target].name);
+  const vague = !isLandmark(boundaries[target].role);
   if (!vague && first(text, from) === target) return { at: [text], hit: 1 };
 
   const anchors = boundaries
     .map((boundary, index) => ({ ...boundary, index }))
     .filter(
-      ({ index, holdable, name }) =>
-        index >= from && index < target && holdable && !needsCaller(name),
+      ({ index, holdable, role }) =>
+        index >= from && index < target && holdable && isLandmark(role),
     )
     .filter((anchor) => first(text, first(textOf(anchor), from) + 1) === target)
     .reverse();
   const encloses = ({ name, after }: Boundary): boolean =>
     !after && boundaries[target].callers.includes(name);
-  const kept = anchors.filter(({ name }) => !mayBeInlined(name));
+  const kept = anchors.filter(({ role }) => !mayBeInlined(role));
   const anchor =
     kept.find(encloses) ?? kept.findLast(({ after }) => !after) ?? kept.at(0) ?? anchors.at(0);
   if (anchor) return { at: [textOf(anchor), text], hit: 1 };

@@ -6,7 +6,7 @@ import { runProgram } from "../../checker/run/run";
 import type { Scenario } from "../../scenario/scenario";
 import { prepare, type Prepared } from "../../scenario/prepare";
 import type { RunParams, SearchLimits } from "../../core/inputs";
-import type { CanHold } from "./holdable";
+import type { CanHold } from "./boundaries";
 import { scriptWithHolds } from "./script";
 
 export interface Scripted {

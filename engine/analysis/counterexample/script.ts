@@ -7,7 +7,7 @@ import { parseScenario, printScenario, scenarioDocument } from "../../scenario";
 import type { Scenario } from "../../scenario/scenario";
 import { actionsOf, type Action, type Written } from "./actions";
 import { arrange, type Choice } from "./arrange";
-import { tiersOf, type CanHold } from "./holdable";
+import type { CanHold } from "./boundaries";
 import { condense, shortcuts } from "./shortcuts";
 import { turnsOf, type Turn } from "./turns";
 
@@ -93,6 +93,24 @@ function countHolds(steps: Written[][]): number {
   return steps.flat().filter((step) => "hold" in step).length;
 }
 
+function functionsOfPatches({ files, patchedLines }: Build): string[] {
+  return files.flatMap(({ name, text }) => {
+    const patched = patchedLines.filter(({ file }) => file === name);
+    const lines = patched.length > 0 ? text.split("\n") : [];
+    return patched.flatMap(({ line }) => /^function (\w+)/.exec(lines[line - 1])?.[1] ?? []);
+  });
+}
+
+/** Where a script may hold, by preference: at landmarks and the functions of patches, then at any function that the C has too. */
+function tiersOf(
+  build: Build,
+  { functions = {} }: RunResult["trace"],
+): ((name: string) => boolean)[] {
+  const ofPatches = new Set(functionsOfPatches(build));
+  const inC = (name: string): boolean => ofPatches.has(name) || functions[name] !== "helper";
+  return [(name): boolean => ofPatches.has(name) || (name in functions && inC(name)), inC];
+}
+
 /**
  * The counterexample of a search as a scenario with holds at function boundaries in place of its
  * races. Each candidate is run, so the one returned breaks the same invariants. Null if none does.
@@ -103,7 +121,7 @@ export async function scriptWithHolds(
   result: RunResult,
   canHold: CanHold = (): boolean => true,
 ): Promise<string | null> {
-  for (const inTier of tiersOf(build)) {
+  for (const inTier of tiersOf(build, result.trace)) {
     const allowed: CanHold = (point, callers) => inTier(point.name) && canHold(point, callers);
     const text = await scriptHoldingAt(allowed, scenario, build, result);
     if (text !== null) return text;

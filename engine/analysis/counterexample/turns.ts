@@ -1,8 +1,14 @@
 import type { Trace, TraceStep } from "../../core/trace";
 import { allSteps, type Scenario } from "../../scenario/scenario";
 import { samePlace, type Action } from "./actions";
-import { blocksOthers, boundariesOf, conflicts, type Boundary } from "./boundaries";
-import { mayBeInlined, type CanHold } from "./holdable";
+import {
+  blocksOthers,
+  boundariesOf,
+  conflicts,
+  mayBeInlined,
+  type Boundary,
+  type CanHold,
+} from "./boundaries";
 
 /** A stretch of the race in which one process runs, and nothing else happens. */
 export interface Turn {
@@ -56,13 +62,13 @@ function rankStops(trace: Trace, turn: Turn, times: number[]): number[] {
       )
       .map((time) => trace.steps[time]);
 
-  const costOf = ({ step, name, after }: Boundary): number => {
+  const costOf = ({ step, role, after }: Boundary): number => {
     const moved = between(Math.min(step, turn.last), Math.max(step, turn.last), true);
     const passed = between(Math.min(step, turn.last), Math.max(step, resumed), false);
     const harm = conflicts(moved, passed) + Number(blocksOthers(trace, trace.steps[step], passed));
     return (
       harm * CONFLICT +
-      (mayBeInlined(name) ? CONFLICT / 2 : 0) +
+      (mayBeInlined(role) ? CONFLICT / 2 : 0) +
       Math.min(moved.length, 100) +
       (after ? 0.5 : 0)
     );

@@ -1,7 +1,6 @@
 import { groupBy, memoize } from "../../core/collections";
 import type { Mark, Message, Trace, TraceStep, Write } from "../../core/trace";
 import { listed } from "../../core/words";
-import { isModelHelper } from "./model-helpers";
 import { lostInCrash, nodeChanges } from "./node-changes";
 import { describeWait } from "./spans";
 import { nextOwnSteps, statusesAfter, type TracedRun } from "./traced-run";
@@ -113,9 +112,11 @@ function writeEvents(step: TraceStep): StepEvent[] {
 
 /** Where a process that stops after this step will go on. */
 export function pausePoint(run: TracedRun, index: number): string {
-  const { steps } = run.trace;
+  const { steps, functions } = run.trace;
   const next = steps[nextOwnSteps(run.trace)[index]];
-  const points = steps[index].points.filter((point) => !isModelHelper(point.replace("after ", "")));
+  const points = steps[index].points.filter(
+    (point) => functions?.[point.replace("after ", "")] !== "helper",
+  );
   const entered = points.findLast((point) => !point.startsWith("after "));
   if (entered && (!next || next.stack.some((frame) => frame.function === entered)))
     return `before ${entered}`;

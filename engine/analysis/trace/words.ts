@@ -2,7 +2,6 @@ import { standInWords } from "./stand-ins";
 import { parseLsn } from "../../core/lsn";
 import type { LockUse } from "../../core/result";
 import type { Frame, Read, Trace, TraceStep } from "../../core/trace";
-import { isModelHelper } from "./model-helpers";
 
 /** As in the last two digits of a WAL file's name. */
 export function segmentName(segment: number): string {
@@ -53,11 +52,10 @@ export function functionName({ stack, reads, writes, points }: TraceStep): strin
   const own = reads.filter(({ judging }) => !judging);
   const polls =
     writes.length === 0 && own.length > 0 && own.every(({ name }) => isBookkeeping(name));
-  const names = stack.map((frame) => frame.function);
-  const named = names.findLast(
-    (name) => !isModelHelper(name) && !(polls && points.includes(`after ${name}`)),
+  const named = stack.findLast(
+    (frame) => !frame.helper && !(polls && points.includes(`after ${frame.function}`)),
   );
-  return named ?? names.at(-1) ?? "";
+  return (named ?? stack.at(-1))?.function ?? "";
 }
 
 /** The line to show for a step: the one that did harm, or else its access, unless that only polls. */

@@ -142,10 +142,14 @@ function readProcess(tag: TagReader): ProcessType {
   return found;
 }
 
+function landmarkRole(word: string | undefined): Routine["role"] {
+  if (word === undefined) return null;
+  return word === "inlined" || word === "reader" ? word : "kept";
+}
+
 function routineOf(declaration: Scanned, fileSource: string | null): Routine {
   const { name, file, help } = declaration;
   const word = (tag: string): string | undefined => tagText(declaration, tag)?.split(" ", 1)[0];
-  const landmark = word("landmark");
   const records = Number.parseInt(word("wal") ?? "", 10);
   return {
     name,
@@ -153,13 +157,7 @@ function routineOf(declaration: Scanned, fileSource: string | null): Routine {
     source: word("source") ?? fileSource,
     help,
     holdable: word("invariant") === undefined && word("observer") === undefined,
-    helper: word("helper") !== undefined,
-    landmark:
-      landmark === "inlined" || landmark === "reader"
-        ? landmark
-        : landmark === undefined
-          ? null
-          : "kept",
+    role: word("helper") === undefined ? landmarkRole(word("landmark")) : "helper",
     walRecords: records >= 0 ? Math.min(records, 1000) : null,
     takesXid: word("xid") !== undefined,
   };

@@ -58,6 +58,7 @@ export class Recorder implements Stepper {
       nodeStates: [],
       processStates: [],
       pids: {},
+      functions: m.program.functions,
     };
     for (const { invariant, why } of m.model.unjudged) this.unjudged.set(invariant, why);
     this.output = new Output(m, () => this.currentStep());
@@ -155,10 +156,15 @@ export class Recorder implements Stepper {
     if (now.some((status, process) => status !== before[process])) processStates.push(now);
   }
 
+  private frameAt(name: string, file: string, line: number): Frame {
+    const helper = this.trace.functions?.[name] === "helper";
+    return { function: name, file, line, ...(helper && { helper }) };
+  }
+
   private stackOf(process: number): Frame[] {
     return this.m.sitesOf(process).flatMap(({ id, function: name, file, line }) => {
       if (!file) return [];
-      if (!this.frames.has(id)) this.frames.set(id, { function: name, file, line });
+      if (!this.frames.has(id)) this.frames.set(id, this.frameAt(name, file, line));
       return [this.frames.get(id)!];
     });
   }
@@ -192,7 +198,7 @@ export class Recorder implements Stepper {
     return {
       unjudged: (invariant, why) => this.unjudged.set(invariant, why),
       judging: (name, file, line) => {
-        if (m.hidden === 0) this.judgedAt = { function: name, file, line };
+        if (m.hidden === 0) this.judgedAt = this.frameAt(name, file, line);
       },
       violation: (invariant, message) => {
         if (

@@ -84,7 +84,10 @@ function ConnectBriefly(): void {
   InitProcess(B_BACKEND);
 }
 
-/** Writes a record and switches segments, `segments` times. */
+/**
+ * Writes a record and switches segments, `segments` times.
+ * @helper
+ */
 function WriteWal(segments: number): void {
   for (let i = 0; i < segments; i++) {
     atomic(() => {

@@ -1,6 +1,9 @@
 /** @source logical.c */
 
-/** Proposes a catalog_xmin, to take effect once the consumer has confirmed current_lsn. */
+/**
+ * Proposes a catalog_xmin, to take effect once the consumer has confirmed current_lsn.
+ * @landmark
+ */
 function LogicalIncreaseXminForSlot(current_lsn: XLogRecPtr, xmin: TransactionId): void {
   const slot = MyReplicationSlot!;
   let updated_xmin = false;
@@ -19,7 +22,10 @@ function LogicalIncreaseXminForSlot(current_lsn: XLogRecPtr, xmin: TransactionId
   if (updated_xmin) LogicalConfirmReceivedLocation(slot.data.confirmed_flush);
 }
 
-/** Proposes a restart_lsn, to take effect once the consumer has confirmed current_lsn. */
+/**
+ * Proposes a restart_lsn, to take effect once the consumer has confirmed current_lsn.
+ * @landmark
+ */
 function LogicalIncreaseRestartDecodingForSlot(
   current_lsn: XLogRecPtr,
   restart_lsn: XLogRecPtr,
@@ -42,7 +48,10 @@ function LogicalIncreaseRestartDecodingForSlot(
   if (updated_lsn) LogicalConfirmReceivedLocation(slot.data.confirmed_flush);
 }
 
-/** The consumer has everything before lsn. Applies the candidates that waited for that. */
+/**
+ * The consumer has everything before lsn. Applies the candidates that waited for that.
+ * @landmark
+ */
 function LogicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
   const slot = MyReplicationSlot!;
   const old = local<SlotPositions>();
@@ -97,7 +106,10 @@ function LogicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
   }
 }
 
-/** Fast-forwards the acquired slot. Returns whether its snapshot became consistent on the way. */
+/**
+ * Fast-forwards the acquired slot. Returns whether its snapshot became consistent on the way.
+ * @landmark
+ */
 function LogicalSlotAdvanceAndCheckSnapState(moveto: XLogRecPtr): boolean {
   CreateDecodingContext(InvalidXLogRecPtr, true);
   WaitForStandbyConfirmation(moveto);

@@ -77,7 +77,10 @@ function StartupDecodingContext(
   decoding.snapshot_builder.in_slot_creation = in_create;
 }
 
-/** Gives the acquired slot the oldest catalog_xmin that is still safe, and returns it. */
+/**
+ * Gives the acquired slot the oldest catalog_xmin that is still safe, and returns it.
+ * @helper
+ */
 function ReserveCatalogXmin(): TransactionId {
   const slot = MyReplicationSlot!;
   if (change("slot-xmin-lock")) {
@@ -99,7 +102,10 @@ function ReserveCatalogXmin(): TransactionId {
   return xmin_horizon;
 }
 
-/** For a slot that is being created. Without a restart_lsn, it reserves WAL from here on. */
+/**
+ * For a slot that is being created. Without a restart_lsn, it reserves WAL from here on.
+ * @landmark
+ */
 function CreateInitDecodingContext(plugin: Name, restart_lsn: XLogRecPtr): void {
   const slot = MyReplicationSlot!;
   CheckLogicalDecodingRequirements();
@@ -128,7 +134,10 @@ function CreateInitDecodingContext(plugin: Name, restart_lsn: XLogRecPtr): void 
   StartupDecodingContext(restart_lsn, xmin_horizon, false, true);
 }
 
-/** For the acquired slot. Output starts at start_lsn, or at confirmed_flush if that is later. */
+/**
+ * For the acquired slot. Output starts at start_lsn, or at confirmed_flush if that is later.
+ * @landmark
+ */
 function CreateDecodingContext(start_lsn: XLogRecPtr, fast_forward: boolean): void {
   const slot = MyReplicationSlot!;
   if (SlotIsPhysical(slot))
@@ -177,7 +186,10 @@ function DecodingContextReady(): boolean {
   return decoding.snapshot_builder.state === SNAPBUILD_CONSISTENT;
 }
 
-/** Decodes until the snapshot is consistent. The new slot's changes start there. */
+/**
+ * Decodes until the snapshot is consistent. The new slot's changes start there.
+ * @landmark
+ */
 function DecodingContextFindStartpoint(): void {
   const slot = MyReplicationSlot!;
   XLogBeginRead(slot.data.restart_lsn);
@@ -193,6 +205,7 @@ function DecodingContextFindStartpoint(): void {
   SpinLockRelease(slot.mutex);
 }
 
+/** @landmark */
 function FreeDecodingContext(): void {
   ResetLogicalStreamingState();
 }
@@ -207,7 +220,10 @@ function XLogBeginRead(RecPtr: XLogRecPtr): void {
   decoding.EndRecPtr = RecPtr;
 }
 
-/** Reads and decodes one record, waiting for it if need be. Returns its end. */
+/**
+ * Reads and decodes one record, waiting for it if need be. Returns its end.
+ * @helper
+ */
 function DecodeNextRecord(): XLogRecPtr {
   const record = read_local_xlog_page(decoding.EndRecPtr);
   decoding.EndRecPtr = record.end;
@@ -218,6 +234,7 @@ function DecodeNextRecord(): XLogRecPtr {
 /**
  * For a logical walsender that has acquired its slot. Returns where reading starts.
  * @source walsender.c
+ * @helper
  */
 function StartLogicalDecodingStream(start_lsn: XLogRecPtr): XLogRecPtr {
   CreateDecodingContext(start_lsn, false);

@@ -120,6 +120,7 @@ function SnapBuildFindSnapshot(
   return true;
 }
 
+/** @helper */
 function SnapBuildAwaitNextPhase(
   builder: SnapBuild,
   lsn: XLogRecPtr,
@@ -134,6 +135,7 @@ function SnapBuildAwaitNextPhase(
   SnapBuildWaitSnapshot(running, running.nextXid);
 }
 
+/** @helper */
 function SnapBuildBecomeConsistent(builder: SnapBuild, lsn: XLogRecPtr, reason: Name): void {
   builder.state = SNAPBUILD_CONSISTENT;
   builder.next_phase_at = InvalidTransactionId;

@@ -25,6 +25,7 @@ function SnapBuildFileAt(lsn: XLogRecPtr): SnapBuildOnDisk | null {
   return null;
 }
 
+/** @landmark */
 function SnapBuildSnapshotExists(lsn: XLogRecPtr): boolean {
   const ondisk = SnapBuildFileAt(lsn);
   return ondisk !== null && ondisk.lsn === lsn;
@@ -60,7 +61,10 @@ function SnapBuildRestore(builder: SnapBuild, lsn: XLogRecPtr): boolean {
   return true;
 }
 
-/** Removes the snapshots that no slot can restart from. With no logical slot, that is all. */
+/**
+ * Removes the snapshots that no slot can restart from. With no logical slot, that is all.
+ * @landmark
+ */
 function CheckPointSnapBuild(): void {
   const redo = GetRedoRecPtr();
   const cutoff = Min(redo, ReplicationSlotsComputeLogicalRestartLSN());

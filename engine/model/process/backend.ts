@@ -39,7 +39,10 @@ function ReadCommand(): void {
   }
 }
 
-/** The sigsetjmp block. Any error costs the session all its temporary slots. */
+/**
+ * The sigsetjmp block. Any error costs the session all its temporary slots.
+ * @helper
+ */
 function RecoverFromError(): void {
   InterruptHoldoffCount++;
   EmitErrorReport();
@@ -58,6 +61,7 @@ function RecoverFromError(): void {
 /**
  * A DO block's exception handler. Aborting a subtransaction leaves MyReplicationSlot alone.
  * @source pl_exec.c
+ * @helper
  */
 function CatchInSubTransaction(): void {
   LWLockReleaseAll();

@@ -70,6 +70,7 @@ function CheckpointerHasWork(): boolean {
   return CheckpointerShmem.ckpt_flags !== 0 || MyProc!.signals.ShutdownRequestPending;
 }
 
+/** @helper */
 function RunRequestedCheckpoint(): void {
   const do_restartpoint = RecoveryInProgress();
 

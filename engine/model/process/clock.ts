@@ -22,7 +22,10 @@ function PassTime(seconds: number): void {
   });
 }
 
-/** A nap. Any signal ends it. */
+/**
+ * A nap. Any signal ends it.
+ * @helper
+ */
 function WaitForTimeout(event: Name): void {
   const proc = MyProc!;
 

@@ -14,6 +14,7 @@ function ConditionVariablePrepareToSleep(cv: ConditionVariable): void {
   cv.sleepers++;
 }
 
+/** @helper */
 function ConditionVariableWasSignaled(): boolean {
   return !cv_sleep_target!.queued[MyProcNumber];
 }
@@ -106,7 +107,10 @@ function ConditionVariableBroadcast(cv: ConditionVariable): void {
   }
 }
 
-/** A process that has given up a slot will not broadcast for it again, whatever it does next. */
+/**
+ * A process that has given up a slot will not broadcast for it again, whatever it does next.
+ * @helper
+ */
 function ExpectedBroadcaster(cv: ConditionVariable, blocker: Pid): Pid {
   for (const slot of replication_slots) {
     if (slot.active_cv === cv) return slot.active_pid;

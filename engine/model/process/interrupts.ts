@@ -4,7 +4,10 @@ let InterruptHoldoffCount = 0;
 /** The backend is between statements. */
 let DoingCommandRead = false;
 
-/** Whether CHECK_FOR_INTERRUPTS would act now. Holding any LWLock defers it. */
+/**
+ * Whether CHECK_FOR_INTERRUPTS would act now. Holding any LWLock defers it.
+ * @helper
+ */
 function InterruptPending(): boolean {
   return InterruptHoldoffCount === 0 && !AnyLWLockHeldByMe() && MyProc!.signals.InterruptPending;
 }

@@ -73,7 +73,10 @@ function LaunchPostmaster(): void {
   Postmaster.launch[B_STARTUP] = true;
 }
 
-/** Where an auxiliary process waits to be forked. */
+/**
+ * Where an auxiliary process waits to be forked.
+ * @helper
+ */
 function AwaitLaunch(type: BackendType): void {
   atomic(() => {
     idleUntil(() => Postmaster.launch[type], "");
@@ -200,6 +203,7 @@ function WaitForWalSenders(): void {
   );
 }
 
+/** @helper */
 function WaitForChildren(type: BackendType): void {
   waitUntil(
     () => FindProcess(type) === InvalidPid,

@@ -10,6 +10,7 @@ function StartupProcessMain(): void {
   proc_exit(0);
 }
 
+/** @helper */
 function StartupSignalPending(): boolean {
   return MyProc!.signals.ShutdownRequestPending || MyProc!.signals.ConfigReloadPending;
 }

@@ -66,6 +66,7 @@ function UpstreamIncarnation(): number {
   return incarnations[UpstreamNode()];
 }
 
+/** @helper */
 function LinkIsUp(): boolean {
   return silentSince[MyNode] === 0;
 }

@@ -30,7 +30,10 @@ function ProcessStandbyReplyMessage(flushPtr: XLogRecPtr): void {
   }
 }
 
-/** The position may move backwards, and is saved only by the next checkpoint. */
+/**
+ * The position may move backwards, and is saved only by the next checkpoint.
+ * @landmark inlined
+ */
 function PhysicalConfirmReceivedLocation(lsn: XLogRecPtr): void {
   const slot = MyReplicationSlot!;
 
@@ -55,6 +58,7 @@ function PhysicalWakeupLogicalWalSnd(): void {
     ConditionVariableBroadcast(WalSndCtl.wal_confirm_rcv_cv);
 }
 
+/** @landmark inlined */
 function ProcessStandbyHSFeedbackMessage(
   feedbackXmin: TransactionId,
   feedbackCatalogXmin: TransactionId,
@@ -64,7 +68,10 @@ function ProcessStandbyHSFeedbackMessage(
   else MyProc!.xmin = TransactionIdOlder(feedbackXmin, feedbackCatalogXmin);
 }
 
-/** A horizon can be set, unset or raised, but not lowered. */
+/**
+ * A horizon can be set, unset or raised, but not lowered.
+ * @landmark inlined
+ */
 function PhysicalReplicationSlotNewXmin(
   feedbackXmin: TransactionId,
   feedbackCatalogXmin: TransactionId,

@@ -148,6 +148,7 @@ function walrcv_startstreaming(conn: Connection): void {
   );
 }
 
+/** @helper */
 function ReportEndOfStream(conn: Connection): never {
   if (!conn.copyDone) {
     ereport(

@@ -1,5 +1,6 @@
 /** @source slot.c */
 
+/** @landmark */
 function ReplicationSlotAcquire(name: Name, nowait: boolean, error_if_invalid: boolean): void {
   let s: ReplicationSlot | null;
 
@@ -62,6 +63,7 @@ function ReplicationSlotAcquire(name: Name, nowait: boolean, error_if_invalid: b
   }
 }
 
+/** @landmark */
 function ReplicationSlotRelease(): void {
   const slot = MyReplicationSlot!;
 
@@ -92,7 +94,10 @@ function ReplicationSlotRelease(): void {
   LWLockRelease(ProcArrayLock);
 }
 
-/** The part of ReplicationSlotRelease that changes the slot's entry. */
+/**
+ * The part of ReplicationSlotRelease that changes the slot's entry.
+ * @helper
+ */
 function MarkSlotInactive(slot: ReplicationSlot): void {
   // An xmin that is effective but not saved only served to export a snapshot.
   if (slot.data.xmin === InvalidTransactionId && slot.effective_xmin !== InvalidTransactionId) {

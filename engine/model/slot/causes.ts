@@ -1,6 +1,9 @@
 /** @source slot.c */
 
-/** The first cause that applies. The caller holds the slot's mutex. */
+/**
+ * The first cause that applies. The caller holds the slot's mutex.
+ * @landmark inlined
+ */
 function DetermineSlotInvalidationCause(
   pass: InvalidationPass,
   s: ReplicationSlot,
@@ -44,7 +47,10 @@ function CanInvalidateIdleSlot(s: ReplicationSlot): boolean {
   );
 }
 
-/** Logs that `pid` is being terminated or, for InvalidPid, that the slot has been invalidated. */
+/**
+ * Logs that `pid` is being terminated or, for InvalidPid, that the slot has been invalidated.
+ * @landmark
+ */
 function ReportSlotInvalidation(
   pass: InvalidationPass,
   cause: ReplicationSlotInvalidationCause,

@@ -7,6 +7,7 @@ interface SlotContents {
   effective_catalog_xmin: TransactionId;
 }
 
+/** @helper */
 function ReadSlotContents(contents: SlotContents, slot: ReplicationSlot): void {
   SpinLockAcquire(slot.mutex);
   copy(contents.data, slot.data);
@@ -18,6 +19,7 @@ function ReadSlotContents(contents: SlotContents, slot: ReplicationSlot): void {
 /**
  * The source is never acquired, so it is read twice: once to reserve its WAL, and again for the
  * values to copy. A `temporary_arg` of -1 and an empty `plugin` mean: as the source.
+ * @landmark inlined
  */
 function copy_replication_slot(
   src_name: Name,
@@ -80,6 +82,7 @@ function copy_replication_slot(
   ReplicationSlotRelease();
 }
 
+/** @helper */
 function CheckCopySource(src: ReplicationSlotPersistentData, logical_slot: boolean): void {
   const src_islogical = src.database !== InvalidOid;
 

@@ -13,7 +13,10 @@ function CheckSlotRequirements(): void {
   }
 }
 
-/** The new slot is visible and owned on return, but protects nothing until it reserves WAL. */
+/**
+ * The new slot is visible and owned on return, but protects nothing until it reserves WAL.
+ * @landmark
+ */
 function ReplicationSlotCreate(
   name: Name,
   db_specific: boolean,
@@ -114,6 +117,7 @@ function ResetSlotMemory(slot: ReplicationSlot): void {
   }
 }
 
+/** @landmark */
 function ReplicationSlotReserveWal(): void {
   const slot = MyReplicationSlot!;
   let restart_lsn: XLogRecPtr;

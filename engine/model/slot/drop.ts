@@ -48,6 +48,7 @@ function ReplicationSlotDropAcquired(): void {
   ReplicationSlotDropPtr(slot);
 }
 
+/** @landmark */
 function ReplicationSlotDropPtr(slot: ReplicationSlot): void {
   const is_logical = SlotIsLogical(slot);
 

@@ -20,7 +20,10 @@ interface SlotDirectory {
 
 const pg_replslot = durable<FixedArray<SlotDirectory, typeof MAX_SLOT_NAMES>>();
 
-/** Where the directory of this name is, or would be. */
+/**
+ * Where the directory of this name is, or would be.
+ * @helper
+ */
 function SlotDirectoryOf(name: Name): SlotDirectory {
   return pg_replslot[SlotNameIndex(name)];
 }
@@ -30,6 +33,7 @@ function fsync_fname(): void {
   countCost("fsyncs");
 }
 
+/** @landmark inlined */
 function CreateSlotOnDisk(slot: ReplicationSlot): void {
   const dir = SlotDirectoryOf(slot.data.name);
 
@@ -85,7 +89,10 @@ function RestoreSlotFromDisk(dir: SlotDirectory): void {
   });
 }
 
-/** The part of RestoreSlotFromDisk that refuses to start with settings that the slot cannot live under. */
+/**
+ * The part of RestoreSlotFromDisk that refuses to start with settings that the slot cannot live under.
+ * @helper
+ */
 function CheckRestoredSlotSettings(data: ReplicationSlotPersistentData): void {
   if (data.database === InvalidOid) {
     if (wal_level >= WAL_LEVEL_REPLICA) return;

@@ -1,5 +1,6 @@
 /** @source slot.c */
 
+/** @landmark */
 function ReplicationSlotsComputeRequiredXmin(already_locked: boolean): void {
   let agg_xmin = InvalidTransactionId;
   let agg_catalog_xmin = InvalidTransactionId;
@@ -36,6 +37,7 @@ function ReplicationSlotsComputeRequiredXmin(already_locked: boolean): void {
   }
 }
 
+/** @landmark */
 function ReplicationSlotsComputeRequiredLSN(): void {
   let min_required = InvalidXLogRecPtr;
 
@@ -48,7 +50,10 @@ function ReplicationSlotsComputeRequiredLSN(): void {
   XLogSetReplicationSlotMinimumLSN(min_required);
 }
 
-/** The oldest position that logical decoding can restart from. It is not cached. */
+/**
+ * The oldest position that logical decoding can restart from. It is not cached.
+ * @landmark
+ */
 function ReplicationSlotsComputeLogicalRestartLSN(): XLogRecPtr {
   let result = InvalidXLogRecPtr;
 
@@ -61,7 +66,10 @@ function ReplicationSlotsComputeLogicalRestartLSN(): XLogRecPtr {
   return result;
 }
 
-/** The loop body that the two scans above share: from where one slot needs WAL, if it does. */
+/**
+ * The loop body that the two scans above share: from where one slot needs WAL, if it does.
+ * @helper
+ */
 function SlotRequiredLSN(s: ReplicationSlot): XLogRecPtr {
   SpinLockAcquire(s.mutex);
   let restart_lsn = s.data.restart_lsn;
@@ -77,6 +85,7 @@ function SlotRequiredLSN(s: ReplicationSlot): XLogRecPtr {
   return invalidated ? InvalidXLogRecPtr : restart_lsn;
 }
 
+/** @helper */
 function EarlierIfSet(a: XLogRecPtr, b: XLogRecPtr): XLogRecPtr {
   return a === InvalidXLogRecPtr || (b !== InvalidXLogRecPtr && b < a) ? b : a;
 }

@@ -16,6 +16,7 @@ interface InvalidationPass {
  */
 let initial_cause: ReplicationSlotInvalidationCause = 0;
 
+/** @landmark */
 function InvalidateObsoleteReplicationSlots(
   possible_causes: number,
   oldestSegno: XLogSegNo,
@@ -58,7 +59,10 @@ function InvalidateObsoleteReplicationSlots(
   return pass.invalidated;
 }
 
-/** Entered with the control lock held shared. Returns whether it has let go of that lock. */
+/**
+ * Entered with the control lock held shared. Returns whether it has let go of that lock.
+ * @landmark inlined
+ */
 function InvalidatePossiblyObsoleteSlot(pass: InvalidationPass, s: ReplicationSlot): boolean {
   let last_signaled_pid = InvalidPid;
   let released_lock = false;
@@ -141,7 +145,10 @@ function InvalidatePossiblyObsoleteSlot(pass: InvalidationPass, s: ReplicationSl
   return released_lock;
 }
 
-/** Publishes an invalidation. The caller holds the slot's mutex. */
+/**
+ * Publishes an invalidation. The caller holds the slot's mutex.
+ * @helper
+ */
 function MarkSlotInvalid(s: ReplicationSlot, cause: ReplicationSlotInvalidationCause): void {
   s.data.invalidated = cause;
   if (cause === RS_INVAL_WAL_REMOVED) {

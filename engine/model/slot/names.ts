@@ -39,6 +39,7 @@ function ReplicationSlotValidateName(name: Name): void {
   }
 }
 
+/** @landmark */
 function SearchNamedReplicationSlot(name: Name, need_lock: boolean): ReplicationSlot | null {
   let found: ReplicationSlot | null = null;
 

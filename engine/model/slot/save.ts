@@ -1,5 +1,6 @@
 /** @source slot.c */
 
+/** @landmark */
 function ReplicationSlotMarkDirty(): void {
   const slot = MyReplicationSlot!;
 
@@ -9,12 +10,14 @@ function ReplicationSlotMarkDirty(): void {
   SpinLockRelease(slot.mutex);
 }
 
+/** @landmark */
 function ReplicationSlotSave(): void {
   const slot = MyReplicationSlot!;
 
   SaveSlotToPath(slot, SlotDirectoryOf(slot.data.name), ERROR);
 }
 
+/** @landmark */
 function ReplicationSlotPersist(): void {
   const slot = MyReplicationSlot!;
 
@@ -27,7 +30,10 @@ function ReplicationSlotPersist(): void {
   ReplicationSlotSave();
 }
 
-/** The checkpointer calls this without owning the slot. A failure leaves the slot dirty. */
+/**
+ * The checkpointer calls this without owning the slot. A failure leaves the slot dirty.
+ * @landmark
+ */
 function SaveSlotToPath(slot: ReplicationSlot, dir: SlotDirectory, elevel: number): void {
   const cp = local<ReplicationSlotPersistentData>();
 
@@ -68,7 +74,10 @@ function SaveSlotToPath(slot: ReplicationSlot, dir: SlotDirectory, elevel: numbe
   LWLockRelease(slot.io_in_progress_lock);
 }
 
-/** Writes and syncs state.tmp, and renames it over state. A race's `save` fault fails the write. */
+/**
+ * Writes and syncs state.tmp, and renames it over state. A race's `save` fault fails the write.
+ * @helper
+ */
 function WriteStateFile(dir: SlotDirectory, cp: ReplicationSlotPersistentData): boolean {
   if (fault("save")) {
     if (change("unlink-state-tmp")) {
@@ -108,7 +117,10 @@ function ReportWriteFailure(slot: ReplicationSlot, dir: SlotDirectory, elevel: n
   );
 }
 
-/** A failed save is only logged: the checkpoint goes on. */
+/**
+ * A failed save is only logged: the checkpoint goes on.
+ * @landmark
+ */
 function CheckPointReplicationSlots(is_shutdown: boolean): void {
   let last_saved_restart_lsn_updated = false;
 

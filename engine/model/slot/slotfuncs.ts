@@ -102,7 +102,10 @@ function pg_drop_replication_slot(slot_name: Name): void {
   ReplicationSlotDrop(slot_name, true);
 }
 
-/** The next checkpoint saves the new position; this function does not. */
+/**
+ * The next checkpoint saves the new position; this function does not.
+ * @landmark inlined
+ */
 function pg_physical_replication_slot_advance(moveto: XLogRecPtr): XLogRecPtr {
   const slot = MyReplicationSlot!;
   const startlsn = slot.data.restart_lsn;

@@ -5,6 +5,7 @@
 /**
  * Opens state.tmp with O_EXCL.
  * @atomic
+ * @helper
  */
 function CreateStateTmpFile(dir: SlotDirectory): boolean {
   if (dir.state_tmp !== TMP_ABSENT) {

@@ -14,6 +14,7 @@ interface SlotSnapshot {
 /**
  * A row for each slot of this node.
  * @view pg_replication_slots PgReplicationSlotsRow
+ * @helper
  */
 function pg_replication_slots(): void {
   pg_get_replication_slots();
@@ -136,7 +137,10 @@ function EmitSlotRow(seen: SlotSnapshot): void {
 
 // One column of one slot, for a subquery that is another function's argument.
 
-/** @wal 0 */
+/**
+ * @wal 0
+ * @helper
+ */
 function slot_active_pid(name: Name): Pid {
   const slot = SearchNamedReplicationSlot(name, true);
   return slot === null ? InvalidPid : slot.active_pid;

@@ -69,6 +69,7 @@ function CheckAndGetDbnameFromConninfo(): Name {
   return PrimaryConnInfoDbname;
 }
 
+/** @helper */
 function ConnectToPrimary(application_name: Name): void {
   if (libpqrcv_connect(cluster_name, application_name)) return;
   if (change("connection-errors-name-the-process")) {
@@ -121,7 +122,10 @@ function reset_syncing_flag(): void {
   syncing_slots = false;
 }
 
-/** At process exit, once its slots are released: promotion goes on as soon as the flag is clear. */
+/**
+ * At process exit, once its slots are released: promotion goes on as soon as the flag is clear.
+ * @helper
+ */
 function SlotSyncShmemExit(): void {
   libpqrcv_disconnect();
   if (syncing_slots) reset_syncing_flag();
@@ -151,7 +155,10 @@ function update_synced_slots_inactive_since(): void {
   LWLockRelease(ReplicationSlotControlLock);
 }
 
-/** In the startup process, at promotion: stops the syncer and waits until it has cleaned up. */
+/**
+ * In the startup process, at promotion: stops the syncer and waits until it has cleaned up.
+ * @landmark
+ */
 function ShutDownSlotSync(): void {
   SpinLockAcquire(SlotSyncCtx.mutex);
   SlotSyncCtx.stopSignaled = true;

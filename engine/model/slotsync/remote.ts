@@ -64,7 +64,10 @@ function EmitSlotSyncConnections(): void {
   }
 }
 
-/** Blocks for as long as the link is cut. There is no timeout. */
+/**
+ * Blocks for as long as the link is cut. There is no timeout.
+ * @helper
+ */
 function libpqrcv_await_upstream(event: Name): void {
   while (!LinkIsUp()) {
     if (change("libpq-wait-ignores-shutdown-request")) {

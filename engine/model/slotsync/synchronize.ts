@@ -22,6 +22,7 @@ function get_local_synced_slots(synced: FixedArray<boolean, typeof MAX_SLOTS>): 
   LWLockRelease(ReplicationSlotControlLock);
 }
 
+/** @landmark inlined */
 function drop_local_obsolete_slots(remote_slots: RemoteSlotList): void {
   const synced = local<FixedArray<boolean, typeof MAX_SLOTS>>();
   get_local_synced_slots(synced);
@@ -62,7 +63,10 @@ function drop_local_obsolete_slots(remote_slots: RemoteSlotList): void {
   }
 }
 
-/** Reserves WAL for the acquired slot at the remote restart_lsn, or as close to it as is safe. */
+/**
+ * Reserves WAL for the acquired slot at the remote restart_lsn, or as close to it as is safe.
+ * @landmark inlined
+ */
 function reserve_wal_for_local_slot(restart_lsn: XLogRecPtr): void {
   const slot = MyReplicationSlot!;
 
@@ -113,7 +117,10 @@ function StandbyLogicalDecodingEnabledSince(lsn: XLogRecPtr, replay_lsn: XLogRec
   return true;
 }
 
-/** Gives the acquired slot the remote one's invalidation. It keeps its restart_lsn. */
+/**
+ * Gives the acquired slot the remote one's invalidation. It keeps its restart_lsn.
+ * @helper
+ */
 function CopyRemoteInvalidation(remote_slot: RemoteSlot): void {
   const slot = MyReplicationSlot!;
   SpinLockAcquire(slot.mutex);
@@ -123,7 +130,10 @@ function CopyRemoteInvalidation(remote_slot: RemoteSlot): void {
   ReplicationSlotSave();
 }
 
-/** For the acquired slot, which an earlier cycle made. Returns false if it stays temporary. */
+/**
+ * For the acquired slot, which an earlier cycle made. Returns false if it stays temporary.
+ * @helper
+ */
 function SynchronizeExistingSlot(remote_slot: RemoteSlot, remote_dbid: Oid): boolean {
   const slot = MyReplicationSlot!;
   const outcome = local<SlotSyncOutcome>();
@@ -148,7 +158,10 @@ function SynchronizeExistingSlot(remote_slot: RemoteSlot, remote_dbid: Oid): boo
   return true;
 }
 
-/** Returns false if the slot has yet to become sync-ready. */
+/**
+ * Returns false if the slot has yet to become sync-ready.
+ * @landmark inlined
+ */
 function synchronize_one_slot(remote_slot: RemoteSlot, remote_dbid: Oid): boolean {
   if (!change("slotsync-skip-reason")) {
     if (RemoteSlotIsAheadOfStandby(remote_slot, MyBackendType === B_SLOTSYNC_WORKER ? LOG : ERROR))
@@ -209,7 +222,10 @@ function synchronize_one_slot(remote_slot: RemoteSlot, remote_dbid: Oid): boolea
   return settled;
 }
 
-/** One cycle. An ERROR abandons the remaining slots. Returns false if one is not yet sync-ready. */
+/**
+ * One cycle. An ERROR abandons the remaining slots. Returns false if one is not yet sync-ready.
+ * @landmark
+ */
 function synchronize_slots(remote_slots: RemoteSlotList, only: RemoteSlotList | null): boolean {
   fetch_remote_slots(remote_slots, only);
   drop_local_obsolete_slots(remote_slots);

@@ -40,7 +40,10 @@ function update_slotsync_skip_stats(skip_reason: SlotSyncSkipReason): void {
   SpinLockRelease(slot.mutex);
 }
 
-/** A slot must not get ahead of the WAL that the standby would have after a promotion. */
+/**
+ * A slot must not get ahead of the WAL that the standby would have after a promotion.
+ * @helper
+ */
 function RemoteSlotIsAheadOfStandby(remote_slot: RemoteSlot, elevel: number): boolean {
   const latestFlushPtr = GetStandbyFlushRecPtr();
   if (remote_slot.confirmed_lsn <= latestFlushPtr) return false;
@@ -53,6 +56,7 @@ function RemoteSlotIsAheadOfStandby(remote_slot: RemoteSlot, elevel: number): bo
   return true;
 }
 
+/** @helper */
 function ReportRemoteSlotPrecedes(remote_slot: RemoteSlot): void {
   const data = MyReplicationSlot!.data;
   // Decoding often takes a sync-ready slot past the remote one, which does no harm.
@@ -73,6 +77,7 @@ function ReportRemoteSlotPrecedes(remote_slot: RemoteSlot): void {
   CHECK_FOR_INTERRUPTS();
 }
 
+/** @helper */
 function ReportNoConsistentSnapshot(): void {
   const data = MyReplicationSlot!.data;
   if (change("sync-data-loss-wording")) {
@@ -87,6 +92,7 @@ function ReportNoConsistentSnapshot(): void {
   CHECK_FOR_INTERRUPTS();
 }
 
+/** @helper */
 function CopyRemotePositions(remote_slot: RemoteSlot): void {
   const slot = MyReplicationSlot!;
   SpinLockAcquire(slot.mutex);
@@ -100,6 +106,7 @@ function CopyRemotePositions(remote_slot: RemoteSlot): void {
  * Decodes up to the remote slot's position, which writes the snapshot files that this node needs.
  * Returns whether that counts as an update.
  * @change sync-consistent-snapshot
+ * @helper
  */
 function FastForwardToRemoteSlot(remote_slot: RemoteSlot, outcome: SlotSyncOutcome): boolean {
   const slot = MyReplicationSlot!;
@@ -128,7 +135,10 @@ function FastForwardToRemoteSlot(remote_slot: RemoteSlot, outcome: SlotSyncOutco
   }
 }
 
-/** Returns whether anything differed. */
+/**
+ * Returns whether anything differed.
+ * @helper
+ */
 function CopyRemoteConfiguration(remote_slot: RemoteSlot, remote_dbid: Oid): boolean {
   const slot = MyReplicationSlot!;
   SpinLockAcquire(slot.mutex);
@@ -153,7 +163,10 @@ function CopyRemoteConfiguration(remote_slot: RemoteSlot, remote_dbid: Oid): boo
   return differs;
 }
 
-/** Brings the acquired slot up to the remote one, if it can. Returns whether it changed. */
+/**
+ * Brings the acquired slot up to the remote one, if it can. Returns whether it changed.
+ * @landmark
+ */
 function update_local_synced_slot(
   remote_slot: RemoteSlot,
   remote_dbid: Oid,
@@ -231,7 +244,10 @@ function update_local_synced_slot(
   return updated;
 }
 
-/** Makes the acquired temporary slot sync-ready, if it can be. Returns whether it now is. */
+/**
+ * Makes the acquired temporary slot sync-ready, if it can be. Returns whether it now is.
+ * @landmark
+ */
 function update_and_persist_local_synced_slot(remote_slot: RemoteSlot, remote_dbid: Oid): boolean {
   const slot = MyReplicationSlot!;
   const outcome = local<SlotSyncOutcome>();

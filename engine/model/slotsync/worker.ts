@@ -107,6 +107,7 @@ function ReplSlotSyncWorkerMain(): void {
 /**
  * Syncs until every slot of the first answer is sync-ready.
  * @change sync-function-retries
+ * @helper
  */
 function SynchronizeUntilPersistent(): void {
   const first_answer = local<RemoteSlotList>();

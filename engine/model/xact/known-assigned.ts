@@ -22,7 +22,10 @@ function RecordKnownAssignedTransactionIds(nextXid: TransactionId): void {
   }
 }
 
-/** Ends the transactions from `first` up to, but not including, `limit`. */
+/**
+ * Ends the transactions from `first` up to, but not including, `limit`.
+ * @helper
+ */
 function ExpireKnownAssignedTransactionIds(first: TransactionId, limit: TransactionId): void {
   atomic(() => {
     LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);

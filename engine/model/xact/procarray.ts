@@ -30,6 +30,7 @@ function ProcArrayEndTransaction(xid: TransactionId): void {
   });
 }
 
+/** @landmark */
 function ProcArraySetReplicationSlotXmin(
   xmin: TransactionId,
   catalog_xmin: TransactionId,
@@ -122,7 +123,10 @@ function GetReplicationHorizons(out: ReplicationHorizons): void {
   out.catalog_xmin = horizons.slot_catalog_xmin;
 }
 
-/** The oldest xid whose rows are certain to be there still. The caller holds ProcArrayLock. */
+/**
+ * The oldest xid whose rows are certain to be there still. The caller holds ProcArrayLock.
+ * @landmark
+ */
 function GetOldestSafeDecodingTransactionId(catalogOnly: boolean): TransactionId {
   const recovery_in_progress = RecoveryInProgress();
   let oldestSafeXid = InvalidTransactionId;
@@ -139,7 +143,10 @@ function GetOldestSafeDecodingTransactionId(catalogOnly: boolean): TransactionId
   return oldestSafeXid;
 }
 
-/** Returns with ProcArrayLock and XidGenLock held. */
+/**
+ * Returns with ProcArrayLock and XidGenLock held.
+ * @landmark
+ */
 function GetRunningTransactionData(running: xl_running_xacts): void {
   LWLockAcquire(ProcArrayLock, LW_SHARED);
   LWLockAcquire(XidGenLock, LW_SHARED);

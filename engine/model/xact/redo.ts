@@ -6,7 +6,10 @@ function XactBaseBackup(source: number): void {
   copy(pg_logical_snapshots, onNode(source, pg_logical_snapshots));
 }
 
-/** Sets the xid state to what it was where replay begins. */
+/**
+ * Sets the xid state to what it was where replay begins.
+ * @helper
+ */
 function StartupXact(checkPoint: CheckPoint): void {
   BootStrapXact();
   for (const record of WalRecords) {
@@ -22,7 +25,10 @@ function xact_redo(record: XLogRecord): void {
   if (record.kind === XLOG_HEAP2_PRUNE_VACUUM_SCAN) heap_xlog_prune_freeze(record);
 }
 
-/** Whatever was running when the WAL ended has aborted. */
+/**
+ * Whatever was running when the WAL ended has aborted.
+ * @helper
+ */
 function FinishRecoveryXact(promoted: boolean): void {
   ExpireKnownAssignedTransactionIds(FirstScenarioXid, TransamVariables.nextXid);
 }

@@ -1,9 +1,13 @@
 /** @source standby.c */
 
-/** Writes a running-xacts record and returns its end. */
+/**
+ * Writes a running-xacts record and returns its end.
+ * @landmark
+ */
 function LogStandbySnapshot(): XLogRecPtr {
   if (change("skip-running-xacts-point")) {
-    if (EverAttached.skipRunningXacts && IS_INJECTION_POINT_ATTACHED("skip-log-running-xacts")) return GetXLogInsertRecPtr();
+    if (EverAttached.skipRunningXacts && IS_INJECTION_POINT_ATTACHED("skip-log-running-xacts"))
+      return GetXLogInsertRecPtr();
   }
   const record = local<XLogRecord>();
   record.kind = XLOG_RUNNING_XACTS;

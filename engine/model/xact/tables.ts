@@ -3,7 +3,10 @@
 /** The table `t (i int)`, which every database starts with. */
 const FirstRelationId: Oid = 16384;
 
-/** Looks a table up as this transaction sees it. Leaves `relation` empty if there is none. */
+/**
+ * Looks a table up as this transaction sees it. Leaves `relation` empty if there is none.
+ * @helper
+ */
 function RelnameGetRelation(relname: Name, relation: RelationData): boolean {
   const upto = GetDecodableRecPtr();
   clear(relation);
@@ -27,6 +30,7 @@ function RelnameGetRelation(relname: Name, relation: RelationData): boolean {
 /**
  * The table may be dropped during the wait for its lock, hence the second look.
  * @source namespace.c
+ * @helper
  */
 function RangeVarGetRelation(relname: Name, mode: LOCKMODE, relation: RelationData): boolean {
   if (!RelnameGetRelation(relname, relation)) return false;
@@ -37,6 +41,7 @@ function RangeVarGetRelation(relname: Name, mode: LOCKMODE, relation: RelationDa
 /**
  * A table takes three OIDs: its own, its row type's and its array type's.
  * @source catalog.c
+ * @helper
  */
 function GetNewRelationId(): Oid {
   const upto = GetDecodableRecPtr();
@@ -81,6 +86,7 @@ function DefineRelation(relname: Name, attname: Name, if_not_exists: boolean): v
 /**
  * DROP TABLE.
  * @xid
+ * @helper
  */
 function RemoveRelation(relname: Name, missing_ok: boolean): void {
   const record = local<XLogRecord>();

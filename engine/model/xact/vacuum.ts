@@ -92,7 +92,10 @@ function heap_xlog_prune_freeze(record: XLogRecord): void {
   heap_page_prune_execute(record.xact.dbId, horizon, record.lsn);
 }
 
-/** Whether the catalog rows that describe the table of this insert have been removed. */
+/**
+ * Whether the catalog rows that describe the table of this insert have been removed.
+ * @helper
+ */
 function CatalogRowsRemoved(insert: XLogRecord): boolean {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;

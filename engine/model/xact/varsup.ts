@@ -9,6 +9,7 @@ interface TransamVariablesData {
 
 const TransamVariables = shared<TransamVariablesData>();
 
+/** @helper */
 function BootStrapXact(): void {
   TransamVariables.nextXid = FirstScenarioXid;
   TransamVariables.latestCompletedXid = FirstScenarioXid - 1;

@@ -79,7 +79,10 @@ function SnapshotResetXmin(): void {
   CurrentTransactionState.snapshotSet = false;
 }
 
-/** Writes a record of the running transaction and returns its end. */
+/**
+ * Writes a record of the running transaction and returns its end.
+ * @helper
+ */
 function XLogInsertXactRecord(kind: XLogRecordKind, record: XLogRecord): XLogRecPtr {
   record.kind = kind;
   record.xact.xid = CurrentTransactionState.xid;

@@ -10,7 +10,10 @@ function CheckPointReplicationOrigin(): void {}
 /** @source clog.c */
 function CheckPointCLOG(): void {}
 
-/** @source bufmgr.c */
+/**
+ * @source bufmgr.c
+ * @landmark
+ */
 function CheckPointBuffers(): void {}
 
 /** @source sync.c */

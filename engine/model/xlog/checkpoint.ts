@@ -7,6 +7,7 @@ const CHECKPOINT_FORCE = 0x08;
 const CHECKPOINT_WAIT = 0x20;
 const CHECKPOINT_REQUESTED = 0x40;
 
+/** @landmark */
 function CreateCheckPoint(flags: number): void {
   const record = local<XLogRecord>();
   const shutdown = (flags & (CHECKPOINT_IS_SHUTDOWN | CHECKPOINT_END_OF_RECOVERY)) !== 0;
@@ -55,7 +56,10 @@ function CreateCheckPoint(flags: number): void {
   LogCheckpointEnd(false, redo);
 }
 
-/** Without a newly replayed checkpoint record it saves no slot and removes nothing. */
+/**
+ * Without a newly replayed checkpoint record it saves no slot and removes nothing.
+ * @landmark
+ */
 function CreateRestartPoint(flags: number): void {
   const lastCheckPoint = local<CheckPoint>();
 
@@ -105,7 +109,10 @@ function CreateRestartPoint(flags: number): void {
   }
 }
 
-/** The ending that checkpoints and restartpoints share. `logSegNo` is the first segment to keep. */
+/**
+ * The ending that checkpoints and restartpoints share. `logSegNo` is the first segment to keep.
+ * @helper
+ */
 function RemoveObsoleteSlotsAndWal(
   logSegNo: XLogSegNo,
   redo: XLogRecPtr,
@@ -137,6 +144,7 @@ function RemoveObsoleteSlotsAndWal(
 /**
  * Reads the minimum before the slots are saved, so that what they save is not older.
  * @change early-slot-minimum
+ * @helper
  */
 function ReadSlotsMinReqLSN(): void {
   if (change("reserve-wal-lock")) {
@@ -148,6 +156,7 @@ function ReadSlotsMinReqLSN(): void {
   }
 }
 
+/** @landmark */
 function CheckPointGuts(flags: number): void {
   CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
   CheckPointSnapBuild();

@@ -176,6 +176,7 @@ function UpdateLogicalDecodingStatusEndOfRecovery(): void {
 /**
  * @change effective-wal-level
  * @source slot.c
+ * @helper
  */
 function CheckLogicalSlotExists(): boolean {
   let found = false;

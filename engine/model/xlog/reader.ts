@@ -10,7 +10,10 @@ function XLogRecordAt(position: XLogRecPtr): XLogRecord {
   return WalRecords[i];
 }
 
-/** How far decoding may read: what is flushed on a primary, what is replayed on a standby. */
+/**
+ * How far decoding may read: what is flushed on a primary, what is replayed on a standby.
+ * @helper
+ */
 function GetDecodableRecPtr(): XLogRecPtr {
   return RecoveryInProgress() ? XLogRecoveryCtl.lastReplayedEndRecPtr : WalFiles.end;
 }

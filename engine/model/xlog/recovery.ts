@@ -20,6 +20,7 @@ function InHotStandby(): boolean {
   return StandbyMode && EnableHotStandby;
 }
 
+/** @landmark reader */
 function GetXLogReplayRecPtr(): XLogRecPtr {
   return XLogRecoveryCtl.lastReplayedEndRecPtr;
 }

@@ -6,13 +6,17 @@
  */
 let slotsMinReqLSN: XLogRecPtr = 0;
 
-/** The last writer wins, however old the scan that its value comes from. */
+/**
+ * The last writer wins, however old the scan that its value comes from.
+ * @landmark
+ */
 function XLogSetReplicationSlotMinimumLSN(lsn: XLogRecPtr): void {
   SpinLockAcquire(XLogCtl.info_lck);
   XLogCtl.replicationSlotMinLSN = lsn;
   SpinLockRelease(XLogCtl.info_lck);
 }
 
+/** @landmark inlined */
 function XLogGetReplicationSlotMinimumLSN(): XLogRecPtr {
   SpinLockAcquire(XLogCtl.info_lck);
   const lsn = XLogCtl.replicationSlotMinLSN;
@@ -20,6 +24,7 @@ function XLogGetReplicationSlotMinimumLSN(): XLogRecPtr {
   return lsn;
 }
 
+/** @landmark */
 function XLogGetLastRemovedSegno(): XLogSegNo {
   SpinLockAcquire(XLogCtl.info_lck);
   const segno = XLogCtl.lastRemovedSegNo;
@@ -32,7 +37,10 @@ function XLogGetOldestSegno(): XLogSegNo {
   return WalFiles.oldestSegNo;
 }
 
-/** Lowers `logSegNo` to the first segment that slots and wal_keep_size keep when WAL ends at `recptr`. */
+/**
+ * Lowers `logSegNo` to the first segment that slots and wal_keep_size keep when WAL ends at `recptr`.
+ * @landmark
+ */
 function KeepLogSeg(recptr: XLogRecPtr, logSegNo: XLogSegNo): XLogSegNo {
   const currSegNo = XLByteToSeg(recptr);
   let segno = currSegNo;
@@ -56,7 +64,10 @@ function KeepLogSeg(recptr: XLogRecPtr, logSegNo: XLogSegNo): XLogSegNo {
   return Min(segno, logSegNo);
 }
 
-/** Removes the segments up to and including `segno`, with no further look at the slots. */
+/**
+ * Removes the segments up to and including `segno`, with no further look at the slots.
+ * @landmark
+ */
 function RemoveOldXlogFiles(segno: XLogSegNo): void {
   if (segno >= WalFiles.oldestSegNo) {
     SpinLockAcquire(XLogCtl.info_lck);

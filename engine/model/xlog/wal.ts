@@ -60,7 +60,10 @@ function AppendWalRecord(record: XLogRecord): void {
   WalFiles.end = record.end;
 }
 
-/** Inserts a record that has no payload. Returns where it starts. */
+/**
+ * Inserts a record that has no payload. Returns where it starts.
+ * @helper
+ */
 function XLogInsertEmpty(kind: XLogRecordKind): XLogRecPtr {
   const record = local<XLogRecord>();
 
@@ -74,11 +77,13 @@ function XLogFlush(_upto: XLogRecPtr): void {
   countCost("WAL flushes");
 }
 
+/** @landmark reader */
 function GetXLogInsertRecPtr(): XLogRecPtr {
   const end = WalFiles.end;
   return end % wal_segment_size === 0 ? end + SizeOfXLogLongPHD : end;
 }
 
+/** @landmark reader */
 function GetFlushRecPtr(): XLogRecPtr {
   return WalFiles.end;
 }
@@ -95,6 +100,7 @@ function GetXLogWriteRecPtr(): XLogRecPtr {
   return RecoveryInProgress() ? InvalidXLogRecPtr : WalFiles.end;
 }
 
+/** @landmark reader */
 function GetRedoRecPtr(): XLogRecPtr {
   SpinLockAcquire(XLogCtl.info_lck);
   const redo = XLogCtl.RedoRecPtr;

@@ -29,11 +29,14 @@ function RecoveryErrorIsDeferred(hint: Name): boolean {
     }
   });
   if (!harmless)
-    outOfCapacity("the model cannot tell whether this statement calls a function that fails on a standby; run it outside a transaction block, in a session without temporary slots");
+    outOfCapacity(
+      "the model cannot tell whether this statement calls a function that fails on a standby; run it outside a transaction block, in a session without temporary slots",
+    );
   emitRow({ recovery_hint: hint });
   return true;
 }
 
+/** @helper */
 function PreventWalControlDuringRecovery(): void {
   if (RecoveryErrorIsDeferred("WAL control functions cannot be executed during recovery.")) return;
   if (RecoveryInProgress()) {
@@ -44,6 +47,7 @@ function PreventWalControlDuringRecovery(): void {
   }
 }
 
+/** @helper */
 function RequireRecovery(): void {
   if (!RecoveryInProgress()) {
     ereport(ERROR, "recovery is not in progress", {

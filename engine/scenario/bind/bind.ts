@@ -68,6 +68,11 @@ class Binder {
       setup,
       operations: this.operations,
       observers: { node: "DescribeNode", slots: "DescribeSlots" },
+      functions: Object.fromEntries(
+        [...surveyed.catalog.routines.values()].flatMap(({ name, role }) =>
+          role ? [[name, role]] : [],
+        ),
+      ),
       notes: surveyed.notes,
     };
   }

@@ -51,7 +51,7 @@ function notText(source: SourceText): Diagnostic | undefined {
   if (at < 0) return undefined;
   return {
     range: source.range(at, at + 1),
-    message: "this is not a text file: it has a zero byte",
+    message: "this is not a text file: it has a zero byte. If it is UTF-16, save it as UTF-8",
   };
 }
 

@@ -7,7 +7,6 @@ import {
   happensInFunction,
   type StepEvent,
 } from "../../analysis/trace/describe";
-import { isModelHelper } from "../../analysis/trace/model-helpers";
 import { eventsAt } from "./events";
 import type { TracedRun } from "../../analysis/trace/traced-run";
 import { functionName, processName } from "../../analysis/trace/words";
@@ -59,7 +58,7 @@ function cellOf(run: TracedRun, step: number, detail: Detail): Cell {
   const asked = eventsAt(run, step, detail);
   const events = asked.length > 0 ? asked : eventsAt(run, step, described.detail);
   const { process, brokeAt } = run.trace.steps[step];
-  const place = brokeAt && !isModelHelper(brokeAt.function) ? brokeAt.function : described.function;
+  const place = brokeAt && !brokeAt.helper ? brokeAt.function : described.function;
   return {
     step,
     process,
