@@ -41,6 +41,7 @@ export default {
     "dist/libpg-query.wasm",
     "dist/electron.licenses.txt",
     "engine/model/**/*.ts",
+    "engine/c-source/adapters/*",
     "scenarios/**",
     "LICENSE",
     "!**/*.test.ts",

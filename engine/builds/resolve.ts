@@ -65,16 +65,21 @@ export function hashFiles(files: SourceFile[]): string {
   return bytesToHex(sha256(JSON.stringify(files))).slice(0, 16);
 }
 
-function assemble(name: string, recipe: Recipe, assets: Assets): Build {
-  const { base, changes } = recipe;
-  const tree = new SourceTree(
-    assets.model
+/** The model as if it were written for a build with these changes. */
+export function foldModel({ model }: Assets, changes: ReadonlySet<string>): SourceFile[] {
+  return (
+    model
       .filter((file) => !/\.(?:d|test)\.ts$/.test(file.name))
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       // A checkout on Windows may have CRLF, which must not change the hash.
       .map(({ name, text }) => ({ name, text: text.includes("\r") ? normalize(text) : text }))
-      .map((file) => foldFile(file, changes)),
+      .map((file) => foldFile(file, changes))
   );
+}
+
+function assemble(name: string, recipe: Recipe, assets: Assets): Build {
+  const { base, changes } = recipe;
+  const tree = new SourceTree(foldModel(assets, changes));
 
   const provenance = [...recipe.provenance];
   for (const { name: patchName, patch } of recipe.patches) {

@@ -50,6 +50,7 @@ export function toyAssets(patches: Record<string, string> = {}): Assets {
       { name: "slot.ts", text: SLOT },
       { name: "xlog.ts", text: XLOG },
     ],
+    adapters: [],
     scenarios: [],
     patches: Object.entries(patches).map(([name, text]) => ({ name: `${name}.slotpatch`, text })),
   };

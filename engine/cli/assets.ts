@@ -24,6 +24,7 @@ export function loadAssets(root: string): Assets {
       .map((name) => ({ name, text: readFileSync(join(root, folder, name), "utf8") }));
   return {
     model: read("engine/model", /(?<!\.test)\.ts$/),
+    adapters: read("engine/c-source", /^adapters\/.*\.[ch]$/),
     scenarios: read("scenarios", /^(?!patches\/).*\.yaml$/),
     patches: read("scenarios/patches", /\.slotpatch$/),
     threads: searchThreads(__dirname),

@@ -10,6 +10,8 @@ export interface SourceFile {
 export interface Assets {
   /** `engine/model/**.ts`, named relative to that folder, with `prelude.d.ts`. */
   model: SourceFile[];
+  /** `engine/c-source/adapters/*`, named relative to `c-source`. */
+  adapters: SourceFile[];
   /** `scenarios/**.yaml`, named relative to that folder, without `patches/`. */
   scenarios: SourceFile[];
   /** `scenarios/patches/*`, named relative to that folder. */

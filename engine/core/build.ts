@@ -62,6 +62,8 @@ export interface TreeInfo {
 export interface CSource {
   /** The C after the patches, with the files that they touch. Frames point into these. */
   files: SourceFile[];
+  /** Those of the build's files that the translation wrote. */
+  translated: string[];
   /** The files that only the patches needed, as they were before. */
   unpatched: ReadonlyMap<string, string>;
   /** A line ran if any of its witnesses, as `file:line`, did. Null outside the translated code. */

@@ -37,7 +37,7 @@ export class Tree implements TreeBuilds {
     const entry = builds.find((old) => old.key === key && sameFiles(old.from, from)) ?? {
       key,
       from,
-      build: assemble(name, from, assets.model),
+      build: assemble(name, from, assets),
     };
     kept.set(assets.model, [entry, ...builds.filter((old) => old !== entry)].slice(0, KEPT_BUILDS));
     return entry.build;
@@ -114,13 +114,13 @@ function describeTree(version: string, commit: CommitInfo | null): string {
     : `PostgreSQL ${version}, compiled from its C`;
 }
 
-function assemble(name: string, from: Ingredients, model: SourceFile[]): Build {
+function assemble(name: string, from: Ingredients, assets: Assets): Build {
   const { commit, patches } = from;
   const patched = new PatchedTree(from.files, from.name.base.name);
   for (const patch of patches) patched.apply(patch.file.name, patch);
   const texts = patched.files();
-  const translation = translateTree(texts, model);
-  const { version, base, changes, files } = translation;
+  const translation = translateTree(texts, assets);
+  const { version, base, changes, files, translated } = translation;
   const changedLines = patched
     .changedLines()
     .map((line) => ({ ...line, witnesses: translation.witnesses(line.file, line.line) }));
@@ -148,7 +148,12 @@ function assemble(name: string, from: Ingredients, model: SourceFile[]): Build {
     modelHash: hashFiles([...files, ...patches.map(({ file }) => file)]),
     files,
     c: {
-      files: [...listFiles(texts), ...deleted.map((name) => ({ name, text: "" }))],
+      files: [
+        ...listFiles(texts),
+        ...deleted.map((name) => ({ name, text: "" })),
+        ...assets.adapters,
+      ],
+      translated,
       unpatched: new Map([...from.files].filter(([path]) => !TREE_FILES.includes(path))),
       changedLines,
     },

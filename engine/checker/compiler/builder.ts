@@ -32,6 +32,7 @@ export interface Origin {
   file: string;
   fileText: string;
   line: number;
+  isTranslated?: boolean;
 }
 
 const callsMachine = /\w\(/;
@@ -232,9 +233,14 @@ export class FunctionBuilder {
   }
 
   markCovered(node: ast.Node): void {
-    this.line = node.loc!.start.line;
     this.unit.countStatement(node);
-    this.perform(`C[${this.unit.lines.idOf(`${this.declaration.file}:${this.line}`)}]=1`);
+    // Translated code says itself where each statement of the C begins.
+    if (!this.declaration.isTranslated) this.coverLine(node.loc!.start.line);
+  }
+
+  coverLine(line: number): Value {
+    this.line = line;
+    return this.perform(`C[${this.unit.lines.idOf(`${this.declaration.file}:${line}`)}]=1`);
   }
 
   /** Code for a string of the compiler's own, which reaches generated code only as an index. */

@@ -3,20 +3,27 @@ import { counted } from "../../core/words";
 import { nothing, type FunctionBuilder, type Value } from "./builder";
 import { lowerAs } from "./expressions";
 import { aroundCall, whereFaultsStrike } from "./fire";
-import type { ModelFunction } from "./model";
+import { calledByModel, type ModelFunction } from "./model";
 import { primitives } from "./primitives";
+import { pointedName, translationPrimitives } from "./primitives/c-translation";
 import { refuse, refuseName } from "./syntax";
-import { numberType, voidType } from "./types";
+import { cStringType, numberType, voidType } from "./types";
 import type { CompiledFunction } from "./unit";
 import { logLevels, pointKey } from "./vocabulary";
 
 export function lowerCall(f: FunctionBuilder, node: ast.CallExpression): Value {
   const { callee } = node;
   if (callee.type !== "Identifier") refuse(callee, "only a function's name can be called");
-  const { functions } = f.unit.definitions.model;
-  const target = functions.get(callee.name);
+  const { model } = f.unit.definitions;
+  const { functions } = model;
+  const { isTranslated } = f.declaration;
+  const target = isTranslated
+    ? functions.get(callee.name)
+    : calledByModel(model, callee.name, f.checking);
   if (target) return invoke(f, target, () => lowerArguments(f, target, node), node);
-  const primitive = primitives.get(callee.name);
+  const primitive =
+    primitives.get(callee.name) ??
+    (isTranslated ? translationPrimitives.get(callee.name) : undefined);
   if (!primitive)
     refuseName(callee, "function", callee.name, [...functions.keys(), ...primitives.keys()]);
   const [least, most] = primitive.arity;
@@ -132,6 +139,8 @@ function subjectsOf(f: FunctionBuilder, args: Value[]): string[] {
       ? labelOf({ code: `m.look(${f.addressOf(variable)})`, type: variable.type })
       : [],
   );
-  const names = args.filter(({ type }) => type.kind === "name").map(({ code }) => code);
+  const names = args.flatMap(({ code, type }) =>
+    type.kind === "name" ? code : type === cStringType ? pointedName(code, "read") : [],
+  );
   return [...names, ...(labels.length > 0 ? labels : inHand)];
 }

@@ -3,7 +3,7 @@ import type { Argument, Call, Command } from "../../core/program";
 import { newBlock, type FunctionBuilder, type Value } from "./builder";
 import { invoke } from "./calls";
 import { render, wantsMessages } from "./messages";
-import type { ModelFunction } from "./model";
+import { calledByModel, type ModelFunction } from "./model";
 import type { WordType } from "./types";
 import type { Unit } from "./unit";
 
@@ -17,7 +17,7 @@ function refuseCall(message: string, range: SourceRange | null): never {
 
 function functionFor(unit: Unit, call: Call, range: SourceRange | null): ModelFunction {
   const { functions } = unit.definitions.model;
-  const target = functions.get(call.function);
+  const target = calledByModel(unit.definitions.model, call.function, false);
   if (target) return target;
   const { message } = unknownName(
     "model function",

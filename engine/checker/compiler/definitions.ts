@@ -27,6 +27,8 @@ export class Definitions {
     ["TransactionId", types.xidType],
     ["Pid", types.pidType],
     ["Name", types.nameType],
+    ["CString", types.cStringType],
+    ["CInt64", types.wideType],
     ["Capacity", types.numberType],
     ["LWLockMode", types.numberType],
     ["LWLock", this.lwlock],

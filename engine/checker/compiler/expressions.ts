@@ -274,6 +274,11 @@ function assignment(
   return isUpdate && !node.prefix ? before! : after;
 }
 
+export function lowerPlace(f: FunctionBuilder, node: ast.Node): Place {
+  const target = assignable(f, node);
+  return "address" in target ? target : refuse(node, "this has no address");
+}
+
 function assignable(f: FunctionBuilder, node: ast.Node): Place | Value {
   if (node.type === "MemberExpression") {
     const member = lowerMember(f, node);

@@ -20,6 +20,8 @@ export interface ModelFunction {
   source: string | null;
   kind: "plain" | "atomic" | "invariant" | "observer";
   isExit: boolean;
+  /** The translation of a PostgreSQL tree wrote it. */
+  isTranslated: boolean;
   /** Of an invariant or an observer: where the compiler calls it. */
   events: EventTag[];
   /** The invariants that cannot be judged without those events. */
@@ -43,9 +45,11 @@ export interface Model {
   holdPoints: string[];
   injectionPoints: string[];
   invariants: string[];
+  /** The files that the translation of a PostgreSQL tree wrote. */
+  translatedFiles: ReadonlySet<string>;
 }
 
-export type ModelSource = Pick<Build, "files" | "origin">;
+export type ModelSource = Pick<Build, "files" | "origin" | "c">;
 
 const cachedFileLimit = 400;
 const parsedFiles = new Map<string, ast.Program>();
@@ -54,10 +58,28 @@ const models = new WeakMap<SourceFile[], Model>();
 export function parseModel(build: ModelSource): Model {
   let model = models.get(build.files);
   if (!model) {
-    model = withOrigin(build, () => collect(build.files));
+    model = withOrigin(build, () => collect(build.files, new Set(build.c?.translated)));
     models.set(build.files, model);
   }
   return model;
+}
+
+/** In a build from C, these stand before a function's name for the model's calls of it. */
+export const BRIDGE = "FromModel_";
+export const FOR_CHECKS = "ForChecks_";
+
+/**
+ * What a call by the model's own code reaches. Where C has taken a function's place, that is a
+ * bridge to its other signature or, since no patch may alter a check, the model's own version.
+ */
+export function calledByModel(
+  { functions, translatedFiles }: Model,
+  name: string,
+  checking: boolean,
+): ModelFunction | undefined {
+  if (translatedFiles.size === 0) return functions.get(name);
+  const own = checking ? functions.get(FOR_CHECKS + name) : undefined;
+  return own ?? functions.get(BRIDGE + name) ?? functions.get(name);
 }
 
 /** Builds share most of their files, so each text is parsed once. */
@@ -71,12 +93,13 @@ function parseOnce(file: SourceFile): ast.Program {
   return program;
 }
 
-function collect(files: SourceFile[]): Model {
+function collect(files: SourceFile[], translatedFiles: Set<string>): Model {
   const model: Model = {
     functions: new Map(),
     types: new Map(),
     values: new Map(),
     holdPoints: [],
+    translatedFiles,
     injectionPoints: literalsPassedTo("INJECTION_POINT", files),
     invariants: [
       ...new Set([...Object.values(builtInInvariants), ...literalsPassedTo("violation", files)]),
@@ -106,6 +129,7 @@ function invariantsServed(comment: string, file: SourceFile): string[] {
 }
 
 function describeFunction(
+  model: Model,
   node: ast.FunctionDeclaration,
   file: SourceFile,
   fileSource: string | null,
@@ -128,6 +152,7 @@ function describeFunction(
     kind,
     events,
     serves: events.length > 0 ? invariantsServed(comment, file) : [],
+    isTranslated: model.translatedFiles.has(file.name),
     isExit: tagOf(node, "exit") !== undefined,
     node,
   };
@@ -141,7 +166,7 @@ function declare(model: Model, node: ast.Statement, file: SourceFile, source: st
       return declare(model, node.declaration, file, source);
     case "FunctionDeclaration":
       if (node.async || node.generator) refuse(node, "a function cannot be async or a generator");
-      return addOnce(model.functions, node.id!, describeFunction(node, file, source));
+      return addOnce(model.functions, node.id!, describeFunction(model, node, file, source));
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
     case "TSEnumDeclaration":

@@ -17,7 +17,7 @@ export const trackedStorage = steppingStorage | Storage.ghost | Storage.control;
 
 export interface NumberType {
   kind: "number";
-  format: "plain" | "lsn" | "xid" | "pid";
+  format: "plain" | "lsn" | "xid" | "pid" | "wide";
 }
 
 export interface EnumType {
@@ -69,6 +69,9 @@ export const numberType: NumberType = { kind: "number", format: "plain" };
 export const lsnType: NumberType = { kind: "number", format: "lsn" };
 export const xidType: NumberType = { kind: "number", format: "xid" };
 export const pidType: NumberType = { kind: "number", format: "pid" };
+/** These two are for translated C, whose values the machine's CValues describes. */
+export const wideType: NumberType = { kind: "number", format: "wide" };
+export const cStringType: NumberType = { kind: "number", format: "plain" };
 export const booleanType: WordType = { kind: "boolean" };
 export const nameType: WordType = { kind: "name" };
 export const nullType: WordType = { kind: "null" };

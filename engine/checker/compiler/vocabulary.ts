@@ -33,6 +33,10 @@ export function pointKey(nameId: number, after: boolean): number {
   return nameId * 2 + Number(after);
 }
 
+/** In translated C, a `char *` is an address with an offset into the string above these bits. */
+export const ADDRESS_BITS = 22;
+export const ADDRESS_MASK = 2 ** ADDRESS_BITS - 1;
+
 /** The invariants that the engine judges itself. */
 export const builtInInvariants = {
   assertion: "assertion",

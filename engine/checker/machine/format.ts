@@ -1,13 +1,17 @@
 import type { CompiledModel } from "../compiler/compile";
 import type { Type } from "../compiler/types";
 import type { Value } from "../../core/result";
+import type { CValues } from "./c-values";
 
 /** Prints words by their type, as PostgreSQL would. */
 export class Formatter {
   /** By process, the bytes of the row that it is building. */
   private readonly outputs = new Map<number, number[]>();
 
-  constructor(private readonly model: CompiledModel) {}
+  constructor(
+    private readonly model: CompiledModel,
+    private readonly c: CValues,
+  ) {}
 
   append(process: number, form: string, text: string): void {
     const bytes = new TextEncoder().encode(
@@ -42,7 +46,7 @@ export class Formatter {
   print(type: Type, word: number): string {
     switch (type.kind) {
       case "name":
-        return this.model.names[word] ?? "";
+        return this.model.names[word] ?? this.c.textOf(word);
       case "boolean":
         return String(word !== 0);
       case "enum":
@@ -64,6 +68,7 @@ export class Formatter {
     const type = this.model.printedTypes[typeId];
     if (type.kind === "boolean") return word !== 0;
     if (type.kind === "number" && type.format === "plain") return word;
+    if (type.kind === "number" && type.format === "wide") return Number(this.c.big(word));
     if (word === 0 && type.kind !== "enum") return null;
     return type.kind === "number" && type.format !== "lsn" ? word : this.print(type, word);
   }

@@ -1,6 +1,7 @@
 import type { CompiledModel } from "../compiler/compile";
 import { BLOCKED, builtInInvariants, LW_SHARED, PAUSED, READY } from "../compiler/vocabulary";
 import type { AddressMap } from "./address-map";
+import { CValues } from "./c-values";
 import { Formatter } from "./format";
 import { Memory, SITE, TRAIL_BITS } from "./memory";
 import { silentReporter, type Reporter } from "./reporter";
@@ -31,6 +32,7 @@ const FIRST_PID = 21 * PID_STRIDE;
 
 /** The registers and operations that generated code uses within one step. */
 export class Runtime extends Memory {
+  readonly c: CValues;
   readonly format: Formatter;
   reporter: Reporter = silentReporter;
   process = 0;
@@ -74,11 +76,12 @@ export class Runtime extends Memory {
     map: AddressMap,
   ) {
     super(map);
-    this.format = new Formatter(model);
+    this.c = new CValues(model.names, (reason) => this.giveUp(reason));
+    this.format = new Formatter(model, this.c);
   }
 
   nameOf(id: number): string {
-    return this.model.names[id] ?? "";
+    return this.model.names[id] ?? this.c.textOf(id);
   }
 
   idOf(name: string): number {
@@ -269,6 +272,10 @@ export class Runtime extends Memory {
       builtInInvariants.noDeadlock,
       `a loop in ${this.nameOf(where)} spins without letting any other process move`,
     );
+  }
+
+  giveUp(reason: string): never {
+    throw new Halt(reason);
   }
 
   outOfCapacity(message: string): never {

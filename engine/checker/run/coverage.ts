@@ -41,14 +41,21 @@ function statementLines(node: ast.Statement | null | undefined): number[] {
   return [...own, ...nestedStatements(node).flatMap(statementLines)];
 }
 
+/** Translated code marks each statement of the C with `at(line)`. */
+function markedLines({ node, fileText }: ModelFunction): number[] {
+  const marks = fileText.slice(node.start!, node.end!).matchAll(/\bat\((\d+)\)/g);
+  return [...marks].map(([, line]) => Number(line));
+}
+
 const linesOfFunctions = new WeakMap<ast.Node, number[]>();
 
-function coverageOf(
-  { name, file, line, node }: ModelFunction,
-  covered: Set<string>,
-): FunctionCoverage {
+function coverageOf(target: ModelFunction, covered: Set<string>): FunctionCoverage {
+  const { name, file, line, node, isTranslated } = target;
   let lines = linesOfFunctions.get(node);
-  if (!lines) linesOfFunctions.set(node, (lines = [...new Set(statementLines(node.body))]));
+  if (!lines) {
+    lines = [...new Set(isTranslated ? markedLines(target) : statementLines(node.body))];
+    linesOfFunctions.set(node, lines);
+  }
   return {
     function: name,
     file,

@@ -12,6 +12,11 @@ const model = import.meta.glob<string>(["../../../engine/model/**/*.ts", "!**/*.
   import: "default",
   eager: true,
 });
+const adapters = import.meta.glob<string>("../../../engine/c-source/adapters/*.[ch]", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
 const scenarios = import.meta.glob<string>(
   ["../../../scenarios/**/*.yaml", "!../../../scenarios/patches/**"],
   { query: "?raw", import: "default", eager: true },
@@ -29,6 +34,7 @@ serveEngine(
   },
   {
     model: below("engine/model/", model),
+    adapters: below("engine/c-source/", adapters),
     scenarios: below("scenarios/", scenarios),
     patches: below("scenarios/patches/", patches),
   },

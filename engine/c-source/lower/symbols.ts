@@ -1,0 +1,131 @@
+import type { Macro } from "../syntax/macros";
+import type { CFile, Item } from "../syntax/source-file";
+import { closing, type Token } from "../syntax/tokens";
+
+export type Symbol = Item | Macro | "ignored";
+
+/** Which layer each name belongs to. */
+export interface Layers {
+  adapters: CFile[];
+  /** The translated files and their headers. */
+  core: CFile[];
+  /** Whatever else was read, which counts only where the environment has no such name. */
+  others: CFile[];
+  /** `wholly` is false where a name only matches a pattern, and so yields to a definition. */
+  ignores(name: string, wholly: boolean): boolean;
+  translates(item: Item): boolean;
+  inEnvironment(name: string): boolean;
+}
+
+const WRITES = new Set("= += -= *= /= %= &= |= ^= <<= >>= ++ --".split(" "));
+
+function isWrittenAt(tokens: Token[], at: number): boolean {
+  let [before, after] = [at - 1, at + 1];
+  while (/^(\.|->)$/.test(tokens[before]?.text)) before -= 2;
+  for (;;) {
+    if (tokens[after]?.text === "[") after = closing(tokens, after) + 1;
+    else if (tokens[after]?.text === ".") after += 2;
+    else if (tokens[after]?.text === "->") return false;
+    else return WRITES.has(tokens[after]?.text) || /^(&|\+\+|--)$/.test(tokens[before]?.text);
+  }
+}
+
+/** One table of names for all files. The lab follows no `#include`. */
+export class Symbols {
+  private readonly files: Map<string, CFile>;
+  private readonly found = new Map<string, Symbol | undefined>();
+  private reachable: Set<Item> | undefined;
+
+  constructor(readonly layers: Layers) {
+    const { adapters, core, others } = layers;
+    this.files = new Map([...adapters, ...core, ...others].map((file) => [file.name, file]));
+  }
+
+  file(name: string): CFile | undefined {
+    return this.files.get(name);
+  }
+
+  /** What an adapter declares `static` is its own, and hides nothing of the tree. */
+  find(name: string, from: string, trusted: boolean): Symbol | undefined {
+    const key = `${name} ${trusted} ${from}`;
+    if (!this.found.has(key)) this.found.set(key, this.search(name, from, trusted));
+    return this.found.get(key);
+  }
+
+  private search(name: string, from: string, trusted: boolean): Symbol | undefined {
+    const { adapters, core, others } = this.layers;
+    for (const file of adapters) {
+      const symbol = file.definitions.get(name);
+      if (symbol && (trusted || symbol.kind === "macro" || !symbol.isStatic)) return symbol;
+    }
+    if (this.layers.ignores(name, true)) return "ignored";
+    const inCore = this.files.get(from)?.definitions.get(name) ?? visibleIn(core, name, trusted);
+    if (inCore) return inCore;
+    if (this.layers.ignores(name, false)) return "ignored";
+    return this.layers.inEnvironment(name) ? undefined : visibleIn(others, name, false);
+  }
+
+  /** As the tree has it, even where an adapter stands in for it. */
+  ofTree(name: string): Item | Macro | undefined {
+    const files = [...this.layers.core, ...this.layers.others];
+    for (const table of ["definitions", "announced"] as const)
+      for (const file of files) if (file[table].has(name)) return file[table].get(name);
+    return undefined;
+  }
+
+  treeFunctions(): Item[] {
+    const { core, others } = this.layers;
+    return [...core, ...others].flatMap(({ items }) =>
+      items.filter(({ kind }) => kind === "function"),
+    );
+  }
+
+  /** The translated layer, and the functions of the tree that it names. */
+  mayRun(item: Item): boolean {
+    if (!this.reachable) {
+      this.reachable = new Set(this.treeFunctions().filter((each) => this.layers.translates(each)));
+      for (const { tokens, file } of this.reachable) {
+        for (let at = 1; at < tokens.length; at++) {
+          const callee = tokens[at].text === "(" && this.find(tokens[at - 1].text, file, false);
+          if (
+            callee &&
+            callee !== "ignored" &&
+            callee.kind === "function" &&
+            !callee.tokens[0].trusted
+          )
+            this.reachable.add(callee);
+        }
+      }
+    }
+    return this.reachable.has(item);
+  }
+
+  /** The functions that store to a variable, or a field, of that name. */
+  writersOf(name: string, isField: boolean): Item[] {
+    const writes = ({ text }: Token, at: number, tokens: Token[]): boolean =>
+      text === name &&
+      /^(\.|->)$/.test(tokens[at - 1]?.text) === isField &&
+      isWrittenAt(tokens, at);
+    return this.treeFunctions().filter(({ tokens }) => tokens.some(writes));
+  }
+
+  /** Why a read would be a guess, if code that never runs here keeps it up to date. */
+  distrust(name: string, isField: boolean, onlyIn?: string): string | undefined {
+    const writer = this.writersOf(name, isField).find(
+      (item) => (onlyIn ?? item.file) === item.file && !this.mayRun(item),
+    );
+    return (
+      writer && `a read of ${name}, which ${writer.names[0]}() sets outside the translated code`
+    );
+  }
+}
+
+function visibleIn(files: CFile[], name: string, staticToo: boolean): Item | Macro | undefined {
+  for (const file of files) {
+    const symbol = file.definitions.get(name);
+    const isExported =
+      symbol && symbol.kind !== "macro" && symbol.kind !== "type" && !symbol.isStatic;
+    if (symbol && (isExported || staticToo || file.name.endsWith(".h"))) return symbol;
+  }
+  return undefined;
+}
