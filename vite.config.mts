@@ -1,6 +1,7 @@
 import vue from "@vitejs/plugin-vue";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
+import { digest } from "./build/digest.mts";
 import { noticesFor } from "./build/notices.mts";
 
 /** libpg-query fetches its WebAssembly by a name that Vite cannot see; give it the asset's URL. */
@@ -39,6 +40,11 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   plugins: [vue(), sqlParserAsset(), licenses(true)],
+  define: {
+    "import.meta.env.VITE_ENGINE_STAMP": JSON.stringify(
+      digest(import.meta.dirname, ["engine", "scenarios"]),
+    ),
+  },
   optimizeDeps: { exclude: ["libpg-query"] },
   server: { host: "127.0.0.1" },
   worker: { format: "es", plugins: (): Plugin[] => [sqlParserAsset(), licenses(false)] },

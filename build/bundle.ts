@@ -1,34 +1,18 @@
 // Usage: tsx build/bundle.ts [--force] [TARGET...]. Makes the targets whose sources have changed.
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
+import { digest } from "./digest.mts";
 import { dist, root } from "./paths";
 import { TARGETS } from "./targets";
 
 const SOURCES_OF_ALL = ["package.json", "package-lock.json", "tsconfig.json", "vite.config.mts"];
 
-function sourceFiles(folder: string): string[] {
-  return readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/\.(test|spec)\.ts$/.test(entry.name))
-    .map((entry) => join(entry.parentPath, entry.name));
-}
-
-function digest(folders: string[]): string {
-  const hash = createHash("sha1");
-  const files = [
-    ...SOURCES_OF_ALL.map((name) => join(root, name)),
-    ...["build", ...folders].flatMap(sourceFiles),
-  ];
-  for (const file of files.sort()) hash.update(file).update(readFileSync(file));
-  return hash.digest("hex");
-}
-
 async function make(name: string, force: boolean): Promise<void> {
   const target = TARGETS[name];
   if (!target) throw new Error(`no target "${name}": try ${Object.keys(TARGETS).join(", ")}`);
   const stamp = join(dist, ".stamps", name);
-  const current = digest(target.sources);
+  const current = digest(root, ["build", ...target.sources], SOURCES_OF_ALL);
   if (!force && existsSync(stamp) && readFileSync(stamp, "utf8") === current) return;
   console.error(`Building ${name}...`);
   mkdirSync(dirname(stamp), { recursive: true });

@@ -5,6 +5,9 @@ import { delimiter, join } from "node:path";
 import { Lab } from "../renderer/testing/lab";
 import { expect, test } from "./testing";
 
+/** A replay of the worked example can be over between two looks at the processes. This one lasts. */
+const LONG = `title: Long\nsteps:\n${"  - write_wal: 1\n  - CHECKPOINT\n".repeat(200)}`;
+
 test("the Replay button runs the worked example on real servers, and Stop leaves none", async ({
   desktop,
 }) => {
@@ -18,12 +21,13 @@ test("the Replay button runs the worked example on real servers, and Stop leaves
   chmodSync(scratch, 0o1777);
   Object.assign(desktop.env, { TMPDIR: scratch });
   const servers = () =>
-    execFileSync("ps", ["-eo", "args"], { encoding: "utf8" })
+    execFileSync("ps", ["-ewwo", "args"], { encoding: "utf8" })
       .split("\n")
       .filter((line) => line.includes(scratch) && line.includes("postgres"));
   const workspaces = () => readdirSync(scratch).filter((name) => name.startsWith("slotlab"));
 
-  const lab = new Lab(await desktop.launch());
+  const lab = new Lab(await desktop.launch(desktop.put("long.yaml", LONG)));
+  await expect(lab.activeTab).toHaveText("long.yaml");
   await lab.button("Replay").click();
   await desktop.choose(bin);
   await lab.dialog.getByRole("button", { name: /bin directory/ }).click();
@@ -40,6 +44,9 @@ test("the Replay button runs the worked example on real servers, and Stop leaves
   await expect(lab.dialog).toContainText("Stopped.");
   await expect.poll(() => [...servers(), ...workspaces()]).toEqual([]);
 
+  await lab.dialog.getByRole("button", { name: "Close" }).click();
+  await lab.openFromLibrary("stale-minimum");
+  await lab.button("Replay").click();
   await replay.click();
   await expect(lab.dialog).toContainText(/agree on all \d+ observations/, { timeout: 200_000 });
   await expect(lab.dialog).toContainText("wal_removed");

@@ -162,6 +162,8 @@ export interface OpenedPatch {
 export interface MakePatchParams extends BuildInput {
   /** Edited or new files of that build's source. Files left out are unchanged. */
   files: SourceFile[];
+  /** What was edited, where that is an older text than the build's. Nothing is compiled then. */
+  originals?: SourceFile[];
   title?: string;
   about?: string;
   evidence?: Evidence;

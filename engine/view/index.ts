@@ -13,10 +13,16 @@ export { describeLockOrder, drawLockOrder, lockNamer } from "./locks/order";
 export { describeLocks } from "./locks/state";
 export { lockGraphSvg, rulerSvg, storySvg, timelineSvg } from "./pictures";
 export { nextWriterOf, writerOf } from "./provenance";
-export { changedLineSummary, describeChangedLines, qualifiersOf } from "./qualifiers";
+export {
+  changedLineSummary,
+  describeAlteredChecks,
+  describeChangedLines,
+  qualifiersOf,
+} from "./qualifiers";
 export { compareVerdicts, type VerdictChange } from "../analysis/compare/verdicts";
 export { drawRulers } from "./ruler";
 export { lockSpans, waitSpans } from "../analysis/trace/spans";
+export { hasStory } from "../analysis/story/story";
 export { drawStory, type StoryDrawing } from "./story";
 export * from "./timeline/header";
 export { paintsOf } from "./timeline/lanes";

@@ -10,7 +10,7 @@ export class Lab {
   }
 
   get source() {
-    return this.page.getByRole("region", { name: "Model source" });
+    return this.page.getByRole("region", { name: "Source", exact: true });
   }
 
   get results() {
@@ -19,6 +19,31 @@ export class Lab {
 
   get problems() {
     return this.page.getByRole("list", { name: "Problems" });
+  }
+
+  get outdated() {
+    return this.page.getByTestId("outdated");
+  }
+
+  get chips() {
+    return this.page.getByRole("group", { name: "Builds to compare" }).locator(".name");
+  }
+
+  get story() {
+    return this.results.getByRole("group", { name: "Story" });
+  }
+
+  get timeline() {
+    return this.results.getByRole("listbox", { name: "Timeline" });
+  }
+
+  get stepNumber() {
+    return this.results.getByLabel("Step number");
+  }
+
+  /** The diff beside a review. */
+  get patch() {
+    return this.page.getByRole("region", { name: "The patch" });
   }
 
   get dialog() {
@@ -63,9 +88,10 @@ export class Lab {
     return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
   }
 
-  async export(format: string) {
+  async export(format: string, view?: string) {
     await this.page.keyboard.press("ControlOrMeta+E");
     await this.dialog.getByRole("tab", { name: format }).click();
+    if (view) await this.dialog.getByLabel("View", { exact: true }).selectOption(view);
     const file = await this.download(() => this.button("Save…").click());
     await expect(this.dialog).toBeHidden();
     return file;
@@ -116,10 +142,18 @@ export class Lab {
     await this.page.keyboard.press("Escape");
   }
 
+  async showTimeline() {
+    await this.results.getByRole("tab", { name: "Timeline" }).click();
+  }
+
+  /** It may also have ended by itself. */
+  async stop() {
+    await this.page.keyboard.press("Shift+F5");
+    await expect(this.results).toHaveAttribute("aria-busy", "false");
+  }
+
   get selectedStep() {
-    return this.results
-      .getByRole("listbox", { name: "Timeline" })
-      .getByRole("option", { selected: true });
+    return this.timeline.getByRole("option", { selected: true });
   }
 
   get verdicts() {
@@ -135,7 +169,9 @@ export class Lab {
           Object.fromEntries(
             cards.map((card) => [
               card.ariaLabel.replace("Verdict for ", ""),
-              /violated|holds|incomplete/.exec(card.querySelector(".badge").textContent)?.[0],
+              /violated|holds|incomplete/.exec(
+                card.querySelector(".verdict-badge").textContent,
+              )?.[0],
             ]),
           ),
         );

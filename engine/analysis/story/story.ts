@@ -32,9 +32,13 @@ export function processKey({ trace }: TracedRun, process: number): string {
   return `${trace.processes[process].node}/${trace.processes[process].name}`;
 }
 
+export function hasStory(run: TracedRun): boolean {
+  return harmBeats(run).length > 0;
+}
+
 /** The cause of a violation, and what the same schedule does on other builds. Null if none fails. */
 export function tellStory(runs: TracedRun[]): Story | null {
-  const lead = runs.findIndex((run) => harmBeats(run).length > 0);
+  const lead = runs.findIndex(hasStory);
   if (lead < 0) return null;
   const beats = harmBeats(runs[lead]);
   const threads = runs.map((run, n): Thread => {

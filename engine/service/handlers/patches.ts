@@ -29,11 +29,17 @@ export const openPatch: Handler<"openPatch"> = {
 export const makePatch: Handler<"makePatch"> = {
   params: buildInput.extend({
     files: z.array(sourceFile),
+    originals: z.array(sourceFile).optional(),
     title: z.string().optional(),
     about: z.string().optional(),
     evidence: z.enum(EVIDENCE).optional(),
   }),
-  handle({ build, patchFiles, files, ...description }, { assets }) {
+  handle({ build, patchFiles, files, originals, ...description }, { assets }) {
+    if (originals)
+      return {
+        ...writePatch({ name: build, files: originals }, files, description),
+        diagnostics: [],
+      };
     const base = resolveBuild(build, assets, { patchFiles });
     return { ...writePatch(base, files, description), diagnostics: checkEdits(base, files) };
   },

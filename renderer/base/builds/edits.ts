@@ -5,9 +5,11 @@ import type { PatchDocument } from "../documents/document";
 
 export type Edits = PatchDocument["edits"];
 
+export function textIn(files: SourceFile[], file: string): string {
+  return files.find(({ name }) => name === file)?.text ?? "";
+}
+
 export function editsBetween(base: SourceFile[], patched: SourceFile[]): Edits {
-  const textIn = (files: SourceFile[], file: string): string =>
-    files.find(({ name }) => name === file)?.text ?? "";
   const entries = [...new Set([...base, ...patched].map(({ name }) => name))].map(
     (file) => [file, { original: textIn(base, file), text: textIn(patched, file) }] as const,
   );
@@ -17,7 +19,7 @@ export function editsBetween(base: SourceFile[], patched: SourceFile[]): Edits {
 /** Carries edits over to another base. A conflict is marked in the text, as git marks it. */
 export function rebase(edits: Edits, base: SourceFile[]): Edits {
   const entries = Object.entries(edits).map(([file, edit]) => {
-    const original = base.find(({ name }) => name === file)?.text ?? "";
+    const original = textIn(base, file);
     if (original === edit.original) return [file, edit] as const;
     const [mine, before, theirs] = [edit.text, edit.original, original].map((text) =>
       text.split("\n"),

@@ -6,7 +6,7 @@ import type { PatchDocument } from "../documents/document";
 import { useDocuments } from "../documents/documents";
 import { engines } from "../engines/engines";
 import { loadSource } from "./sources";
-import { editsBetween, rebase } from "./edits";
+import { editsBetween, rebase, textIn, type Edits } from "./edits";
 import { ownPatches } from "./own-patches";
 import { patchesFor } from "./patches-for";
 
@@ -40,13 +40,41 @@ export const usePatches = defineStore("patches", () => {
     );
   }
 
+  /**
+   * Edits of an older model, or of another base, move as a stored patch does: declaration by
+   * declaration, and migrated. Null if they do not parse or do not apply.
+   */
+  async function carriedOver(document: PatchDocument, base: SourceFile[]): Promise<Edits | null> {
+    const originals = Object.entries(document.edits).map(([name, { original }]) => ({
+      name,
+      text: original,
+    }));
+    if (originals.every(({ name, text }) => text === textIn(base, name))) return null;
+    const request = requestOf(document);
+    try {
+      const { text } = await engines.model.request("makePatch", { ...request, originals });
+      const file = { name: document.name, text };
+      const { files } = await engines.model.request("openPatch", {
+        file,
+        patchFiles: request.patchFiles,
+      });
+      return editsBetween(base, files);
+    } catch (error) {
+      if (error instanceof InputError) return null;
+      throw error;
+    }
+  }
+
   async function load(document: PatchDocument): Promise<void> {
     if (document.base === null) await readText(document);
     const { base } = document;
     if (base === null) return;
     const source = await loadSource(base, ownPatches(document));
     if (document.base !== base || bases.get(document.id) === source) return;
-    document.edits = rebase(document.edits, source.files);
+    const asked = JSON.stringify(document.edits);
+    const carried = await carriedOver(document, source.files);
+    if (document.base !== base || JSON.stringify(document.edits) !== asked) return load(document);
+    document.edits = carried ?? rebase(document.edits, source.files);
     bases.set(document.id, source);
   }
 
@@ -58,7 +86,7 @@ export const usePatches = defineStore("patches", () => {
   }
 
   function edit(document: PatchDocument, file: string, text: string): void {
-    const original = bases.get(document.id)?.files.find(({ name }) => name === file)?.text ?? "";
+    const original = textIn(bases.get(document.id)?.files ?? [], file);
     if (text === original) delete document.edits[file];
     else document.edits[file] = { original, text };
     document.edited = document.savedText !== "" || Object.keys(document.edits).length > 0;

@@ -65,6 +65,8 @@ const derived = common.extend({
   origin: z.array(z.string()).default(() => []),
   embeddedPatches: z.array(sourceFile).default(() => []),
   tree: z.string().nullable().default(null),
+  /** The stamp of the engine that made them. */
+  engine: z.string().default(""),
   /** What was run, where the lab had to rewrite `text` for it. */
   rewritten: z.string().nullable().default(null),
 });

@@ -10,6 +10,9 @@ import { useDiagnoses } from "./diagnoses";
 import { patchInputs } from "./patch-inputs";
 import { differences, type Inputs } from "./task";
 
+/** Changes with the engine, its model and its library. */
+const ENGINE_STAMP: string = import.meta.env.VITE_ENGINE_STAMP;
+
 function originOf({ origin }: { origin: string[] }): LabDocument | undefined {
   const { all } = useDocuments();
   return (
@@ -80,7 +83,7 @@ export function keepInputs(
   document: DerivedDocument,
   { scenario, scenarios, builds, patchFiles, tree }: Inputs,
 ): void {
-  Object.assign(document, scenario, { embeddedPatches: patchFiles, tree });
+  Object.assign(document, scenario, { embeddedPatches: patchFiles, tree, engine: ENGINE_STAMP });
   if (document.kind !== "review") return;
   document.builds = builds;
   document.scenarios.forEach((own, index) => Object.assign(own, scenarios?.[index]));
@@ -117,5 +120,8 @@ export function changesSince(document: LabDocument, then: Inputs): string[] {
   const unwritten = usedPatchTabs(then.builds)
     .filter((tab) => patches.checks.has(tab.id) && !patches.isCurrent(tab))
     .map((tab) => `the patch ${patchName(tab)}`);
-  return [...new Set([...differences(then, now), ...unwritten])];
+  // Only a survey's results outlive the program that made them.
+  const upgrade =
+    "result" in document && document.engine !== ENGINE_STAMP ? ["slotlab itself"] : [];
+  return [...new Set([...differences(then, now), ...unwritten, ...upgrade])];
 }

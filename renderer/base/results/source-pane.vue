@@ -48,7 +48,7 @@ const decorations = computed(() => [
 </script>
 
 <template>
-  <section class="pane fill" aria-label="Model source" data-pane>
+  <section class="pane fill" aria-label="Source" data-pane>
     <div class="head">
       <code class="truncate name">{{ enclosing?.name ?? location.file }}</code>
       <span class="truncate muted fill" :title="`${location.file}:${location.line} in ${build}`">
@@ -81,7 +81,7 @@ const decorations = computed(() => [
       :key="languageOf(file.name)"
       :text="file.text"
       :language="languageOf(file.name)"
-      label="Model source text"
+      label="Source text"
       :line="location.line"
       :decorations="decorations"
     />

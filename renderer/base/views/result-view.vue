@@ -1,9 +1,10 @@
 <script setup lang="ts">
+import { useEventListener } from "@vueuse/core";
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
 import { computed, nextTick, shallowRef, useTemplateRef, watch, watchEffect } from "vue";
 import type { RunResult, SourceRange } from "../../../engine/client";
-import { findDifferences, frameOf } from "../../../engine/view";
-import type { ViewCommandId } from "./shared/commands";
+import { findDifferences, frameOf, hasStory } from "../../../engine/view";
+import { commandForKey, type ViewCommandId } from "./shared/commands";
 import CostTable from "./compare/cost-table.vue";
 import ScheduleTable from "./compare/schedule-table.vue";
 import { useShownColumns } from "./compare/use-shown-columns";
@@ -12,6 +13,7 @@ import FailureList from "./search/failure-list.vue";
 import LockOrderPage from "./search/lock-order-page.vue";
 import { useWidth } from "./shared/use-width";
 import "./shared/views.css";
+import StoryPage from "./story/story-page.vue";
 import TimelinePage from "./timeline/timeline-page.vue";
 import VerdictCard from "./verdict/verdict-card.vue";
 import VerdictDetails from "./verdict/verdict-details.vue";
@@ -55,7 +57,8 @@ const slots = defineSlots<{
   explore?(): unknown;
 }>();
 
-const page = useTemplateRef<InstanceType<typeof TimelinePage>>("page");
+const timeline = useTemplateRef<InstanceType<typeof TimelinePage>[]>("timeline");
+const cards = useTemplateRef<HTMLElement>("cards");
 const memory = props.memory?.results === props.results ? props.memory : undefined;
 const chosenTab = shallowRef(props.memory?.tab ?? null);
 const ownSchedules = shallowRef(memory?.ownSchedules ?? false);
@@ -66,7 +69,7 @@ const replays = computed(
       : null) ?? null,
 );
 const allRuns = computed(() => (ownSchedules.value ? null : replays.value) ?? props.results);
-const { columns, show } = useShownColumns(() => props.results, useWidth(useTemplateRef("cards")));
+const { columns, show } = useShownColumns(() => props.results, useWidth(cards));
 const runs = computed(() => columns.value.map((column) => allRuns.value[column]));
 /** A search's trace is its counterexample, which has nothing to do with another search's trace. */
 function followOneSchedule(some: RunResult[]): boolean {
@@ -89,12 +92,15 @@ const state = provideViewState(
     openSource: (location) => emit("openSource", location),
     openScenario: (range) => emit("openScenario", range),
     showTimeline: () => (tab.value = "Timeline"),
+    toggleStory,
     showLockOrder: () => (tab.value = "Lock order"),
   },
 );
 
+const isTold = computed(() => !props.followEnd && runs.value.some(hasStory));
 const tabs = computed(() =>
   [
+    isTold.value && "Story",
     "Timeline",
     detailsTab.value,
     props.results.length > 1 && slots["source-diff"] && "Source diff",
@@ -113,6 +119,26 @@ const idOf = (title: string): string => title.replaceAll(" ", "-");
 const tabId = computed({
   get: () => idOf(tab.value),
   set: (id) => (tab.value = id.replaceAll("-", " ")),
+});
+
+const showsSteps = computed(() => ["Story", "Timeline"].includes(tab.value));
+
+function toggleStory(): void {
+  tab.value = tab.value === "Timeline" && isTold.value ? "Story" : "Timeline";
+  // The timeline is laid out once it has been measured, which takes a frame.
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() =>
+      cards.value?.parentElement?.querySelector<HTMLElement>("[data-first-focus]")?.focus(),
+    ),
+  );
+}
+
+// A result opens without taking the focus, so its one key works from wherever nothing is typed.
+useEventListener("keydown", (event) => {
+  const isTyped = (event.target as Element).closest(
+    "input, textarea, select, .monaco-editor, [role=tree], .popup, [role=dialog]",
+  );
+  if (commandForKey(event) === "story" && !isTyped && !event.defaultPrevented) toggleStory();
 });
 
 /** The selection that the view made by itself. */
@@ -162,6 +188,7 @@ watchEffect(() =>
     results: props.results,
     runs: allRuns.value,
     tab: chosenTab.value,
+    showsStory: tab.value === "Story",
     ownSchedules: ownSchedules.value,
     build: runs.value[state.settled.value?.column ?? 0].build,
     steps: Object.fromEntries(
@@ -200,7 +227,9 @@ function showViolation(column: number): void {
   const shown = allRuns.value[column].violations.find(
     ({ invariant }) => invariant === own.invariant,
   );
-  if (shown?.step != null) state.jumpTo(show(column), shown.step);
+  if (shown?.step != null && tab.value === "Story")
+    state.select(show(column), shown.step, "center");
+  else if (shown?.step != null) state.jumpTo(show(column), shown.step);
   else if (own.step !== null) showOwnStep(column, own.step);
   else tab.value = detailsTab.value;
 }
@@ -226,9 +255,10 @@ const pickable = computed(() => {
 
 defineExpose({
   async run(id: ViewCommandId): Promise<void> {
+    if (id === "story") return toggleStory();
     state.showTimeline();
     await nextTick();
-    page.value?.run(id);
+    timeline.value?.[0]?.run(id);
   },
 });
 </script>
@@ -241,7 +271,7 @@ defineExpose({
         :key="column"
         :result="result"
         :outdated="stale"
-        :aside="tab === 'Timeline' && !columns.includes(column)"
+        :aside="showsSteps && !columns.includes(column)"
         @show="show(column)"
         @details="tab = detailsTab"
         @violation="showViolation(column)"
@@ -249,9 +279,14 @@ defineExpose({
     </div>
     <div class="tab-bar">
       <TabsList class="tab-list" aria-label="Views of the result">
-        <TabsTrigger v-for="title in tabs" :key="title" class="tab" :value="idOf(title)">{{
-          title
-        }}</TabsTrigger>
+        <TabsTrigger v-for="title in tabs" :key="title" class="tab" :value="idOf(title)"
+          >{{ title
+          }}<kbd
+            v-if="isTold && title === (tab === 'Timeline' ? 'Story' : 'Timeline')"
+            aria-hidden="true"
+            >T</kbd
+          ></TabsTrigger
+        >
       </TabsList>
       <select
         v-if="pickable.length > 1"
@@ -264,7 +299,7 @@ defineExpose({
         </option>
       </select>
       <select
-        v-if="replays && tab === 'Timeline'"
+        v-if="replays && showsSteps"
         v-model="ownSchedules"
         class="field"
         aria-label="Schedule shown"
@@ -281,7 +316,8 @@ defineExpose({
       :value="idOf(title)"
       tabindex="-1"
     >
-      <TimelinePage v-if="title === 'Timeline'" ref="page" />
+      <StoryPage v-if="title === 'Story'" />
+      <TimelinePage v-else-if="title === 'Timeline'" ref="timeline" />
       <slot
         v-else-if="title === 'Source diff'"
         name="source-diff"
@@ -373,6 +409,15 @@ defineExpose({
   height: 22px;
   margin-right: var(--space-1);
   font-size: var(--text-xs);
+}
+
+kbd {
+  margin-left: 6px;
+  padding: 0 4px;
+  border: 1px solid var(--border-strong);
+  border-radius: var(--radius);
+  font-size: 10px;
+  line-height: 13px;
 }
 
 .content {

@@ -11,6 +11,7 @@ import {
   type SvgView,
 } from "../../../engine/client";
 import { useDocuments } from "../../base/documents/documents";
+import { describeGap } from "../../base/results/describe-gap";
 import { useOutcomes } from "../../base/results/outcomes";
 import { useSelection } from "../../base/results/selection";
 import { outdatedBy } from "../../base/results/start";
@@ -35,7 +36,7 @@ const shown = useSelection().views.get(document.id);
 const formats = review ? REVIEW_FORMATS : FORMATS;
 
 const format = ref<ExportFormat>("mail");
-const view = ref<SvgView>("timeline");
+const view = ref<SvgView>(shown?.showsStory ? "story" : "timeline");
 /** Empty for all builds. */
 const chosenBuild = ref("");
 const copied = refAutoReset(false, 1500);
@@ -61,10 +62,22 @@ function write(skip: AbortSignal): Promise<ExportedFile> {
   const runs = (asShown ? shown.runs : results).filter((run) =>
     ["", run.build].includes(build.value),
   );
+  const missing = (build.value ? [] : outcome!.gaps)
+    .filter((gap) => results.every((result) => result.build !== gap.build))
+    .map((gap) => ({ build: gap.build, reason: describeGap(gap) }));
   const step = showsOneStep.value ? shown?.steps[build.value] : undefined;
   return engines.live.request(
     "export",
-    { scenario, patchFiles, format: format.value, results: runs, asShown, view: view.value, step },
+    {
+      scenario,
+      patchFiles,
+      format: format.value,
+      results: runs,
+      missing,
+      asShown,
+      view: view.value,
+      step,
+    },
     { skip },
   );
 }

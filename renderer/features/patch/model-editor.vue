@@ -109,7 +109,7 @@ function applyFix({ range, replacement }: QuickFix): void {
 </script>
 
 <template>
-  <section class="pane fill" aria-label="Model source" data-pane>
+  <section class="pane fill" aria-label="Source" data-pane>
     <div class="toolbar head">
       <button class="button quiet mono file" title="Choose a file" @click="pickFile(document)">
         <span class="truncate">{{ file }}</span>
@@ -135,7 +135,7 @@ function applyFix({ range, replacement }: QuickFix): void {
     <CodeEditor
       v-show="!showsDiff"
       :model="model"
-      label="Model source text"
+      label="Source text"
       :options="{ wordBasedSuggestions: 'off', acceptSuggestionOnEnter: 'smart', wordWrap: 'on' }"
       @ready="editor = $event"
     />

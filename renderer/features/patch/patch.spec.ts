@@ -62,9 +62,16 @@ test("a build's source gets an invariant, which survives a reload", async ({ lab
   await expect(lab.button("JudgeStores")).toBeVisible();
   await expect(lab.activeTab).toHaveAccessibleName("my-patch, unsaved");
 
+  await test.step("a new name is kept by a click elsewhere", async () => {
+    await page.getByTitle("The patch's name").click();
+    await page.getByLabel("Name", { exact: true }).fill("counted");
+    await lab.source.locator(".view-lines").first().click();
+    await expect(lab.activeTab).toHaveAccessibleName("counted, unsaved");
+  });
+
   await page.reload();
   await expect(lab.button("JudgeStores")).toBeVisible();
   await lab.button("Run").click();
-  await lab.expectVerdicts({ master: "violated", "master+my-patch": "violated" });
+  await lab.expectVerdicts({ master: "violated", "master+counted": "violated" });
   await expect(lab.verdicts.last()).toContainText("few-stores");
 });

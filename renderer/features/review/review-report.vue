@@ -8,6 +8,7 @@ import type {
 } from "../../../engine/client";
 import { counted } from "../../../engine/view";
 import "../../base/views/shared/views.css";
+import AlteredChecks from "../../base/views/verdict/altered-checks.vue";
 import FindingCard from "./finding-card.vue";
 
 const HEADINGS = { introduced: "Introduced", fixed: "Fixed", open: "Open", unchanged: "Unchanged" };
@@ -44,6 +45,11 @@ const locks = computed(() => [
         }}
       </h2>
       <p class="summary" data-testid="review-summary">{{ review.summary }}</p>
+      <AlteredChecks
+        v-for="build in [review.base, review.patched]"
+        :key="build.name"
+        :build="build"
+      />
       <p class="tally">
         <span
           v-for="(heading, kind) in HEADINGS"

@@ -103,7 +103,7 @@ function openScenario(range: SourceRange): void {
     <template #first>
       <SplitPanes
         name="source"
-        label="Resize the model source"
+        label="Resize the source"
         direction="vertical"
         :size="68"
         :only="preferences.sourcePane && source && outcome ? null : 'first'"

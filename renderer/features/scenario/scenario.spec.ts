@@ -1,3 +1,4 @@
+import { scenarioTitled, typeAtEnd } from "../../base/host/testing";
 import { expect, expectAccessible, test } from "../../testing/fixtures";
 
 test("a scenario is written with help, and runs as it is typed", async ({ lab, page }) => {
@@ -39,8 +40,9 @@ test("a race is explored, and its counterexample opens as a script", async ({ la
   await lab.button("Find a failing schedule").click();
   await lab.expectVerdicts(verdicts);
   await expect(lab.scenario).toContainText(/→\sok/);
-  await lab.results.getByLabel("Step number").fill("10");
-  await lab.results.getByLabel("Step number").press("Enter");
+  await lab.showTimeline();
+  await lab.stepNumber.fill("10");
+  await lab.stepNumber.press("Enter");
   await expect(lab.scenario.locator(".selected-line").first()).toBeAttached();
   await lab.results.getByRole("tab", { name: "Comparison" }).click();
   await lab.results
@@ -56,4 +58,55 @@ test("a script is explored as a race", async ({ lab }) => {
   await lab.button("Explore").click();
   await expect(lab.activeTab).toHaveText("reserve-vs-invalidation-as-race.yaml");
   await expect(lab.verdicts.filter({ hasText: "violated" }).first()).toContainText("states");
+});
+
+test("what is pasted from a mail or a diff is mended, and the lines around it stay", async ({
+  lab,
+}) => {
+  await lab.start();
+  await lab.open("a.yaml", scenarioTitled("Mine"));
+  await expect(lab.activeTab).toHaveText("a.yaml");
+  for (const mark of ["> ", "+"]) {
+    await lab.setScenario(`title: Mine\n# Keep ${mark}me.\n${mark}steps:\n${mark}  - CHECKPOINT\n`);
+    await lab.problems.getByRole("button", { name: /^Remove the/ }).click();
+    await expect(lab.scenario.locator(".view-line")).toHaveText([
+      /title:\sMine/,
+      /Keep/,
+      /^steps:/,
+      /^\s+-\sCHECKPOINT/,
+      "",
+    ]);
+    await expect(lab.problems).toBeHidden();
+  }
+});
+
+test("a wide result is brief in the line and whole on hover, and Enter after a word starts a line", async ({
+  lab,
+  page,
+}) => {
+  await lab.start();
+  const create = "SELECT pg_create_physical_replication_slot('s', true)";
+  await lab.open(
+    "a.yaml",
+    `title: Wide\nsteps:\n  - ${create}\n  - SELECT * FROM pg_replication_slots\n`,
+  );
+  await expect(lab.scenario).toContainText(/→\ss\s\|\s0\/\w+\s\|\sreserved/);
+  await lab.scenario.locator(".step-result").last().hover();
+  const table = page.getByRole("tooltip").filter({ hasText: "wal_status" });
+  const bars = (await table.innerText())
+    .split("\n")
+    .map((line) => line.indexOf("|"))
+    .filter((at) => at > 0);
+  expect(bars.length).toBeGreaterThan(15);
+  expect(new Set(bars).size).toBe(1);
+
+  await typeAtEnd(page, "  - hold: ");
+  await page.keyboard.type("checkpointer");
+  await page.keyboard.press("Control+Space");
+  await expect(page.getByRole("option", { name: /^checkpointer/ })).toBeVisible();
+  await page.keyboard.press("Enter");
+  await page.keyboard.insertText("# below");
+  await expect(lab.scenario.locator(".view-line", { hasText: "below" })).toHaveText(
+    /^\s*#\sbelow$/,
+  );
 });

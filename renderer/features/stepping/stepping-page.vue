@@ -138,7 +138,7 @@ useEventListener("keydown", (event) => {
     <template #first>
       <SplitPanes
         name="stepping-source"
-        label="Resize the model source"
+        label="Resize the source"
         direction="vertical"
         :size="64"
         :only="preferences.sourcePane && source ? null : 'first'"

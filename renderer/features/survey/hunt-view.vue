@@ -2,6 +2,7 @@
 import { computed } from "vue";
 import type { HuntProgress, HuntResult } from "../../../engine/client";
 import { counted } from "../../../engine/view";
+import AlteredChecks from "../../base/views/verdict/altered-checks.vue";
 import FailureItem from "../../base/views/search/failure-item.vue";
 import "../../base/views/shared/views.css";
 
@@ -46,6 +47,7 @@ const figures = computed(() => {
       </h3>
       <p class="muted">{{ figures }}</p>
     </header>
+    <AlteredChecks v-if="result" :build="result.buildInfo" />
     <p v-if="result">{{ result.scope.join(" ") }}</p>
     <p v-else-if="progress && stopped">
       It had come to race {{ progress.index }} of {{ progress.ofSize }} of size {{ progress.size }}.

@@ -101,6 +101,7 @@ function effectOf({ effect }: MatrixTurn): string {
               <span v-if="cell.verdict === 'holds' && cell.unexercised > 0" class="caveat">
                 {{ counted(cell.unexercised, "patched line") }} never ran
               </span>
+              <span v-for="text in cell.qualifiers" :key="text" class="caveat">{{ text }}</span>
               <span v-if="turn" class="turn" :title="`Compared with ${turn.from}`">
                 {{ effectOf(turn) }} here{{
                   turn.changes.length > 1 ? " by some of" : turn.changes.length > 0 ? " by" : ""

@@ -66,7 +66,7 @@ export function viewCommands(): Command[] {
     },
     {
       id: "view.source",
-      label: "Model Source",
+      label: "Source of the Step",
       group: "panes",
       shortcut: "CmdOrCtrl+J",
       ...toggle("sourcePane"),

@@ -148,9 +148,12 @@ function isSearching({ id }: LabDocument): boolean {
   white-space: nowrap;
 }
 
+.preview .label {
+  font-style: italic;
+}
+
 .preview .label > :deep(:last-child) {
   padding-right: 2px;
-  font-style: italic;
 }
 
 .close {

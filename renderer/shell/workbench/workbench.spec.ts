@@ -9,11 +9,13 @@ test("it opens on a result, fits 1280x720, and is accessible in both themes", as
 }) => {
   await lab.start(null);
   await lab.expectVerdicts(WORKED_EXAMPLE);
-  await expect(lab.source).toContainText("InvalidatePossiblyObsoleteSlot");
-  await expect(lab.scenario.locator(".selected-line").first()).toBeAttached();
-  await expect(lab.scenario.locator(".view-line", { hasText: /sql:\sCHECKPOINT/ })).toContainText(
-    "→",
-  );
+  const title = lab.results.getByRole("heading", { name: "A stale minimum LSN costs" });
+  await expect(title).toBeInViewport({ ratio: 1 });
+  await expect(lab.story).toContainText("invalidation-justified");
+  await expect(lab.scenario.locator(".about-prose")).toContainText(/^[^\n]{150}/, {
+    useInnerText: true,
+  });
+
   for (const part of [lab.button("Export"), lab.verdicts.last(), lab.source])
     await expect(part).toBeInViewport({ ratio: 0.99 });
   await expect(
@@ -24,13 +26,23 @@ test("it opens on a result, fits 1280x720, and is accessible in both themes", as
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await expectAccessible(page);
 
+  await test.step("the timeline is one key away, and a step shows in the scenario", async () => {
+    await page.keyboard.press("t");
+    await expect(lab.timeline).toBeFocused();
+    await page.keyboard.press("v");
+    await expect(lab.scenario.locator(".selected-line").first()).toBeAttached();
+    await expect(lab.scenario.locator(".view-line", { hasText: /sql:\sCHECKPOINT/ })).toContainText(
+      "→",
+    );
+  });
+
   await test.step("a third build takes turns with the second, until there is room", async () => {
     const cells = (build: string) => lab.results.locator(`[data-build="${build}"]`);
     await lab.button("Add a build").click();
     await lab.pick("17.10");
     await lab.expectVerdicts({ ...WORKED_EXAMPLE, "17.10": "holds" });
     await expect(cells("17.10")).toHaveCount(0);
-    await lab.button("Show its timeline").click();
+    await lab.button("Show its steps").click();
     await expect(cells("17.10").last()).toBeAttached();
     await expect(cells("master+min-lsn-under-lock")).toHaveCount(0);
     await lab.button("Maximise Results").click();
@@ -53,6 +65,9 @@ test("the keyboard reaches the library, the tabs and the panes, which are rememb
   await lab.start(null);
   await page.keyboard.press("ControlOrMeta+Shift+F");
   await expect(page.getByRole("searchbox")).toBeFocused();
+  await page.keyboard.type("stale minimum");
+  await expect(page.locator("[role=treeitem][data-name]").first()).toContainText(/stale minimum/i);
+  await page.keyboard.press("ControlOrMeta+A");
   await page.keyboard.type("checkpoint-cannot-save");
   await page.keyboard.press("Enter");
   await expect(lab.tabs).toHaveText(["checkpoint-cannot-save"]);
@@ -112,6 +127,7 @@ test("a search leaves the editor free, and Stop says how far it came", async ({ 
     await expect(page.getByTestId("progress")).toContainText("breaks");
     await lab.button("Stop").click();
     await lab.expectVerdicts({ "18.0": "violated" });
+    await lab.showTimeline();
     await expect(lab.selectedStep).toHaveClass(/violated/);
   });
 });

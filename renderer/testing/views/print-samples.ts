@@ -4,7 +4,23 @@ import { longScenario, resultsOf } from "./results";
 
 const HOSTILE = '</title><img src=x onerror="document.title=1">';
 
+/** The longest story of each of the five threads. */
+const THREADS = [
+  "stale-minimum",
+  "advance-during-checkpoint",
+  "synced-invalidation-save-fails",
+  "v35-lookup-under-spinlock",
+  "rows-vanish-after-promotion",
+];
+
 async function samples() {
+  const library = await engine.request("library", {});
+  const ofLibrary = (wanted: string, builds = 2) => {
+    const { file, compare } = library.find(({ name }) => name === wanted);
+    return resultsOf("run", file.text, compare.slice(0, builds));
+  };
+  const threads = [];
+  for (const name of THREADS) threads.push((await ofLibrary(name)).results);
   const text = SCRIPT.replace("A stale minimum", JSON.stringify(HOSTILE));
   const script = await resultsOf("run", text, ["master", "master+min-lsn-under-lock"]);
   const cluster = assets.scenarios.find(({ name }) => name.includes("invalidators-startup-first"));
@@ -15,6 +31,8 @@ async function samples() {
     script,
     race: await resultsOf("explore", RACE, ["master~reserve-wal-lock", "master"]),
     cluster: await resultsOf("run", cluster.text, ["master+persist-invalidation"]),
+    threads,
+    crash: await ofLibrary("advance-during-checkpoint", 1),
     long: await resultsOf("run", longScenario(30), ["master"]),
     html: (await engine.request("export", { scenario, ...script, format: "html" })).text,
   };

@@ -27,10 +27,124 @@ const timeline = (page: Page) => page.getByRole("listbox", { name: "Timeline" })
 const selected = (page: Page) => timeline(page).getByRole("option", { selected: true });
 const panel = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
 const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
+async function showTimeline(page: Page, props: object) {
+  await show(page, server.url, props);
+  await tab(page, "Timeline").click();
+}
 const scrubber = (page: Page) => page.getByRole("slider", { name: "Scrub through the steps" });
 
-test("it opens on the violation, and one selection drives every panel", async ({ page }) => {
+test("it opens on the story, whose steps are selected by a click and by keys", async ({ page }) => {
   await show(page, server.url, script);
+  const story = panel(page, "Story");
+  await story.getByText("reads s.in_use = false").first().click();
+  const first = await lastEmitted(page, "Select");
+  expect(first.frame.function).toBe("ReplicationSlotsComputeRequiredLSN");
+  await story.press("ArrowDown");
+  expect((await lastEmitted(page, "Select")).step).toBeGreaterThan(first.step);
+  await story.press("ArrowUp");
+  await story.press("t");
+  await expect(selected(page)).toHaveAttribute("data-step", String(first.step + 1));
+  await timeline(page).press("t");
+  await expect(story).toBeFocused();
+});
+
+test("each story of the five threads fits its pane in a window of 1440x900, with no text cut", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 730, height: 770 });
+  expect(samples.threads.length).toBeGreaterThan(4);
+  for (const results of samples.threads) {
+    await show(page, server.url, { results });
+    await expect(panel(page, "Story").getByRole("img")).toBeInViewport({ ratio: 1 });
+    expect(
+      await panel(page, "Story")
+        .locator("svg text")
+        .evaluateAll((texts) =>
+          texts
+            .filter((text) => {
+              const { left, right } = text.getBoundingClientRect();
+              return left < 0 || right > innerWidth || text.textContent.includes("…");
+            })
+            .map((text) => text.textContent),
+        ),
+    ).toEqual([]);
+  }
+});
+
+test("a narrow timeline names its lanes, and cuts no value, violation or divergence", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 650, height: 650 });
+  await showTimeline(page, script);
+  await expect(page.getByRole("img", { name: /^Lanes/ })).toContainText(/advancer.*checkpointer/s);
+  await expect(timeline(page)).toContainText(/reads replicationSlotMinLSN = 0\/\w{8}/);
+  const whole = page.locator(
+    ".event.cause, .event.violation, .statement:has(strong), [data-testid=divergence]",
+  );
+  const cut = await whole.evaluateAll((all) =>
+    all
+      .filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1)
+      .map((e) => e.textContent),
+  );
+  expect(cut).toEqual([]);
+});
+
+test("while a node is down, the panels show the slot that is on its disk", async ({ page }) => {
+  await showTimeline(page, samples.crash);
+  const { nodeStates, steps } = samples.crash.results[0].trace;
+  const down = steps.findIndex(({ nodes }) => nodeStates[nodes].primary.state === "down");
+  await page.getByLabel("Step number").fill(String(down + 1));
+  await page.getByLabel("Step number").press("Enter");
+  await expect(panel(page, "WAL on 17.5")).toContainText("on disk, valid without its WAL");
+  await expect(panel(page, "Slots on 17.5")).toContainText(
+    /p is only on the disk.*its WAL is gone/,
+  );
+});
+
+test("schedules that are each build's own are not compared, and steps are numbered as in the timeline", async ({
+  page,
+}) => {
+  await show(page, server.url, race);
+  await tab(page, "Comparison").click();
+  const link = page
+    .getByRole("region", { name: /^Details/ })
+    .getByRole("button", { name: /^step/ })
+    .first();
+  const step = (await link.textContent()).match(/\d+/)[0];
+  await link.click();
+  await expect(selected(page)).toHaveAttribute("data-step", step);
+  await expect(selected(page)).toHaveClass(/violated/);
+  await page.getByLabel("Schedule shown").selectOption("Each build's own");
+  await expect(page.getByTestId("divergence")).toContainText("not the effect of a patch");
+});
+
+test("a patch that alters the checks says so beside its verdict", async ({ page }) => {
+  const [result] = structuredClone(script.results.slice(1));
+  result.buildInfo.provenance.at(-1).altersChecks = ["JudgeInvalidation"];
+  await show(page, server.url, { results: [result] });
+  await expect(page.getByRole("region", { name: /^Verdict for/ })).toContainText(
+    "alters the checks in JudgeInvalidation",
+  );
+});
+
+test("a hunt that was stopped before any race ended claims nothing", async ({ page }) => {
+  const progress = {
+    findings: [],
+    races: 0,
+    unfinished: 0,
+    states: 0,
+    seconds: 1,
+    title: "",
+    size: 2,
+    index: 1,
+    ofSize: 9,
+  };
+  await show(page, server.url, { progress, stopped: true }, "HuntView");
+  await expect(page.getByRole("heading")).toHaveText("No race searched to its end");
+});
+
+test("it opens on the violation, and one selection drives every panel", async ({ page }) => {
+  await showTimeline(page, script);
   await expect(selected(page)).toContainText("invalidation-justified");
   await expect(selected(page)).toBeInViewport();
   await expect(panel(page, "WAL on master")).toContainText("invalidated: wal_removed");
@@ -56,7 +170,7 @@ test("it opens on the violation, and one selection drives every panel", async ({
 test("the keyboard walks the cause and the builds, and the lock graph has a twin", async ({
   page,
 }) => {
-  await show(page, server.url, script);
+  await showTimeline(page, script);
   await timeline(page).press("c");
   await expect(selected(page)).toContainText("reads s.in_use = false");
   await timeline(page).press("d");
@@ -70,7 +184,8 @@ test("the keyboard walks the cause and the builds, and the lock graph has a twin
 });
 
 test("scrubbing moves the selection, and nothing in the lock graph", async ({ page }) => {
-  await show(page, server.url, script);
+  await showTimeline(page, script);
+  await panel(page, "Locks on master").getByRole("checkbox").check();
   const box = panel(page, "Locks on master").locator("text", { hasText: "ControlLock" }).first();
   const places = new Set();
   for (const row of [5, 120, 260]) {
@@ -86,7 +201,7 @@ test("scrubbing moves the selection, and nothing in the lock graph", async ({ pa
 });
 
 test("builds scroll as one, with the same step on the same row", async ({ page }) => {
-  await show(page, server.url, script);
+  await showTimeline(page, script);
   await page.getByRole("combobox", { name: "Detail" }).selectOption("Key steps");
   await timeline(page).hover();
   await page.mouse.wheel(0, -10_000);
@@ -99,7 +214,7 @@ test("builds scroll as one, with the same step on the same row", async ({ page }
 
 test("a long trace keeps only a screenful of rows in the page", async ({ page }) => {
   const { long } = samples;
-  await show(page, server.url, long);
+  await showTimeline(page, long);
   await page.getByRole("combobox", { name: "Detail" }).selectOption("Every step");
   await timeline(page).press("Home");
   await expect(selected(page)).toHaveAttribute("data-step", "1");
@@ -110,7 +225,7 @@ test("a long trace keeps only a screenful of rows in the page", async ({ page })
 test("a race is answered for its schedule and for all, with costs, lock order and coverage", async ({
   page,
 }) => {
-  await show(page, server.url, race);
+  await showTimeline(page, race);
   await expect(page.getByTestId("divergence")).toContainText("ReplicationSlotAllocationLock");
   await tab(page, "Comparison").click();
   await expect(
@@ -141,7 +256,7 @@ test("in a small window, a cluster's lanes go by node and the dock makes room fo
   page,
 }) => {
   await page.setViewportSize({ width: 650, height: 650 });
-  await show(page, server.url, samples.cluster);
+  await showTimeline(page, samples.cluster);
   await expect(
     page.getByRole("img", { name: /^Lanes: .* on primary, .* on standby$/ }),
   ).toBeVisible();
@@ -217,7 +332,7 @@ for (const theme of ["light", "dark"])
   test(`no view has serious axe findings in the ${theme} theme`, async ({ page }) => {
     await show(page, server.url, race);
     await setTheme(page, theme);
-    for (const name of ["Timeline", "Comparison", "Lock order", "Coverage"]) {
+    for (const name of ["Story", "Timeline", "Comparison", "Lock order", "Coverage"]) {
       await tab(page, name).click();
       if (name === "Coverage") await page.getByRole("searchbox").fill("ReplicationSlotsCompute");
       await expectAccessible(page);

@@ -1,19 +1,22 @@
 <script setup lang="ts">
 import { computed } from "vue";
-import type { InvariantVerdict, RunResult } from "../../../../engine/client";
-import { counted } from "../../../../engine/view";
+import type { RunResult } from "../../../../engine/client";
+import { compareVerdicts, counted } from "../../../../engine/view";
 
 const TONES = { broken: "violated", kept: "holds", undecided: "incomplete" };
 
 const { results } = defineProps<{ results: RunResult[] }>();
 defineEmits<{ open: [counterexample: { build: string; text: string }] }>();
 
-/** What a later build does to an invariant, against the first. */
-function effectOf(first?: InvariantVerdict, later?: InvariantVerdict): string {
-  if (!first || !later || first === later) return "";
-  if (later.status === "broken")
-    return { kept: "introduced", broken: "unchanged", undecided: "" }[first.status];
-  return first.status === "broken" && later.status === "kept" ? "fixed" : "";
+const changes = computed(() => compareVerdicts(results));
+
+/** What a later build does to an invariant, against the build beneath it. */
+function effectOf(column: number, name: string): string {
+  const change = changes.value.find(({ other }) => other === column);
+  const effects = ["fixed", "introduced", "unchanged"] as const;
+  return (
+    effects.find((effect) => change?.[effect].some(({ invariant }) => invariant === name)) ?? ""
+  );
 }
 
 const all = computed(() => {
@@ -64,7 +67,7 @@ const rows = computed(() =>
           <span v-if="!cell" class="muted">not judged</span>
           <template v-else>
             <span class="badge" :class="TONES[cell.status]">{{ cell.status }}</span>
-            <strong>{{ ` ${effectOf(cells[0], cell)}` }}</strong>
+            <strong>{{ ` ${effectOf(column, cell.invariant)}` }}</strong>
             <p v-if="cell.status === 'undecided'" class="muted">{{ cell.reason }}</p>
             <p v-else-if="cell.status === 'broken'">
               <span v-if="cell.after.length" class="muted">After {{ cell.after.join(", ") }}: </span

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from "vue";
+import { computed, shallowRef } from "vue";
 import { describeLocks, drawDeadlock, drawLockGraphs } from "../../../../engine/view";
 import DrawingView from "../shared/drawing-view.vue";
 import LinkedText from "../shared/linked-text.vue";
@@ -13,7 +13,10 @@ const state = useViewState();
 
 const run = computed(() => state.runs.value[column]);
 const paints = computed(() => state.paints.value[column]);
-const graphs = computed(() => drawLockGraphs(run.value, step, paints.value));
+const showsAll = shallowRef(false);
+const graphs = computed(() =>
+  drawLockGraphs(run.value, step, paints.value, { all: showsAll.value }),
+);
 const ring = computed(() => drawDeadlock(run.value, step, paints.value));
 const widest = computed(() => Math.max(0, ...graphs.value.map(({ width }) => width)));
 </script>
@@ -30,6 +33,11 @@ const widest = computed(() => Math.max(0, ...graphs.value.map(({ width }) => wid
     <ul class="plain-list" aria-label="Locks in words">
       <li v-for="line in describeLocks(run, step)" :key="line">
         <LinkedText :text="line" :column="column" />
+      </li>
+      <li>
+        <label class="muted"
+          ><input v-model="showsAll" type="checkbox" /> Also what is held at other steps</label
+        >
       </li>
       <li v-if="run.lockOrder">
         <button class="link" @click="state.showLockOrder()">Lock order over all runs</button>

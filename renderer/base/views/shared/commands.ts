@@ -3,6 +3,7 @@ import type { ViewState } from "./view-state";
 
 /** `keys` work while the timeline has the focus. */
 export const VIEW_COMMANDS = [
+  { id: "story", title: "Story or Timeline", keys: "T" },
   { id: "nextRow", title: "Next Row", keys: "Down" },
   { id: "previousRow", title: "Previous Row", keys: "Up" },
   { id: "nextStep", title: "Next Step", keys: "Right" },
@@ -58,6 +59,7 @@ export function runCommand(state: ViewState, layout: TimelineLayout, id: ViewCom
   const process = steps[step]?.process;
   const go = (to: number): void => state.select(column, to, "nearest");
   const actions: Record<ViewCommandId, () => void> = {
+    story: () => state.toggleStory(),
     nextRow: () => moveByRows(state, layout, 1),
     previousRow: () => moveByRows(state, layout, -1),
     nextStep: () => go(step + 1),

@@ -30,6 +30,7 @@ export interface ViewMemory {
   runs: RunResult[];
   results: RunResult[];
   tab: string | null;
+  showsStory: boolean;
   ownSchedules: boolean;
   /** The selected build, and the step that each build on show has reached there. */
   build: string;
@@ -74,6 +75,7 @@ export interface Requests {
   openSource(location: SourceLocation): void;
   openScenario(range: SourceRange): void;
   showTimeline(): void;
+  toggleStory(): void;
   showLockOrder(): void;
 }
 

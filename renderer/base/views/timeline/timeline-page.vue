@@ -8,7 +8,7 @@ import { PANELS } from "../inspector/panels";
 import { remembered } from "../shared/remembered";
 import { useWidth } from "../shared/use-width";
 import { useViewState } from "../shared/view-state";
-import StoryBar from "./story-bar.vue";
+import CauseSummary from "../shared/cause-summary.vue";
 import TimelineView from "./timeline-view.vue";
 
 const TITLES = PANELS.map(({ title }) => title);
@@ -48,7 +48,7 @@ defineExpose({ run: (id: ViewCommandId) => timeline.value?.run(id) });
 
 <template>
   <div ref="page" class="page">
-    <StoryBar />
+    <CauseSummary class="summary" />
     <SplitterGroup
       v-if="width > 0"
       :key="String(beside)"
@@ -70,6 +70,10 @@ defineExpose({ run: (id: ViewCommandId) => timeline.value?.run(id) });
 </template>
 
 <style scoped>
+.summary {
+  border-bottom: 1px solid var(--border);
+}
+
 .page {
   display: flex;
   flex-direction: column;

@@ -147,6 +147,7 @@ defineExpose({ run });
       class="scroller"
       role="listbox"
       aria-label="Timeline"
+      data-first-focus
       tabindex="0"
       :aria-activedescendant="shown.includes(selectedRow) ? selectedId : undefined"
       @keydown="press"

@@ -2,6 +2,7 @@
 import { TriangleAlert } from "@lucide/vue";
 import { computed } from "vue";
 import type { RunResult } from "../../../../engine/client";
+import AlteredChecks from "./altered-checks.vue";
 import { caveats, linesThatRan, searchFigures, verdictLabel } from "./verdict";
 import VerdictBadge from "./verdict-badge.vue";
 
@@ -30,6 +31,7 @@ const scope = computed(() => result.scope.join(" "));
       <span v-if="outdated" class="badge">out of date</span>
       <VerdictBadge :label="label" />
     </div>
+    <AlteredChecks :build="result.buildInfo" />
     <button
       v-if="violation"
       class="statement"
@@ -42,7 +44,7 @@ const scope = computed(() => result.scope.join(" "));
       {{ scope }}
     </p>
     <div class="foot">
-      <button v-if="aside" class="link" @click="$emit('show')">Show its timeline</button>
+      <button v-if="aside" class="link" @click="$emit('show')">Show its steps</button>
       <button
         v-else
         class="link figures"

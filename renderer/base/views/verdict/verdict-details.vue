@@ -4,6 +4,7 @@ import type { RunResult } from "../../../../engine/client";
 import { lineRanges, processName } from "../../../../engine/view";
 import { useViewState } from "../shared/view-state";
 import { unreachedHolds, verdictLabel } from "./verdict";
+import AlteredChecks from "./altered-checks.vue";
 import VerdictBadge from "./verdict-badge.vue";
 
 const { result, shown } = defineProps<{
@@ -36,6 +37,7 @@ const findings = computed(() =>
     <h3>
       <code>{{ result.build }}</code> <VerdictBadge :label="verdictLabel(result)" />
     </h3>
+    <AlteredChecks :build="result.buildInfo" />
     <p>{{ result.scope.join(" ") }}</p>
     <button
       v-if="result.counterexample"

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from "vue";
 import { causeTitle, explainCause } from "../../../../engine/view";
-import LinkedText from "../shared/linked-text.vue";
-import { useViewState } from "../shared/view-state";
+import LinkedText from "./linked-text.vue";
+import { useViewState } from "./view-state";
 
 const state = useViewState();
 
@@ -18,7 +18,7 @@ const divergence = computed(() => {
 </script>
 
 <template>
-  <div v-if="told || state.runs.value.length > 1" class="story">
+  <div v-if="told || state.runs.value.length > 1" class="cause-summary">
     <p v-if="told?.cause" class="cause" data-testid="cause-summary">
       <strong>{{
         causeTitle(told.cause) +
@@ -42,13 +42,13 @@ const divergence = computed(() => {
 </template>
 
 <style scoped>
-.story {
+.cause-summary {
   display: grid;
   flex: none;
   grid-template-columns: minmax(0, 1fr);
   gap: 2px;
   padding: 5px var(--space-3);
-  border-bottom: 1px solid var(--border);
+
   font-size: var(--text-sm);
   line-height: 16px;
   overflow-wrap: anywhere;
