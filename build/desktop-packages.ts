@@ -38,6 +38,7 @@ export default {
     "dist/renderer/**",
     "dist/engine-process.cjs",
     "dist/search-worker.cjs",
+    "dist/job-worker.cjs",
     "dist/libpg-query.wasm",
     "dist/electron.licenses.txt",
     "engine/model/**/*.ts",

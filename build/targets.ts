@@ -50,7 +50,10 @@ function recordCodeCache(): void {
   spawnSync(process.execPath, [join(dist, "cli.cjs"), "explore", "-"], { input, env });
 }
 
-const searchWorker = { "search-worker": "engine/cli/search-worker.ts" };
+const workers = {
+  "search-worker": "engine/cli/search-worker.ts",
+  "job-worker": "engine/cli/job-worker.ts",
+};
 
 export const TARGETS: Record<string, Target> = {
   cli: {
@@ -61,7 +64,7 @@ export const TARGETS: Record<string, Target> = {
       await bundle("cli", {
         cli: "engine/cli/launch.ts",
         commands: "engine/cli/main.ts",
-        ...searchWorker,
+        ...workers,
       });
       chmodSync(join(dist, "cli.cjs"), 0o755);
       recordCodeCache();
@@ -74,7 +77,7 @@ export const TARGETS: Record<string, Target> = {
         "electron/main": "electron/main.ts",
         "electron/preload": "electron/preload.ts",
         "engine-process": "electron/engine-process.ts",
-        ...searchWorker,
+        ...workers,
       });
       copyFileSync(join(root, "build/icons/256x256.png"), join(dist, "electron/icon.png"));
     },
@@ -88,7 +91,7 @@ export const TARGETS: Record<string, Target> = {
   library: {
     sources: ["engine", "scenarios"],
     async make(): Promise<void> {
-      await bundle("library", { engine: "engine/node.ts", ...searchWorker });
+      await bundle("library", { engine: "engine/node.ts", ...workers });
       const types = join(dist, "types");
       rmSync(types, { recursive: true, force: true });
       runTool("typescript/bin/tsc", "-p", "build/tsconfig.types.json", "--outDir", types);

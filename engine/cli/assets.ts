@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Assets, SourceFile, TreeBuilds } from "../core/assets";
 import { noteInput } from "./files";
-import { searchThreads } from "./threads";
+import { jobWorkers, searchThreads } from "./threads";
 
 /** Relative names with "/", in order. Hidden files and folders are left out. */
 export function filesBelow(folder: string): string[] {
@@ -28,6 +28,7 @@ export function loadAssets(root: string): Assets {
     scenarios: read("scenarios", /^(?!patches\/).*\.yaml$/),
     patches: read("scenarios/patches", /\.slotpatch$/),
     threads: searchThreads(__dirname),
+    workers: jobWorkers(__dirname),
     async treeAt(path: string): Promise<TreeBuilds> {
       const { Tree } = await import("../c-source/tree/tree-builds");
       const { diskSource } = await import("../c-source/tree/node/disk-source");

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
+import type { Shard } from "../service/protocol";
 
 export const FILE_HELP = "a scenario's path or library name; - reads standard input";
 export const BUILD_HELP =
@@ -19,6 +20,13 @@ export function positiveInteger(text: string): number {
 
 function seed(text: string): number {
   return text === "0" ? 0 : positiveInteger(text);
+}
+
+export function shard(text: string): Shard {
+  const [index, count] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (index < 1 || index > count)
+    throw new InvalidArgumentError("Expected K/N, such as 2/4, with K from 1 to N.");
+  return { index, count };
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {

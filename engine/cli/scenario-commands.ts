@@ -1,6 +1,12 @@
 import { Option, type Command } from "commander";
 import { OPERATIONS } from "../analysis/hunt/operations";
-import { EXPORT_FORMATS, HUNT_DEFAULTS, SVG_VIEWS } from "../service/protocol";
+import {
+  EXPORT_FORMATS,
+  HUNT_DEFAULTS,
+  REVIEW_FORMATS,
+  REVIEW_SECONDS,
+  SVG_VIEWS,
+} from "../service/protocol";
 import type { CompareOptions } from "./compare";
 import type { Cli } from "./context";
 import type { ExportOptions } from "./export";
@@ -11,10 +17,12 @@ import {
   positiveInteger,
   positiveNumber,
   repeated,
+  shard,
   withCoverage,
   withLimits,
 } from "./options";
 import type { MatrixOptions } from "./matrix";
+import type { ReviewOptions } from "./review";
 import type { RunOptions } from "./run";
 import type { TestOptions } from "./test";
 
@@ -61,6 +69,30 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
       (await import("./matrix")).showMatrix(cli, file, builds, options),
     );
 
+  program
+    .command("review")
+    .description("say what a patch fixes, what it breaks, and what was not examined")
+    .argument("<what...>", "C patches, .slotpatch files, or two builds")
+    .option("--base <build>", "what the patches apply to (default: tree, or a .slotpatch's base)")
+    .option(
+      "-s, --scenario <file>",
+      "run this scenario, or a folder's, as well; may be repeated",
+      repeated,
+    )
+    .option("--only <operations>", "compose from these alone, and leave out the library; see hunt")
+    .option("--max-seconds <n>", "for the whole review", positiveNumber, REVIEW_SECONDS)
+    .option("--shard <K/N>", "do the Kth of N parts", shard)
+    .option("--save <dir>", "write the findings there, and the review as mail, HTML and JSON")
+    .addOption(
+      new Option("--as <format>", "print the review in this format").choices(REVIEW_FORMATS),
+    )
+    .addOption(
+      new Option("--json", "print one JSON object").conflicts("as").implies({ as: "json" }),
+    )
+    .action(async (what: string[], options: ReviewOptions) =>
+      (await import("./review")).reviewPatch(cli, what, options),
+    );
+
   withCoverage(program.command("hunt"))
     .description("compose races, smallest first, and list the distinct violations")
     .option("-b, --build <build>", "such as 17.10 or master+PATCH", "master")
@@ -72,9 +104,20 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
     .option("--max-size <n>", "operations in a race", positiveInteger, HUNT_DEFAULTS.maxSize)
     .option("--max-seconds <n>", "for the whole hunt", positiveNumber, HUNT_DEFAULTS.maxSeconds)
     .option("--max-states <n>", "the most for one race", positiveInteger, HUNT_DEFAULTS.maxStates)
+    .option("--shard <K/N>", "do the Kth of N parts; `merge` joins their JSON", shard)
     .option("--lock-order", "show which locks are asked for while which are held, in any race")
     .option("--json", "print one JSON object")
     .action(async (options: HuntOptions) => (await import("./hunt")).huntBuild(cli, options));
+
+  program
+    .command("merge")
+    .description("join the JSON of a hunt's shards")
+    .argument("<files...>", "what each `hunt --shard K/N --json` printed")
+    .option("--save <dir>", "write each finding there, as a script and as a race")
+    .option("--json", "print one JSON object")
+    .action(async (files: string[], options: Pick<HuntOptions, "save" | "json">) =>
+      (await import("./hunt")).mergeShards(files, options),
+    );
 
   program
     .command("race")

@@ -1,8 +1,10 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Threads } from "../checker/explore/team";
+import type { Workers } from "../core/assets";
 
 /** Beyond this, threads mostly repeat each other's work. */
 const mostThreads = 16;
@@ -34,5 +36,26 @@ export function searchThreads(
   return {
     count: total - 1,
     post: (thread, message) => (workers[thread] ??= start()).postMessage(message),
+  };
+}
+
+/** Workers that run `folder`'s bundle of job-worker.ts, if it has one. */
+export function jobWorkers(folder: string, count: number = wantedThreads()): Workers | undefined {
+  const bundle = join(folder, "job-worker.cjs");
+  if (!existsSync(bundle)) return undefined;
+  return {
+    count,
+    start(): ReturnType<Workers["start"]> {
+      const worker = new Worker(bundle);
+      // `once` reports the failure of a worker that has been asked something.
+      worker.on("error", () => undefined);
+      return {
+        async ask(message: object): Promise<unknown> {
+          worker.postMessage(message);
+          return (await once(worker, "message"))[0];
+        },
+        stop: () => void worker.terminate(),
+      };
+    },
   };
 }

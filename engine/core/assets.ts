@@ -18,6 +18,8 @@ export interface Assets {
   patches: SourceFile[];
   /** For searches, where the host can share memory between threads. */
   threads?: Threads;
+  /** For hunts and reviews, which give whole races to other threads. */
+  workers?: Workers;
   /** The user's PostgreSQL source, if they named one. */
   tree?: TreeBuilds;
   /** Opens the tree that a request names by its path, where the host has files. */
@@ -35,4 +37,10 @@ export interface Threads {
   count: number;
   /** Starts the thread first, if it is not running. Null lets it free its memory. */
   post(thread: number, message: object | null): void;
+}
+
+/** A host's threads, each of which hands the messages that it gets to `serveJobs`. */
+export interface Workers {
+  count: number;
+  start(): { ask(message: object): Promise<unknown>; stop(): void };
 }

@@ -18,6 +18,10 @@ export const searchLimits = {
   maxMegabytes: z.number().positive().optional(),
   seed: z.int().optional(),
 };
+export const shard = z
+  .object({ index: z.int().positive(), count: z.int().positive() })
+  .refine(({ index, count }) => index <= count)
+  .optional();
 export const runParams = scenarioInput.extend({ build: z.string().optional() });
 /** Results are the engine's own, or passed the importer, and are too large to check each time. */
 export const resultsInput = scenarioInput.extend({

@@ -1,7 +1,7 @@
 import type { SourceFile } from "../core/assets";
 import type { BuildInfo, ChangeInfo, CodeChange, Evidence, PatchedLine } from "../core/build";
 import type { Diagnostic } from "../core/diagnostics";
-import type { HuntLimits, HuntProgress, HuntResult } from "../analysis/hunt/types";
+import type { HuntLimits, HuntProgress, HuntResult, Shard } from "../analysis/hunt/types";
 import type {
   ReviewFormat,
   ReviewParams,
@@ -103,6 +103,7 @@ export interface ExploreParams extends RunParams, SearchLimits {
 export interface HuntParams extends BuildInput, HuntLimits {
   /** The names of the operations to compose races from; all of them by default. */
   operations?: string[];
+  shard?: Shard;
 }
 
 /** Both count from 1. */

@@ -2,7 +2,8 @@ import { bindScenario } from "../../scenario/bind/bind";
 import type { Build } from "../../core/build";
 import { InputError } from "../../core/diagnostics";
 import type { RunResult } from "../../core/result";
-import { runProgram } from "../../checker/run/run";
+import { SharedModels } from "../../checker/compiler/shared-models";
+import { record } from "../../checker/run/run";
 import { parseScenario, printScenario, scenarioDocument } from "../../scenario";
 import type { Scenario } from "../../scenario/scenario";
 import { actionsOf, type Action, type Written } from "./actions";
@@ -160,10 +161,20 @@ async function scriptHoldingAt(
     return printScenario({ ...document, compare, steps, expect } as typeof document);
   };
 
+  const models = new SharedModels(build);
+  const likelyStops = races.flatMap(({ turns }) =>
+    turns.flatMap(({ stops, boundaries }) =>
+      stops.flatMap((stop) => [
+        boundaries[stop],
+        ...boundaries[stop].callers.map((name) => ({ name, after: false })),
+      ]),
+    ),
+  );
+  models.expectHolds(bindScenario(scenario, build), likelyStops);
   const tried = new Map<string, boolean>();
   const fails = async (scripts: Written[][]): Promise<boolean> => {
     const text = print(scripts);
-    if (!tried.has(text)) tried.set(text, await breaks(text, scenario.file, build, invariants));
+    if (!tried.has(text)) tried.set(text, await breaks(text, scenario.file, models, invariants));
     return tried.get(text)!;
   };
 
@@ -209,14 +220,15 @@ async function scriptHoldingAt(
 async function breaks(
   text: string,
   file: string,
-  build: Build,
+  models: SharedModels,
   invariants: string[],
 ): Promise<boolean> {
   try {
-    const program = bindScenario(await parseScenario(text, file), build);
-    const { violations, holds } = runProgram(build, program, { detailed: false });
+    const program = bindScenario(await parseScenario(text, file), models.build);
+    const model = models.modelFor(program, "trace");
+    const { violations, holds } = record(model, program, { detailed: false }).recorder;
     return (
-      holds.every(({ outcome, optional }) => optional || outcome !== "never reached") &&
+      holds.all.every(({ outcome, optional }) => optional || outcome !== "never reached") &&
       invariants.every((wanted) => violations.some(({ invariant }) => invariant === wanted))
     );
   } catch (error) {

@@ -1,168 +1,157 @@
 import type { ScenarioDocument, WrittenStep } from "../../scenario";
-import { capitalized, listed } from "../../core/words";
-import { advance, decode, FIXTURES, onStandby, type Fixture, type Operation } from "./operations";
+import { documentOf, type Candidate, type Fault, type Lane } from "./candidate";
+import {
+  advance,
+  decode,
+  FIXTURES,
+  onStandby,
+  PROMOTE,
+  shortLivedTable,
+  SNAPSHOT,
+  VACUUM,
+  type Fixture,
+  type FixtureName,
+  type NodeSetting,
+} from "./fixtures";
+import type { Operation } from "./operations";
 
-/** A scenario with one race, in the parts that can be taken away from it. */
-export interface Candidate {
-  standby: boolean;
+/** The operations of a race, and what else it has. */
+export interface Ingredients {
+  group: Operation[];
+  faults: Fault[];
   /** Whether max_slot_wal_keep_size is so low that the lagging slots are past it. */
   walLimit: boolean;
-  before: WrittenStep[];
-  lanes: Lane[];
-  faults: Fault[];
-  after: WrittenStep[];
 }
 
-export interface Lane {
-  name: string;
-  title: string;
-  steps: WrittenStep[];
-}
+const CLUSTERS = {
+  alone: { primary: {} },
+  pair: { primary: {}, standby: { follows: "primary" } },
+};
 
-export type Fault = "save" | "crash";
+const LOGICAL_SLOTS: FixtureName[] = ["logical", "failover", "local"];
 
-const FAULT_TITLES: Record<Fault, string> = { save: "a failed save", crash: "a crash" };
-
-/**
- * Every race of `size` operations, the cheapest first. A lone operation meets both faults at once;
- * with more, that would multiply a search that is large already.
- */
-export function candidatesOfSize(size: number, operations: Operation[]): Candidate[] {
-  const faultSets: Fault[][] = size === 1 ? [["save", "crash"]] : [[], ["save"], ["crash"]];
-  const repeats = (group: Operation[]): number => group.length - new Set(group).size;
-  const groups = (["alone", "pair"] as const)
-    .flatMap((cluster) =>
-      choices(
-        operations.filter((operation) => operation.cluster === cluster),
-        size,
-      ),
-    )
-    .sort((a, b) => repeats(a) - repeats(b));
-  return faultSets.flatMap((faults) =>
-    groups.flatMap((group) =>
-      (group.some(({ removesWal }) => removesWal) ? [false, true] : [false]).map((walLimit) =>
-        compose(group, faults, walLimit),
-      ),
-    ),
-  );
-}
-
-/** A few races that between them have nearly every process and statement of those of this size. */
-export function samplers(size: number, operations: Operation[]): Candidate[] {
-  return operations.map((operation) =>
-    compose(Array<Operation>(size).fill(operation), ["crash"], true),
-  );
-}
-
-/** Whether a race has all the lanes and faults of another, and its limit if it has one. */
-export function contains(race: Candidate, other: Candidate): boolean {
+/** Whether the operations can be the lanes of one race. */
+export function canRace(group: Operation[]): boolean {
+  const needs = new Set(group.flatMap((operation) => operation.needs));
+  const makesSlots = ({ steps }: Operation): boolean =>
+    /pg_(create|copy)_/.test(JSON.stringify(steps("")));
   return (
-    (race.walLimit || !other.walLimit) &&
-    other.faults.every((fault) => race.faults.includes(fault)) &&
-    other.lanes.every(({ name }) => race.lanes.some((lane) => lane.name === name))
+    group.every(({ cluster, rank }) => cluster === group[0].cluster && rank !== "solo") &&
+    group.every((operation, index) => !operation.drives || group.indexOf(operation) === index) &&
+    // With one entry, a fixture's slot would leave nothing to compete for.
+    (!needs.has("one_entry") || (needs.size === 1 && group.every(makesSlots)))
   );
 }
 
-/** Unordered, with repetition. */
-function choices<T>(items: T[], count: number): T[][] {
-  if (count === 0) return [[]];
-  return items.flatMap((item, index) =>
-    choices(items.slice(index), count - 1).map((rest) => [item, ...rest]),
-  );
+/** The WAL limits that make a difference to these operations. */
+export function walLimitsFor(group: Operation[]): boolean[] {
+  const enforced = group.some(({ removes }) => removes === "wal");
+  const given = group.some(({ needs }) => needs.includes("small_limit"));
+  return enforced && !given ? [false, true] : [false];
 }
 
-function compose(group: Operation[], faults: Fault[], walLimit: boolean): Candidate {
-  const standby = group[0].cluster === "pair";
-  const needs = new Set(group.flatMap((operation) => operation.needs ?? []));
+export function compose({ group, faults, walLimit }: Ingredients): Candidate {
+  const { cluster } = group[0];
+  const standby = cluster === "pair";
+  const needs = new Set(group.flatMap((operation) => operation.needs));
   // A limit needs a slot to act on.
-  if (walLimit && needs.size === 0) needs.add(standby ? "local" : "physical");
-  const fresh = (index: number): string => `new${group.length > 1 ? index + 1 : ""}`;
+  if (walLimit && !["physical", ...LOGICAL_SLOTS].some((slot) => needs.has(slot as FixtureName)))
+    needs.add(standby ? "local" : "physical");
+  // Both begin a transaction in one session.
+  if (needs.has("overlapping_transactions")) needs.delete("open_transaction");
+  const fixtures = (Object.keys(FIXTURES) as FixtureName[])
+    .filter((name) => needs.has(name))
+    .map((name): Fixture => FIXTURES[name]);
+  const limit: NodeSetting = {
+    node: standby ? "standby" : "primary",
+    name: "max_slot_wal_keep_size",
+    value: "1MB",
+    title: "a WAL limit",
+  };
+  const naming = group.map(
+    ({ steps }) => JSON.stringify(steps("a")) !== JSON.stringify(steps("b")),
+  );
+  const fresh = (index: number): string =>
+    `new${naming.filter(Boolean).length > 1 ? naming.slice(0, index + 1).filter(Boolean).length : ""}`;
   const lanes = group.map((operation, index): Lane => {
     const twins = group.slice(0, index).filter((other) => other === operation).length;
-    const name = operation.name + (twins > 0 ? `_${twins + 1}` : "");
+    const name = (operation.session ?? operation.name) + (twins > 0 ? `_${twins + 1}` : "");
     return { name, title: operation.title, steps: operation.steps(fresh(index)) };
   });
   const created = group.flatMap(({ createsLogical }, index) =>
     createsLogical ? fresh(index) : [],
   );
-  const logical = [...created, ...[...needs].filter((need) => /logical|failover/.test(need))];
-  const after = standby ? standbyAftermath(needs) : aftermath(logical);
-  return { standby, walLimit, before: setUp(needs, standby), lanes, faults, after };
+  return {
+    nodes: CLUSTERS[cluster],
+    settings: [...fixtures.flatMap(({ settings }) => settings ?? []), ...(walLimit ? [limit] : [])],
+    before: setUp(fixtures, needs, standby),
+    lanes,
+    faults,
+    after: [
+      ...fixtures.flatMap(({ close }) => close ?? []),
+      ...(standby
+        ? standbyAftermath(needs)
+        : aftermath([...created, ...(needs.has("logical") ? ["logical"] : [])])),
+    ],
+  };
 }
 
 /** The slots exist, are on disk, and have somewhere to advance to. */
-function setUp(needs: Set<Fixture>, standby: boolean): WrittenStep[] {
-  const fixtures = (Object.keys(FIXTURES) as Fixture[]).filter((name) => needs.has(name));
-  const decodes = fixtures.some((name) => name !== "physical");
-  const lagging = [
-    ...(decodes ? ["INSERT INTO t VALUES (1)"] : []),
-    { write_wal: 2 },
-    ...(decodes ? ["SELECT pg_log_standby_snapshot()"] : []),
-  ];
-  const created = fixtures.flatMap((name): WrittenStep[] => FIXTURES[name]);
+function setUp(fixtures: Fixture[], needs: Set<FixtureName>, standby: boolean): WrittenStep[] {
+  const [create, prepare, ready] = (["create", "prepare", "ready"] as const).map((phase) =>
+    fixtures.flatMap((fixture) => fixture[phase] ?? []),
+  );
+  const lagging = LOGICAL_SLOTS.some((slot) => needs.has(slot))
+    ? ["INSERT INTO t VALUES (1)", { write_wal: 2 }, SNAPSHOT]
+    : [{ write_wal: 2 }];
   if (standby) {
     const ahead = needs.has("synced") ? [advance("failover")] : [];
-    return [...created, ...lagging, "CHECKPOINT", ...ahead];
+    return [...create, ...prepare, ...lagging, "CHECKPOINT", ...ahead, ...ready];
   }
-  // An advance takes a logical slot only to the first snapshot that it meets, such as a checkpoint's.
-  const caughtUp = needs.has("logical") ? [advance("logical")] : [];
-  return created.length > 0 ? [...created, "CHECKPOINT", ...caughtUp, ...lagging] : [];
+  if (create.length === 0) return [...prepare, ...ready];
+  return [...create, "CHECKPOINT", ...prepare, ...lagging, ...ready];
 }
 
 /** Whatever is no longer protected is removed, and then asked for: latent damage becomes harm. */
 function aftermath(logicalSlots: string[]): WrittenStep[] {
-  const catalogChange = [
-    "CREATE TABLE u (i int)",
-    "INSERT INTO u VALUES (1)",
-    "DROP TABLE u",
-    "VACUUM pg_class",
-  ];
   return [
-    ...(logicalSlots.length > 0 ? catalogChange : []),
+    ...(logicalSlots.length > 0 ? [...shortLivedTable("u"), VACUUM] : []),
     { write_wal: 2 },
     // WAL that a slot has let go of may outlast one checkpoint.
     "CHECKPOINT",
     "CHECKPOINT",
-    ...logicalSlots.map(decode),
+    // What was never marked dirty is lost here.
+    { restart: "primary" },
+    ...logicalSlots.map((slot) => decode(slot)),
   ];
 }
 
-function standbyAftermath(needs: Set<Fixture>): WrittenStep[] {
+function standbyAftermath(needs: Set<FixtureName>): WrittenStep[] {
   return [
     { write_wal: 2 },
     "CHECKPOINT",
     onStandby("CHECKPOINT"),
     ...(needs.has("local") ? [onStandby(decode("local"))] : []),
-    ...(needs.has("failover")
-      ? [onStandby("SELECT pg_promote()"), onStandby(decode("failover"))]
-      : []),
+    ...(needs.has("failover") ? [PROMOTE, onStandby(decode("failover"))] : []),
   ];
 }
 
-export function titleOf({ lanes, faults, walLimit }: Candidate): string {
-  const extras = [
-    ...(walLimit ? ["a WAL limit"] : []),
-    ...faults.map((kind) => FAULT_TITLES[kind]),
-  ];
-  const text = lanes.map(({ title }) => title).join(" | ");
-  return capitalized(extras.length > 0 ? `${text}, with ${listed(extras)}` : text);
-}
-
-export function documentOf(candidate: Candidate): ScenarioDocument {
-  const { standby, walLimit, before, lanes, faults, after } = candidate;
-  const limit = walLimit ? { max_slot_wal_keep_size: "1MB" } : {};
-  const nodes: ScenarioDocument["nodes"] = standby
-    ? { primary: {}, standby: { follows: "primary", ...limit } }
-    : { primary: limit };
-  const race = {
-    race: Object.fromEntries(lanes.map(({ name, steps }) => [name, steps])),
-    ...(faults.length > 0 && { faults: Object.fromEntries(faults.map((kind) => [kind, 1])) }),
-  };
-  const spelt = (step: WrittenStep): WrittenStep =>
-    typeof step === "string" ? { sql: step } : step;
-  return {
-    title: titleOf(candidate),
-    ...((standby || walLimit) && { nodes }),
-    steps: [...before.map(spelt), race, ...after.map(spelt)],
-  };
+/** Between them they have every statement, fault and kind of process that the operations' races have. */
+export function specimens(operations: Operation[]): ScenarioDocument[] {
+  return Object.entries(CLUSTERS).flatMap(([cluster, nodes]) => {
+    const seen = new Set<string>();
+    const isNew = (step: WrittenStep): boolean => {
+      const key = JSON.stringify(step).replace(/'\w*'|\d+|"session":"\w+"/g, "");
+      return !seen.has(key) && Boolean(seen.add(key));
+    };
+    const singles = operations
+      .filter((operation) => operation.cluster === cluster)
+      .map((operation) => compose({ group: [operation], faults: [], walLimit: false }))
+      .map((single) => documentOf({ ...single, inTurn: true }));
+    const faulty = { race: { last: [{ write_wal: 1 }] }, faults: { save: 1, crash: 1 } };
+    return [
+      ...singles.filter(({ steps }) => steps.filter(isNew).length > 0),
+      { nodes, steps: [faulty] },
+    ];
+  });
 }

@@ -2,14 +2,19 @@ import { expect, test } from "vitest";
 import { resolveBuild } from "../../builds/resolve";
 import { parseScenario, printScenario } from "../../scenario";
 import { assets, engine } from "../../service/testing";
-import { Agenda, sizeOf } from "./agenda";
-import { candidatesOfSize, documentOf, titleOf } from "./compose";
-import { LockSurvey } from "./lock-survey";
+import { SharedModels } from "../../checker/compiler/shared-models";
+import { Agenda, familiesOfSize } from "./agenda";
+import { documentOf, titleOf } from "./candidate";
+import { compose, specimens } from "./compose";
+import { edgesOfRace, LockGraph } from "./lock-graph";
+import { mergeHunts } from "./merge";
 import { OPERATIONS } from "./operations";
-import { SharedModels } from "./shared-models";
+import { breachKey, RaceSearch } from "./race-search";
 import { shrink } from "./shrink";
-import { breachKey, prepareCandidate, Trial } from "./trial";
+import { WHOLE } from "./types";
+import { Workbench } from "./workbench";
 
+const named = (...names) => names.map((name) => OPERATIONS.find((each) => each.name === name));
 const patiently = { maxSeconds: 1e6 };
 
 async function brokenBy(text, build) {
@@ -51,48 +56,74 @@ test("a creation and an advance leave a stale minimum, which is reported before 
 
 test("a race that shares its code fares as it does alone", async () => {
   const build = resolveBuild("18.0", assets);
-  const operations = OPERATIONS.filter(({ name }) => /^(checkpoint|create_physical)$/.test(name));
-  const pool = new SharedModels(build);
-  const other = candidatesOfSize(3, OPERATIONS).find((each) =>
-    /stream.*stream/.test(titleOf(each)),
-  );
-  pool.expect((await prepareCandidate(other, build)).program);
-  const prepared = await prepareCandidate(candidatesOfSize(2, operations)[0], build);
-  const breaches = (models) => {
-    const ground = { build, models, secondsLeft: () => 1e6, onProgress() {} };
-    const { findings, finished } = new Trial(prepared, ground).search(1e6, true);
-    expect(finished).toBe(true);
+  const bench = new Workbench(build, 2, () => specimens(named("stream_logical", "checkpoint")));
+  const group = named("checkpoint", "create_physical");
+  const shared = await bench.open(documentOf(compose({ group, faults: [], walLimit: false })));
+  const breaches = (race) => {
+    const { findings, cutShort } = race.search({ maxStates: 1e6, seconds: 1e6 }, true);
+    expect(cutShort).toBe(false);
     return findings.map(breachKey).sort();
   };
-  const alone = breaches(new SharedModels(build));
+  const alone = breaches(new RaceSearch(shared.prepared, new SharedModels(build)));
   expect(alone).toContain("wal-retained RemoveOldXlogFiles");
-  expect(breaches(pool)).toEqual(alone);
+  expect(breaches(shared)).toEqual(alone);
 });
 
-test("small races all get a first try; then second tries and larger races take turns", () => {
-  const operations = OPERATIONS.filter(({ name }) => name === "vacuum");
-  const agenda = new Agenda(operations, { maxSize: 3, maxStates: 10_000 });
-  const order = [];
+function turnsOf(operations, shard, outcomeOf) {
+  const agenda = new Agenda(operations, { maxSize: 3, maxStates: 1e6, chosen: true, shard });
+  const turns = [];
   for (let turn = agenda.next(); turn; turn = agenda.next()) {
-    const size = sizeOf(turn.entry);
-    order.push(`${size}${turn.entry.given > 0 ? "+" : ""}`);
-    agenda.note(turn.entry, turn.maxStates, size !== 2, 1);
+    turns.push({ ...turn.entry, maxStates: turn.maxStates });
+    turn.done(outcomeOf(turn), 1, 1);
   }
-  expect(order.join(" ")).toBe("1 2 2 2 3 2+ 3 2+ 3 2+");
-  expect(agenda.sizes.map(({ finished }) => finished)).toEqual([1, 0, 3]);
+  return { agenda, turns };
+}
+
+test("every pair is finished before a triple is tried", () => {
+  const { agenda, turns } = turnsOf(named("vacuum"), WHOLE, ({ entry, maxStates }) =>
+    entry.group.length === 2 && maxStates < 1e6 ? "cut short" : "finished",
+  );
+  expect(turns.map(({ group }) => group.length).join("")).toMatch(/^12{9}3+$/);
+  expect(agenda.sizes.map(({ finished }) => finished)).toEqual([1, 3, 3]);
+});
+
+test("shards have every race between them, and none twice", () => {
+  const titles = (shard) =>
+    turnsOf(named("checkpoint", "decode", "vacuum", "sync"), shard, () => "finished").turns.map(
+      (entry) => titleOf(compose(entry)),
+    );
+  const parts = [1, 2, 3].flatMap((index) => titles({ index, count: 3 }));
+  expect(parts.sort()).toEqual(titles(WHOLE).sort());
+});
+
+test("the shards' JSON merges into the whole, and a part that is missing is refused", async () => {
+  const params = { ...patiently, build: "master", operations: ["checkpoint"], maxSize: 1 };
+  const files = [];
+  for (const index of [1, 2]) {
+    const result = await engine.request("hunt", { ...params, shard: { index, count: 2 } });
+    files.push({ name: `${index}.json`, text: JSON.stringify(result) });
+  }
+  expect(mergeHunts(files)).toMatchObject({
+    findings: [{ invariant: "no-leaked-owner" }],
+    sizes: [{ races: 2, finished: 2 }],
+    shard: WHOLE,
+  });
+  expect(() => mergeHunts([files[0]])).toThrow("shard 2 of 2 is missing");
+  expect(() => mergeHunts([files[0], files[0]])).toThrow("shard 1 is given twice");
+  expect(() => mergeHunts([{ name: "x", text: "{}" }])).toThrow("this is not what");
 });
 
 test("a cycle of locks is found across races, unless its modes or a mere try break it", () => {
   const cycles = (mode, waits) => {
-    const survey = new LockSurvey();
+    const survey = new LockGraph();
     const edge = (held, wanted, waits) => ({
       held: { lock: held, mode },
       wanted: { lock: wanted, mode },
       waits,
       witness: { process: 0, stack: [] },
     });
-    survey.add([edge("A", "B", true)], "one", [{ name: "p" }]);
-    survey.add([edge("B", "A", waits)], "another", [{ name: "q" }]);
+    survey.add(edgesOfRace([edge("A", "B", true)], "one", [{ name: "p" }]));
+    survey.add(edgesOfRace([edge("B", "A", waits)], "another", [{ name: "q" }]));
     return survey.describe().cycles;
   };
   expect(cycles("exclusive", true)).toEqual([[0, 1]]);
@@ -105,22 +136,20 @@ test("an unknown operation is bad input", async () => {
   ).rejects.toThrow('the nearest is "checkpoint"');
 });
 
-test("each race of two operations is a valid scenario with a title of its own", async () => {
-  const candidates = candidatesOfSize(2, OPERATIONS);
-  expect(new Set(candidates.map(titleOf)).size).toBe(candidates.length);
-  for (const candidate of candidates.filter(
-    ({ faults, walLimit }) => faults.length === 0 && !walLimit,
-  )) {
-    const { steps } = await parseScenario(printScenario(documentOf(candidate)), "hunt.yaml");
-    expect(steps.find(({ kind }) => kind === "race").lanes).toHaveLength(2);
+test("each race of one or two operations is a valid scenario with a title of its own", async () => {
+  const races = [1, 2].flatMap((size) => familiesOfSize(size, OPERATIONS, false).flat());
+  expect(new Set(races.map((race) => titleOf(compose(race)))).size).toBe(races.length);
+  for (const race of races.filter(({ faults, walLimit }) => faults.length !== 1 && !walLimit)) {
+    const { steps } = await parseScenario(printScenario(documentOf(compose(race))), "hunt.yaml");
+    expect(steps.find(({ kind }) => kind === "race").lanes).toHaveLength(race.group.length);
   }
 });
 
 test("shrinking goes on until no one part can be spared", async () => {
   const lane = (name, ...steps) => ({ name, title: name, steps });
   const start = {
-    standby: false,
-    walLimit: true,
+    nodes: { primary: {} },
+    settings: [{ node: "primary", name: "n", value: "v" }],
     before: ["a", "b"],
     lanes: [lane("x", "c", "d"), lane("y", "e")],
     faults: ["save", "crash"],
@@ -129,12 +158,13 @@ test("shrinking goes on until no one part can be spared", async () => {
   // "f" can go only once "a" has gone, which is tried later.
   const fails = async ({ before, lanes, faults, after }) =>
     before.includes("b") &&
+    lanes.length > 0 &&
     lanes[0].steps.includes("d") &&
     faults.includes("save") &&
     (after.includes("f") || !before.includes("a"));
   expect(await shrink(start, fails)).toEqual({
     ...start,
-    walLimit: false,
+    settings: [],
     before: ["b"],
     lanes: [lane("x", "d")],
     faults: ["save"],

@@ -1,174 +1,202 @@
+import type { Workers } from "../../core/assets";
 import type { Build } from "../../core/build";
 import { infoOf } from "../../builds/resolve";
-import type { Threads } from "../../checker/explore/team";
 import { functionCoverage, unexercisedLines } from "../../checker/run/coverage";
-import { counted } from "../../core/words";
-import { Agenda, sizeOf, type Entry } from "./agenda";
-import { contains, samplers, titleOf, type Candidate } from "./compose";
-import { LockSurvey } from "./lock-survey";
-import { minimise } from "./minimise";
-import type { Operation } from "./operations";
-import { SharedModels } from "./shared-models";
-import { breachKey, prepareCandidate, Trial, type Ground, type Sighting } from "./trial";
+import { Agenda, type Turn } from "./agenda";
+import { contains, titleOf, type Candidate } from "./candidate";
+import { compose } from "./compose";
+import { work, type Ask, type Job } from "./crew";
+import { Hunter, type HunterSetup, type Lead } from "./hunter";
+import { LockGraph } from "./lock-graph";
+import { OPERATIONS } from "./operations";
+import { breachKey } from "./race-search";
+import { completedSize, describeSizes, groupByCause } from "./summary";
 import {
   HUNT_DEFAULTS,
+  WHOLE,
   type HuntFinding,
   type HuntLimits,
   type HuntProgress,
   type HuntResult,
-  type HuntSize,
   type HuntTally,
+  type Shard,
 } from "./types";
 
 export interface HuntOptions extends HuntLimits {
-  threads?: Threads;
+  /** Names. All by default. */
+  operations?: string[];
+  shard?: Shard;
+  workers?: Workers;
   onProgress: (progress: HuntProgress) => void;
 }
 
 /** Explores races of rising size until all have a verdict, or one of the limits ends it. */
-export function hunt(
-  build: Build,
-  operations: Operation[],
-  options: HuntOptions,
-): Promise<HuntResult> {
+export function hunt(build: Build, options: HuntOptions): Promise<HuntResult> {
   const {
     maxSeconds = HUNT_DEFAULTS.maxSeconds,
     maxStates = HUNT_DEFAULTS.maxStates,
     maxSize = HUNT_DEFAULTS.maxSize,
+    shard = WHOLE,
   } = options;
-  return new Hunt(build, operations, { ...options, maxSeconds, maxStates, maxSize }).run();
+  return new Hunt(build, { ...options, maxSeconds, maxStates, maxSize, shard }).run();
 }
+
+interface Filed {
+  preemptions: number;
+  candidate: Candidate;
+  alsoIn: string[];
+  /** Once it has been shrunk and written up. */
+  finding?: HuntFinding;
+}
+
+const SECONDS_TO_SHRINK = 10;
 
 class Hunt {
   private readonly started = performance.now();
-  private readonly ground: Ground;
   private readonly agenda: Agenda;
-  /** By signature, each with the race that it was shrunk to. */
-  private readonly findings = new Map<string, { finding: HuntFinding; candidate: Candidate }>();
+  /** By signature. */
+  private readonly filed = new Map<string, Filed>();
+  /** Those that have a finding, in the order in which they got it. */
+  private readonly listed = new Set<Filed>();
   /** A race that contains one of these, and breaks the same invariant in the same function, is no news. */
   private readonly breaches: { key: string; candidate: Candidate }[] = [];
   private readonly covered = new Set<string>();
-  private readonly locks = new LockSurvey();
+  private readonly locks = new LockGraph();
+  private refused = 0;
   private states = 0;
   private place = { title: "", size: 0, index: 0, ofSize: 0 };
 
   constructor(
-    build: Build,
-    private readonly operations: Operation[],
-    private readonly options: HuntOptions & Required<HuntLimits>,
+    private readonly build: Build,
+    private readonly options: HuntOptions & Required<HuntLimits> & { shard: Shard },
   ) {
-    this.agenda = new Agenda(operations, options);
-    this.ground = {
-      build,
-      models: new SharedModels(build),
-      threads: options.threads,
-      maxStates: options.maxStates,
-      secondsLeft: (): number => options.maxSeconds - this.seconds,
-      onProgress: (): void => options.onProgress({ ...this.tally, ...this.place }),
-    };
+    const { operations } = options;
+    const vocabulary = OPERATIONS.filter(({ name }) => operations?.includes(name) ?? true);
+    this.agenda = new Agenda(vocabulary, { ...options, chosen: operations !== undefined });
   }
 
   async run(): Promise<HuntResult> {
-    const { agenda, ground } = this;
-    let size = 0;
-    for (let turn = agenda.next(); turn; turn = agenda.next()) {
-      if (ground.secondsLeft() <= 0) return this.result(true);
-      const { entry, maxStates } = turn;
-      if (sizeOf(entry) > size)
-        for (const sampler of samplers(++size, this.operations))
-          ground.models.expect((await prepareCandidate(sampler, ground.build)).program);
-      const began = this.seconds;
-      const finished = await this.examine(entry, maxStates);
-      agenda.note(entry, maxStates, finished, this.seconds - began);
-    }
-    return this.result(ground.secondsLeft() <= 0);
+    const { workers, operations = OPERATIONS.map(({ name }) => name), onProgress } = this.options;
+    const setup: HunterSetup = { role: "hunt", builds: [this.build], operations };
+    await work<Hunter>({
+      setup,
+      workers,
+      inThisThread: () => new Hunter(setup),
+      next: (): Job<Hunter> | null => {
+        const turn = this.secondsLeft > 0 ? this.agenda.next() : null;
+        return turn && ((ask): Promise<void> => this.examine(turn, ask));
+      },
+      onTick: (): boolean => {
+        onProgress({ ...this.tally, ...this.place });
+        return true;
+      },
+    });
+    return this.result();
   }
 
   private get seconds(): number {
     return (performance.now() - this.started) / 1000;
   }
 
+  private get secondsLeft(): number {
+    return this.options.maxSeconds - this.seconds;
+  }
+
   private get tally(): HuntTally {
     const { states, seconds } = this;
     const { tried } = this.agenda;
-    const findings = [...this.findings.values()].map(({ finding }) => finding);
+    const findings = [...this.listed].map(({ finding, alsoIn }) => ({ ...finding!, alsoIn }));
     const unfinished = tried.filter(({ finished }) => !finished).length;
-    return { findings, races: tried.length, unfinished, states, seconds };
+    return { findings: groupByCause(findings), races: tried.length, unfinished, states, seconds };
   }
 
-  /** Returns whether every schedule was searched. */
-  private async examine(entry: Entry, maxStates: number): Promise<boolean> {
-    const { candidate, index, ofSize } = entry;
-    const title = titleOf(candidate);
-    this.place = { title, size: sizeOf(entry), index, ofSize };
-    this.ground.onProgress();
-    const prepared = await prepareCandidate(candidate, this.ground.build);
-    const trial = new Trial(prepared, this.ground);
-    const { findings, finished, states } = trial.search(maxStates, true);
+  private async examine({ entry, maxStates, done }: Turn, ask: Ask<Hunter>): Promise<void> {
+    const candidate = compose(entry);
+    const { size, tried, races } = this.agenda.sizes[entry.group.length - 1];
+    this.place = {
+      title: titleOf(candidate),
+      size,
+      index: Math.min(tried + 1, races),
+      ofSize: races,
+    };
+    const known = this.breaches
+      .filter((breach) => contains(candidate, breach.candidate))
+      .map(({ key }) => key);
+    const began = this.seconds;
+    const hunted = await ask("search", candidate, { maxStates, seconds: this.secondsLeft }, known);
+    const { status, states, breaches } = hunted;
+    const outcomes = {
+      finished: breaches.length === 0 ? "clean" : "finished",
+      refused: "finished",
+      "cut short": "cut short",
+      "has gaps": "hopeless",
+    } as const;
+    done(outcomes[status], states, this.seconds - began);
+    this.refused += Number(status === "refused");
     this.states += states;
-    for (const line of trial.covered) this.covered.add(line);
-    this.locks.add(trial.lockOrder, title, prepared.program.processes);
-
-    const news = findings.filter((finding) =>
-      this.breaches.every(
-        (known) => known.key !== breachKey(finding) || !contains(candidate, known.candidate),
-      ),
-    );
-    this.breaches.push(...news.map((finding) => ({ key: breachKey(finding), candidate })));
-    for (const sighting of news.flatMap((finding) => trial.sight(finding) ?? []))
-      await this.file(candidate, sighting, maxStates);
-    return finished;
+    for (const line of hunted.lines) this.covered.add(line);
+    this.locks.add(hunted.edges);
+    for (const key of breaches) if (!known.includes(key)) this.breaches.push({ key, candidate });
+    for (const lead of hunted.leads) await this.file(candidate, lead, maxStates, ask);
   }
 
-  private async file(candidate: Candidate, sighting: Sighting, maxStates: number): Promise<void> {
-    const known = this.findings.get(sighting.signature);
-    const title = titleOf(candidate);
+  private async file(
+    candidate: Candidate,
+    lead: Lead,
+    maxStates: number,
+    ask: Ask<Hunter>,
+  ): Promise<void> {
+    const { signature, preemptions } = lead;
+    const known = this.filed.get(signature);
     const simpler =
       known &&
-      sighting.preemptions < known.finding.preemptions &&
-      candidate.lanes.length <= known.finding.size;
-    if (!known || simpler) {
-      const found = await minimise(candidate, sighting, maxStates, this.ground);
-      if (known) found.finding.alsoIn.push(known.finding.title, ...known.finding.alsoIn);
-      this.findings.set(sighting.signature, found);
-      this.breaches.push({ key: breachKey(sighting), candidate: found.candidate });
-    } else if (!contains(candidate, known.candidate) && !known.finding.alsoIn.includes(title))
-      known.finding.alsoIn.push(title);
+      preemptions < known.preemptions &&
+      candidate.lanes.length <= known.candidate.lanes.length;
+    const noteAlso = (filed: Filed, title: string): void => {
+      filed.alsoIn = [...new Set([...filed.alsoIn, title])];
+    };
+    if (known && !simpler) {
+      if (!contains(candidate, known.candidate)) noteAlso(known, titleOf(candidate));
+      return;
+    }
+    const filed = Object.assign(known ?? { alsoIn: [] }, { preemptions, candidate }) as Filed;
+    this.filed.set(signature, filed);
+    const seconds = Math.min(SECONDS_TO_SHRINK, this.secondsLeft);
+    const found = await ask("minimise", candidate, lead, { maxStates, seconds });
+    if (!found) {
+      if (!filed.finding) this.filed.delete(signature);
+      return;
+    }
+    if (filed.finding && filed.finding.preemptions <= found.finding.preemptions) return;
+    if (filed.finding) noteAlso(filed, filed.finding.title);
+    this.listed.add(Object.assign(filed, found, { preemptions: found.finding.preemptions }));
+    this.breaches.push({ key: breachKey(lead), candidate: found.candidate });
   }
 
-  private result(timeRanOut: boolean): HuntResult {
-    const { build } = this.ground;
+  private result(): HuntResult {
+    const { build, refused } = this;
     const { sizes, tried } = this.agenda;
-    const unfinished = tried.filter(({ finished }) => !finished);
-    const untried = sizes.findIndex(({ races, tried }) => tried < races);
+    const { shard, maxSize } = this.options;
     const coverage = functionCoverage(build, this.covered);
-    const fewest = unfinished.reduce((least, { given }) => Math.min(least, given), Infinity);
+    const timeRanOut = this.secondsLeft <= 0;
     return {
       ...this.tally,
       build: build.name,
       buildInfo: infoOf(build),
-      completedSize: untried < 0 ? sizes.length : untried,
+      shard,
+      operations: this.options.operations ?? OPERATIONS.map(({ name }) => name),
+      maxSize,
+      completedSize: completedSize(sizes),
       sizes,
-      unfinishedRaces: unfinished.map(({ candidate }) => titleOf(candidate)),
+      refused,
+      timeRanOut,
+      unfinishedRaces: tried
+        .filter(({ finished }) => !finished)
+        .map((entry) => titleOf(compose(entry))),
       coverage,
       unexercised: unexercisedLines(build, coverage),
       lockOrder: this.locks.describe(),
-      scope: [
-        ...sizes.map(describeSize),
-        ...(unfinished.length > 0
-          ? [`Those searched in part were each allowed at least ${counted(fewest, "state")}.`]
-          : []),
-        ...(timeRanOut ? ["The time ran out."] : []),
-      ],
+      scope: describeSizes({ sizes, shard, refused, timeRanOut }),
     };
   }
-}
-
-function describeSize({ size, races, tried, finished }: HuntSize): string {
-  const parts = [
-    `${finished === races ? "all" : finished} searched in full`,
-    ...(tried > finished ? [`${tried - finished} in part`] : []),
-    ...(races > tried ? [`${(races - tried).toLocaleString("en-US")} not tried`] : []),
-  ];
-  return `${counted(races, "race")} of ${counted(size, "operation")}: ${parts.join(", ")}.`;
 }

@@ -1,47 +1,75 @@
-import type { Candidate } from "./compose";
+import { InputError } from "../../core/diagnostics";
+import type { Candidate } from "./candidate";
 
 type Cut = (candidate: Candidate) => Candidate;
+type List = "faults" | "after" | "before" | "settings" | "lanes";
 
-function without<T>(items: T[], index: number): T[] {
-  return items.toSpliced(index, 1);
-}
-
-/** Later indexes come first, so that each cut still fits once those before it have been made. */
-function cutsOf({ walLimit, before, lanes, faults, after }: Candidate): Cut[] {
-  const each = (items: unknown[], cut: (index: number) => Cut): Cut[] =>
-    [...items.keys()].reverse().map(cut);
-  const inLane = (lane: number): Cut[] =>
-    each(lanes[lane].steps, (step) => (candidate) => ({
+/** Whole parts come first. Then later indexes do, so that each cut fits once those before it are made. */
+function cutsOf(start: Candidate): Cut[] {
+  const backwards = (items: unknown[]): number[] => [...items.keys()].reverse();
+  const all =
+    (list: List): Cut =>
+    (candidate) => ({ ...candidate, [list]: [] });
+  const each = (list: List): Cut[] =>
+    backwards(start[list]).map((index) => (candidate) => ({
       ...candidate,
-      lanes: candidate.lanes.flatMap((old, index) => {
-        const steps = index === lane ? without(old.steps, step) : old.steps;
-        return steps.length > 0 ? [{ ...old, steps }] : [];
-      }),
+      [list]: candidate[list].toSpliced(index, 1),
     }));
+  const inLanes = start.lanes.flatMap(({ name, steps }) =>
+    backwards(steps.length > 1 ? steps : []).map((index): Cut => (candidate) => ({
+      ...candidate,
+      lanes: candidate.lanes
+        .map((lane) =>
+          lane.name === name ? { ...lane, steps: lane.steps.toSpliced(index, 1) } : lane,
+        )
+        .filter((lane) => lane.steps.length > 0),
+    })),
+  );
   return [
-    ...each(faults, (n) => (candidate) => ({ ...candidate, faults: without(candidate.faults, n) })),
-    ...each(after, (n) => (candidate) => ({ ...candidate, after: without(candidate.after, n) })),
-    ...[...lanes.keys()].reverse().flatMap(inLane),
-    ...each(before, (n) => (candidate) => ({ ...candidate, before: without(candidate.before, n) })),
-    ...(walLimit ? [(candidate: Candidate): Candidate => ({ ...candidate, walLimit: false })] : []),
+    all("after"),
+    ...each("faults"),
+    ...each("lanes"),
+    ...each("after"),
+    ...inLanes,
+    ...each("before"),
+    ...each("settings"),
+    ...(start.nodes.standby ? [withoutStandby] : []),
   ];
 }
 
-function partsOf({ walLimit, before, lanes, faults, after }: Candidate): number {
-  return (
-    [before, faults, after, ...lanes.map(({ steps }) => steps)].flat().length + Number(walLimit)
-  );
+function withoutStandby(candidate: Candidate): Candidate {
+  const nodes = Object.entries(candidate.nodes).filter(([name]) => name !== "standby");
+  const settings = candidate.settings.filter(({ node }) => node !== "standby");
+  return { ...candidate, nodes: Object.fromEntries(nodes), settings };
 }
 
-/** Takes steps, faults and the limit away, one at a time, until the failure needs each that is left. */
+/**
+ * Takes steps, lanes, faults and settings away until the failure needs each that is left, or the time
+ * is up. `until` is a reading of `performance.now()`.
+ */
 export async function shrink(
   start: Candidate,
   stillFails: (candidate: Candidate) => Promise<boolean>,
+  until: number = Infinity,
 ): Promise<Candidate> {
-  let smallest = start;
-  for (const cut of cutsOf(start)) {
-    const smaller = cut(smallest);
-    if (smaller.lanes.length > 0 && (await stillFails(smaller))) smallest = smaller;
+  const tried = new Set([JSON.stringify(start)]);
+  const keepsLanes = start.lanes.length > 0 && !start.inTurn;
+  let [smallest, before]: [Candidate, Candidate | null] = [start, null];
+  while (smallest !== before) {
+    before = smallest;
+    for (const cut of cutsOf(smallest)) {
+      const smaller = cut(smallest);
+      const key = JSON.stringify(smaller);
+      if (tried.has(key) || (keepsLanes && smaller.lanes.length === 0)) continue;
+      if (performance.now() > until) return smallest;
+      tried.add(key);
+      try {
+        if (await stillFails(smaller)) smallest = smaller;
+      } catch (error) {
+        // A cut can leave a step that refers to nothing, such as an ack without its connect.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
   }
-  return partsOf(smallest) < partsOf(start) ? shrink(smallest, stillFails) : smallest;
+  return smallest;
 }

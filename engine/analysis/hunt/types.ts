@@ -12,7 +12,7 @@ export interface HuntLimits {
 
 export const HUNT_DEFAULTS: Required<HuntLimits> = {
   maxSeconds: 300,
-  maxStates: 100_000,
+  maxStates: 2_000_000,
   maxSize: 3,
 };
 
@@ -21,6 +21,12 @@ export interface HuntFinding extends Failure {
   /** What races, in a line. */
   title: string;
   size: number;
+  /** The names of those that race. */
+  operations: string[];
+  /** Equal for two failures that are the same mistake and do the same harm, whichever race shows them. */
+  signature: string;
+  /** From 1. Findings that seem to have one cause have the same number. */
+  group: number;
   /** Why it fails, in brief; null if the trace does not tell. */
   cause: string | null;
   /** The scenario with the race, to explore on other builds. */
@@ -70,9 +76,16 @@ export interface HuntLockEdge extends LockOrderEdge {
 export interface HuntResult extends HuntTally {
   build: string;
   buildInfo: BuildInfo;
+  shard: Shard;
+  /** The names of those that it composed from. */
+  operations: string[];
+  maxSize: number;
   /** Every race up to this size was tried. */
   completedSize: number;
   sizes: HuntSize[];
+  /** How many races use something that the build lacks. They count as finished. */
+  refused: number;
+  timeRanOut: boolean;
   /** Over all races. */
   coverage: FunctionCoverage[];
   /** Lines that a patch wrote and that ran in no race. */
@@ -90,3 +103,5 @@ export interface Shard {
   index: number;
   count: number;
 }
+
+export const WHOLE: Shard = { index: 1, count: 1 };

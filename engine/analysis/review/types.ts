@@ -18,7 +18,7 @@ export interface ReviewParams {
 }
 
 /** Removed lines are numbered as on the base, and added ones as with the patch. */
-export interface ChangedLine {
+export interface ReviewedLine {
   side: "base" | "patched";
   file: string;
   line: number;
@@ -43,11 +43,11 @@ export interface ReviewFinding {
   preemptions: number;
   /** Why it fails, in brief; null if the trace does not tell. */
   cause: string | null;
-  /** The failing run, a sentence for each step that matters. */
+  /** The failing run, as a person would reproduce it. A step may have several lines. */
   steps: string[];
   /** The changed lines that the failing run passes or, if they are on the other side, goes without. */
-  lines: ChangedLine[];
-  /** The titles of other races with the same outcome, by the same invariant in the same function. */
+  lines: ReviewedLine[];
+  /** The titles of other races with the same outcome, by the same invariant. */
   alsoIn: string[];
 }
 
@@ -58,14 +58,14 @@ export interface OpenQuestion {
   reason: string;
   /** The titles of the races that it is about. */
   races: string[];
-  lines: ChangedLine[];
+  lines: ReviewedLine[];
   /** The first of those races, to be explored for longer. */
   scenario: string | null;
 }
 
-/** An ordinary outcome that differs, in one schedule, and breaks no invariant. */
+/** An outcome that differs in one schedule. Only one of the kind `schedule` breaks an invariant. */
 export interface BehaviourChange {
-  kind: "error" | "result" | "log" | "column" | "slot" | "wal" | "wait" | "warning";
+  kind: "error" | "result" | "log" | "column" | "slot" | "wal" | "wait" | "warning" | "schedule";
   /** What is looked at: a statement, `wal_status of slot "s"`, `WAL segments kept on primary`. */
   subject: string;
   before: string;
@@ -123,8 +123,14 @@ export interface ReviewResult {
   costs: CostChange[];
   /** Changed lines of code: all, those that ran, and those outside what the lab translates. */
   coverage: { changed: number; ran: number; unseen: number };
+  /** Each of those lines. */
+  lines: (ReviewedLine & { status: "ran" | "never ran" | "outside" })[];
   /** What the patch adds, and the review tried off and on. */
-  switches: { kind: "setting" | "argument" | "injection point"; name: string; tried: string[] }[];
+  switches: {
+    kind: "setting" | "argument" | "function" | "injection point";
+    name: string;
+    tried: string[];
+  }[];
   /** Those that were looked at, that reach a changed line, and that have a verdict on both builds. */
   races: { probed: number; relevant: number; decided: number };
   states: number;
@@ -139,4 +145,5 @@ export interface ReviewProgress extends ReviewResult {
   maxSeconds: number;
 }
 
-export type ReviewFormat = "mail" | "html" | "json";
+export const REVIEW_FORMATS = ["mail", "html", "json"] as const;
+export type ReviewFormat = (typeof REVIEW_FORMATS)[number];

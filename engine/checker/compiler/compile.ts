@@ -2,7 +2,8 @@ import { withOrigin } from "../../core/build";
 import { InputError, startOfFile } from "../../core/diagnostics";
 import type { Program } from "../../core/program";
 import { invoke } from "./calls";
-import { CommandTable, lowerFixedCall } from "./commands";
+import { CommandTable, lowerFixedCall, withProgram } from "./commands";
+import type { CallShapes, ProgramWords } from "./commands";
 import { Definitions } from "./definitions";
 import type { Unjudged } from "./events";
 import { fireMoment } from "./fire";
@@ -15,7 +16,7 @@ import { Unit, type CompiledFunction, type Variant } from "./unit";
 import { RESTARTED } from "./vocabulary";
 
 /** Plain data, so that it can be sent to another thread. */
-export interface CompiledModel {
+export interface CompiledModel extends ProgramWords {
   variant: Variant;
   /** The text of each Name, and the compiler's own strings. */
   names: string[];
@@ -26,9 +27,8 @@ export interface CompiledModel {
   lines: string[];
   printedTypes: WordType[];
   faultKinds: string[];
-  commandOffsets: number[];
+  shapes: CallShapes;
   /** Indexes into the functions that `link` returns. */
-  entries: number[];
   initialize: number;
   exit: number;
   observers: { node: number; slots: number } | null;
@@ -36,7 +36,6 @@ export interface CompiledModel {
   rest: number;
   unjudged: Unjudged[];
   stackWords: number;
-  commandWords: Int32Array;
   /** The body of a function that returns the generated functions. */
   code: string;
 }
@@ -66,8 +65,8 @@ export function compileProgram(
       narrowsBySlot: traps.some(({ slot }) => slot !== null),
       lowerCommands: (f) => commands.lower(f),
     });
-    const entries = program.processes.map(({ entry }) =>
-      unit.compileOwn("entry", (f) => lowerFixedCall(f, entry)),
+    const entries = program.processes.flatMap(
+      ({ entry }) => commands.compileEntry(unit, entry) ?? [],
     );
     const initialize = unit.compileOwn("initialize", (f) => {
       f.withinStep(() => program.initialize && lowerFixedCall(f, program.initialize));
@@ -79,7 +78,7 @@ export function compileProgram(
       ).id;
     const rest = unit.compileOwn("rest", (f) => fireMoment(f, "rest"));
     const { observers } = program;
-    return {
+    const model = {
       variant,
       names: definitions.names.items,
       lsnLowDigits: definitions.namedConstant("LSN_LOW_DIGITS")?.value ?? 0,
@@ -88,8 +87,7 @@ export function compileProgram(
       lines: unit.lines.items,
       printedTypes: unit.printedTypes.items,
       faultKinds,
-      commandOffsets: commands.offsets,
-      entries: entries.map(({ id }) => id),
+      shapes: commands.shapes,
       initialize: initialize.id,
       exit: exit.id,
       observers:
@@ -99,9 +97,9 @@ export function compileProgram(
       rest: rest.id,
       unjudged: unit.events.unjudged,
       stackWords: Math.max(exit.depth, ...entries.map(({ depth }) => depth)),
-      commandWords: Int32Array.from(commands.words),
       code: moduleCode(unit),
     };
+    return withProgram(model, program);
   });
 }
 

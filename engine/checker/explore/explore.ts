@@ -59,14 +59,14 @@ interface Counterexample {
 /** Unless a time limit is given, a race that has failed already is not worth the whole default. */
 const secondsAfterBreach = 20;
 
-function searchVariant(program: Program): Variant {
+export function searchVariant(program: Program): Variant {
   const needsText = checksAfterRace(program).some(
     ({ reads }) => reads.nodes || reads.logWords.length + reads.statements.length > 0,
   );
   return needsText ? "history" : "search";
 }
 
-function observationsOf(traced: () => CompiledModel, program: Program): ObservationsOf {
+export function observationsOf(traced: () => CompiledModel, program: Program): ObservationsOf {
   const detailed = checksAfterRace(program).some(({ reads }) => reads.costs);
   return (schedules, wanted) => {
     let seen: Observations | undefined;
@@ -84,7 +84,9 @@ function observationsOf(traced: () => CompiledModel, program: Program): Observat
 
 function invariantsOf(build: Build, { operations }: Program): string[] {
   const hasCheck = operations.some(({ kind }) => kind === "check");
-  return parseModel(build).invariants.filter((name) => hasCheck || name !== builtInInvariants.check);
+  return parseModel(build).invariants.filter(
+    (name) => hasCheck || name !== builtInInvariants.check,
+  );
 }
 
 /** The run that takes no special schedule. */
@@ -114,14 +116,22 @@ function brokenIn(examples: Counterexample[]): Map<string, [Broken, Counterexamp
       const failure = failureOf(example, name);
       const step = trace.steps[violations.find(({ invariant }) => invariant === name)!.step ?? -1];
       const where = failure.where || (step ? trace.processes[step.process].name : "the set-up");
-      broken.set(name, [{ ...failure, where, status: "broken", after: names.slice(0, i) }, example]);
+      broken.set(name, [
+        { ...failure, where, status: "broken", after: names.slice(0, i) },
+        example,
+      ]);
     });
   }
   return broken;
 }
 
 /** For a program in which there is nothing to search. */
-function exploreOneRun(build: Build, recording: Recording, why: string, budget: Budget): Exploration {
+function exploreOneRun(
+  build: Build,
+  recording: Recording,
+  why: string,
+  budget: Budget,
+): Exploration {
   const { machine, recorder } = recording;
   const result = summarise(build, recording, coveredLines(machine));
   const broken = brokenIn([asExample(recording)]);
@@ -202,7 +212,10 @@ export function exploreProgram(
 
   budget.report("tracing", proof.states, space.transitions);
   const examples = witnesses.map((witness, i): Counterexample => {
-    const recording = trace(witness.schedules, !verdictOnly && (i === 0 || witness.preemptions === null));
+    const recording = trace(
+      witness.schedules,
+      !verdictOnly && (i === 0 || witness.preemptions === null),
+    );
     return { witness, recording, schedules: anchorSchedules(recording, witness.schedules) };
   });
   const first = examples.at(0);
@@ -218,7 +231,12 @@ export function exploreProgram(
     : openReasons(space, proof);
   const sprung = program.operations.filter((_, index) => space.m.traps.sprung[index]);
   const gaps = [
-    ...(stoppedAtFirst ? [] : missedHolds(shown, sprung.map(({ step }) => step))),
+    ...(stoppedAtFirst
+      ? []
+      : missedHolds(
+          shown,
+          sprung.map(({ step }) => step),
+        )),
     ...patchGaps(result.changedLines),
     ...witnesses.flatMap(({ invariant, where }) =>
       broken.has(invariant)

@@ -2,7 +2,7 @@ import { Findings, type Finding } from "./findings";
 import type { Space } from "./space";
 
 /** Mulberry32: small, and the same on every host. Returns a number from 0 to below `limit`. */
-function seededRandom(seed: number): (limit: number) => number {
+export function seededRandom(seed: number): (limit: number) => number {
   return (limit) => {
     seed = (seed + 0x6d2b79f5) | 0;
     let word = Math.imul(seed ^ (seed >>> 15), seed | 1);

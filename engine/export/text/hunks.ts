@@ -25,7 +25,7 @@ function functionAround(lines: string[], index: number): string | null {
 }
 
 /** Tabs are four columns wide in PostgreSQL's source. */
-function dedented(lines: string[]): string[] {
+export function dedented(lines: string[]): string[] {
   const texts = lines.map((line) => line.slice(1).replaceAll("\t", "    "));
   const depths = texts.filter((text) => text.trim()).map((text) => text.search(/\S/));
   const margin = depths.reduce((least, depth) => Math.min(least, depth), Infinity);

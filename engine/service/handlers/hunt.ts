@@ -4,10 +4,10 @@ import { InputError, startOfFile, unknownName } from "../../core/diagnostics";
 import { hunt } from "../../analysis/hunt/hunt";
 import { OPERATIONS, type Operation } from "../../analysis/hunt/operations";
 import { LIMITS } from "../../scenario";
-import { buildInput, searchLimits, type Handler } from "../handler";
+import { buildInput, searchLimits, shard, type Handler } from "../handler";
 import { checkPatches } from "../../scenario/prepare";
 
-function operationsNamed(wanted: string[]): Operation[] {
+export function operationsNamed(wanted: string[]): Operation[] {
   const known = OPERATIONS.map(({ name }) => name);
   const strangers = wanted.filter((name) => !known.includes(name));
   if (strangers.length > 0)
@@ -23,16 +23,17 @@ export const huntBuild: Handler<"hunt"> = {
     maxStates: searchLimits.maxStates,
     maxSize: z.int().positive().optional(),
     operations: z.array(z.string()).min(1).optional(),
+    shard,
   }),
   handle({ build: name, patchFiles, operations, ...limits }, { assets, report }) {
     const build = resolveBuild(name, assets, { patchFiles });
     checkPatches(build);
     const maxSize = limits.maxSize && Math.min(limits.maxSize, LIMITS.lanes);
-    const vocabulary = operations ? operationsNamed(operations) : OPERATIONS;
-    return hunt(build, vocabulary, {
+    return hunt(build, {
       ...limits,
       maxSize,
-      threads: assets.threads,
+      operations: operations && operationsNamed(operations).map(({ name }) => name),
+      workers: assets.workers,
       onProgress: report,
     });
   },

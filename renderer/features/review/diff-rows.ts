@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
-import type { ChangedLine, FileDiff } from "../../../engine/client";
+import type { ReviewedLine, FileDiff } from "../../../engine/client";
 
-type MarkedLine = ChangedLine & { status: "ran" | "never ran" | "outside" };
+type MarkedLine = ReviewedLine & { status: "ran" | "never ran" | "outside" };
 
 export interface DiffRow {
   sign: string;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, watch } from "vue";
-import type { ChangedLine, ReviewResult } from "../../../engine/client";
+import type { ReviewedLine, ReviewResult } from "../../../engine/client";
 import { engines } from "../../base/engines/engines";
 import type { Inputs } from "../../base/inputs/task";
 import { useRequest } from "../../base/ui/use-request";
@@ -17,7 +17,7 @@ const { inputs, review, shown } = defineProps<{
   /** Null unless it is of these inputs, since its line numbers would not fit. */
   review: ReviewResult | null;
   /** The lines to point out. */
-  shown: ChangedLine[];
+  shown: ReviewedLine[];
 }>();
 
 // As text, it changes only when the diff may.

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Settings2 } from "@lucide/vue";
 import { computed, shallowRef, watch } from "vue";
-import type { ChangedLine } from "../../../engine/client";
+import type { ReviewedLine } from "../../../engine/client";
 import CommandButton from "../../base/commands/command-button.vue";
 import type { ReviewDocument } from "../../base/documents/document";
 import { inputsOf, keptInputs } from "../../base/inputs/current";
@@ -26,7 +26,7 @@ const inputs = computed(() => inputsOf(document));
 const review = computed(() => document.result ?? document.progress);
 const running = computed(() => surveys.running.has(document.id));
 const outdated = computed(() => outdatedBy(document).length > 0);
-const shownLines = shallowRef<ChangedLine[]>([]);
+const shownLines = shallowRef<ReviewedLine[]>([]);
 const showsSetup = shallowRef(false);
 watch(running, (started) => started && (showsSetup.value = false));
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from "vue";
 import type {
-  ChangedLine,
+  ReviewedLine,
   LockOrderChange,
   ReviewProgress,
   ReviewResult,
@@ -21,7 +21,7 @@ const { review } = defineProps<{
 }>();
 const emit = defineEmits<{
   open: [name: string, text: string, mode: "run" | "explore"];
-  lines: [lines: ChangedLine[]];
+  lines: [lines: ReviewedLine[]];
 }>();
 
 const edge = ({ held, wanted }: LockOrderChange): string =>
