@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import { type Diagnostic, InputError, nearestName, refuse } from "../core/diagnostics";
+import { isCheckFile } from "./altered-checks";
 import { isHeaderName } from "./declarations";
 import { foldExcerpt } from "./fold";
 import type { TracedLine } from "./line-editor";
@@ -7,7 +8,7 @@ import { mergeLines, showConflict, type Conflict } from "./merge";
 import { mergeComments, splitComment } from "./merge-comments";
 import { migrateSection } from "./migrate";
 import type { ParsedSection, Patch } from "./patch-file";
-import { joinLines, toBlocks, type Block, type Line, type SourceTree } from "./source-tree";
+import { toBlocks, type Block, type Line, type SourceTree } from "./source-tree";
 import { lineRange, parseExcerpt, type Excerpt } from "./syntax";
 
 export interface Target {
@@ -19,26 +20,17 @@ export interface Target {
 
 const MAX_DIAGNOSTICS = 10;
 
-/** Returns the invariants that the patch changed or removed, which a verdict has to own up to. */
-export function applyPatch(name: string, patch: Patch, target: Target): string[] {
+export function applyPatch(name: string, patch: Patch, target: Target): void {
   const diagnostics: Diagnostic[] = [];
-  const invariants: string[] = [];
   for (const section of patch.sections) {
     try {
-      const old = target.tree.find(section.name);
-      new SectionMerge(name, section, target).apply(old);
-      if (old && /@invariant|\bviolation\(/.test(joinLines(old.lines))) invariants.push(old.name);
+      new SectionMerge(name, section, target).apply(target.tree.find(section.name));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (diagnostics.push(...error.diagnostics) >= MAX_DIAGNOSTICS) break;
     }
   }
   if (diagnostics.length > 0) throw new InputError(diagnostics.slice(0, MAX_DIAGNOSTICS));
-  return invariants;
-}
-
-function isCheckFile(file: string): boolean {
-  return file.startsWith("invariants/");
 }
 
 function texts(lines: { text: string }[]): string[] {

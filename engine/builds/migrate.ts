@@ -22,8 +22,17 @@ const MENTIONS_CALL = new RegExp(`\\b(?:${[...RETIRED_CALLS].join("|")}|clear)\\
 /** What only served those calls. */
 const OLD_POSITIONS = ["const old = local<SlotPositions>();", "GetSlotPositions(slot, old);"];
 
+function hasEffect(node: Node): boolean {
+  return /^(Call|Assignment|Update)Expression$/.test(node.type) || childrenOf(node).some(hasEffect);
+}
+
 function isRetired(node: Node, kept: string[]): boolean {
-  if (node.type === "IfStatement") return !node.alternate && isRetired(node.consequent, kept);
+  if (node.type === "IfStatement") {
+    const { test, consequent, alternate } = node;
+    const body = consequent.type === "BlockStatement" ? consequent.body : [consequent];
+    const onlyCalls = body.length > 0 && body.every((inner) => isRetired(inner, kept));
+    return onlyCalls && !alternate && !hasEffect(test);
+  }
   if (node.type !== "ExpressionStatement" || node.expression.type !== "CallExpression")
     return false;
   const { callee, arguments: args } = node.expression;

@@ -2,6 +2,7 @@ import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import type { Assets, SourceFile } from "../core/assets";
 import type { SourceRange } from "../core/diagnostics";
+import { alteredChecks } from "./altered-checks";
 import { applyPatch } from "./apply";
 import { type Build, type BuildInfo, type PatchedLine, withOrigin } from "../core/build";
 import { catalogOf } from "./catalog/catalog";
@@ -85,7 +86,9 @@ function assemble(name: string, recipe: Recipe, assets: Assets): Build {
   for (const { name: patchName, patch } of recipe.patches) {
     const signs = { base: "", patch: "+", without: "~" };
     const soFar = provenance.map((part) => signs[part.kind] + part.name).join("");
-    const invariants = applyPatch(patchName, patch, { tree, changes, name: soFar });
+    const before = tree.files();
+    applyPatch(patchName, patch, { tree, changes, name: soFar });
+    const invariants = alteredChecks(before, tree.files());
     const { title, evidence } = patch.header;
     const caveat = invariants.length > 0 ? ` (alters the checks in ${invariants.join(", ")})` : "";
     provenance.push({

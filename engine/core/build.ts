@@ -83,6 +83,9 @@ export interface BuildInfo {
   tree?: TreeInfo;
 }
 
+/** What says which other builds lie beneath a build. */
+export type Lineage = Pick<BuildInfo, "name" | "base" | "provenance" | "tree">;
+
 /** The model source of one build: switches folded away, patches merged in, no prelude. */
 export interface Build extends BuildInfo {
   files: SourceFile[];

@@ -35,7 +35,7 @@ export interface Judgement {
 export function judgeClaims({ scenario, build }: Prepared, sightings: Sightings): Judgement[] {
   return [...sightings].flatMap(([scenarioStep, seen]) => {
     const step = scenario.steps[scenarioStep];
-    const claims = step.kind === "check" ? step.partsFor(build.name).flatMap(claimsOf) : [];
+    const claims = step.kind === "check" ? step.partsFor(build).flatMap(claimsOf) : [];
     return claims.map((claim) => ({ scenarioStep, claim, faults: faultsOf(claim, seen) }));
   });
 }

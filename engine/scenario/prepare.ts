@@ -63,7 +63,7 @@ export function prepareScenario(
   const resolved = withOrigin(build, () => resolveScenario(scenario, catalog, others));
   const unknown = checkModelNames(scenario, catalog, others);
   if (unknown.length > 0) throw new InputError(unknown);
-  const program = withOrigin(build, () => bindResolved(resolved, build.name));
+  const program = withOrigin(build, () => bindResolved(resolved, build));
   const asked = /^\s*([\w.]+)/.exec(name)?.[1];
   if (!build.c && asked !== build.base)
     program.notes?.unshift(`${asked} is newer than the model knows, so this ran as ${build.base}.`);

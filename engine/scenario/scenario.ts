@@ -1,5 +1,6 @@
 import type { Node } from "libpg-query";
 import type { SourceRange } from "../core/diagnostics";
+import type { Lineage } from "../core/build";
 import type { CheckOperation, HoldPoint } from "../core/program";
 import type { Assertions, Subjects } from "./check/judge";
 import type { StatementSource } from "./sql/statement-source";
@@ -200,10 +201,11 @@ export interface CheckStep extends StepBase {
   kind: "check";
   /** Whether what it asserts depends on the build's name. */
   perBuild: boolean;
-  /** What it asserts of the build of this name. */
-  partsFor: (build: string) => CheckPart[];
-  /** The judge for the build of this name. */
-  forBuild: (build: string) => CheckOperation;
+  /** False if all of its `per_build` is meant for other builds. */
+  isMeantFor: (build: Lineage) => boolean;
+  /** What it asserts of this build. */
+  partsFor: (build: Lineage) => CheckPart[];
+  forBuild: (build: Lineage) => CheckOperation;
 }
 
 export interface ScheduledMove {

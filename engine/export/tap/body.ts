@@ -78,7 +78,7 @@ export class Body {
   /** The check as each correct build has it. */
   private partsOf(step: CheckStep): ReturnType<CheckStep["partsFor"]>[] {
     const runs = this.references.length > 0 ? this.references : [this.run];
-    return runs.map(({ build }) => step.partsFor(build));
+    return runs.map(({ buildInfo }) => step.partsFor(buildInfo));
   }
 
   private addCheck(step: CheckStep): void {

@@ -1,68 +1,44 @@
 // The invariants positions-monotonic and rows-retained.
 
-interface SlotPositions {
-  restart_lsn: XLogRecPtr;
-  confirmed_flush: XLogRecPtr;
-  catalog_xmin: TransactionId;
+/**
+ * To clear it is to invalidate the slot.
+ * @invariant positions-monotonic
+ * @before store ReplicationSlot.data.restart_lsn
+ */
+function JudgeRestartLsn(slot: ReplicationSlot, lsn: XLogRecPtr): void {
+  if (HasSettledPositions(slot) && lsn !== InvalidXLogRecPtr && lsn < slot.data.restart_lsn)
+    violation(
+      "positions-monotonic",
+      `The restart_lsn of slot "${slot.data.name}" moves back from ${slot.data.restart_lsn} to ${lsn}.`,
+    );
 }
 
 /**
  * @invariant positions-monotonic
- * @after store ReplicationSlot.data.restart_lsn
+ * @before store ReplicationSlot.data.confirmed_flush
  */
-function JudgeRestartLsn(slot: ReplicationSlot, was: XLogRecPtr): void {
-  const old = local<SlotPositions>();
-  old.restart_lsn = was;
-  // To clear it is to invalidate the slot.
-  if (HasSettledPositions(slot) && slot.data.restart_lsn !== InvalidXLogRecPtr)
-    JudgePositions(slot, old);
+function JudgeConfirmedFlush(slot: ReplicationSlot, lsn: XLogRecPtr): void {
+  if (HasSettledPositions(slot) && lsn < slot.data.confirmed_flush)
+    violation(
+      "positions-monotonic",
+      `The confirmed_flush of slot "${slot.data.name}" moves back from ${slot.data.confirmed_flush} to ${lsn}.`,
+    );
 }
 
 /**
  * @invariant positions-monotonic
- * @after store ReplicationSlot.data.confirmed_flush
+ * @before store ReplicationSlot.data.catalog_xmin
  */
-function JudgeConfirmedFlush(slot: ReplicationSlot, was: XLogRecPtr): void {
-  const old = local<SlotPositions>();
-  old.confirmed_flush = was;
-  if (HasSettledPositions(slot)) JudgePositions(slot, old);
-}
-
-/**
- * @invariant positions-monotonic
- * @after store ReplicationSlot.data.catalog_xmin
- */
-function JudgeCatalogXmin(slot: ReplicationSlot, was: TransactionId): void {
-  const old = local<SlotPositions>();
-  old.catalog_xmin = was;
-  if (HasSettledPositions(slot) && !IsInvalidator()) JudgePositions(slot, old);
+function JudgeCatalogXmin(slot: ReplicationSlot, xid: TransactionId): void {
+  if (HasSettledPositions(slot) && !IsInvalidator() && xid < slot.data.catalog_xmin)
+    violation(
+      "positions-monotonic",
+      `The catalog_xmin of slot "${slot.data.name}" moves back from ${slot.data.catalog_xmin} to ${xid}.`,
+    );
 }
 
 function HasSettledPositions(slot: ReplicationSlot): boolean {
   return slot !== slotInCreation && slot.in_use && slot.data.database !== InvalidOid;
-}
-
-/**
- * A logical slot has just been written to, and had the positions `old` before.
- * @invariant
- */
-function JudgePositions(slot: ReplicationSlot, old: SlotPositions): void {
-  const data = slot.data;
-  if (data.restart_lsn < old.restart_lsn)
-    violation(
-      "positions-monotonic",
-      `The restart_lsn of slot "${data.name}" moves back from ${old.restart_lsn} to ${data.restart_lsn}.`,
-    );
-  if (data.confirmed_flush < old.confirmed_flush)
-    violation(
-      "positions-monotonic",
-      `The confirmed_flush of slot "${data.name}" moves back from ${old.confirmed_flush} to ${data.confirmed_flush}.`,
-    );
-  if (data.catalog_xmin < old.catalog_xmin)
-    violation(
-      "positions-monotonic",
-      `The catalog_xmin of slot "${data.name}" moves back from ${old.catalog_xmin} to ${data.catalog_xmin}.`,
-    );
 }
 
 /** A valid logical slot that has its start point. */

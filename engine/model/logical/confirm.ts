@@ -127,6 +127,12 @@ function LogicalSlotAdvanceAndCheckSnapState(moveto: XLogRecPtr): boolean {
   return found_consistent_snapshot;
 }
 
+interface SlotPositions {
+  restart_lsn: XLogRecPtr;
+  confirmed_flush: XLogRecPtr;
+  catalog_xmin: TransactionId;
+}
+
 /** @atomic */
 function GetSlotPositions(slot: ReplicationSlot, positions: SlotPositions): void {
   positions.restart_lsn = slot.data.restart_lsn;

@@ -1,5 +1,5 @@
 import { catalogOf } from "../../builds/catalog/catalog";
-import type { Build } from "../../core/build";
+import type { Build, Lineage } from "../../core/build";
 import type {
   Command,
   HoldOperation,
@@ -20,12 +20,12 @@ import { Timers } from "./timers";
 
 /** For a scenario that the lab made: a name that the build lacks fails as on a server. Throws InputError. */
 export function bindScenario(scenario: Scenario, build: Build): Program {
-  return bindResolved(resolveScenario(scenario, catalogOf(build.files)), build.name);
+  return bindResolved(resolveScenario(scenario, catalogOf(build.files)), build);
 }
 
 /** Says which processes the scenario needs and which model functions its steps call. Throws InputError. */
-export function bindResolved(resolved: Resolution, buildName: string): Program {
-  return new Binder(resolved, buildName).bind();
+export function bindResolved(resolved: Resolution, build: Lineage): Program {
+  return new Binder(resolved, build).bind();
 }
 
 function holdPoint({ name, after }: HoldPoint): HoldPoint {
@@ -43,7 +43,7 @@ class Binder {
 
   constructor(
     resolved: Resolution,
-    private readonly buildName: string,
+    private readonly build: Lineage,
   ) {
     const { scenario } = resolved;
     this.scenario = scenario;
@@ -73,8 +73,17 @@ class Binder {
           role ? [[name, role]] : [],
         ),
       ),
-      notes: surveyed.notes,
+      notes: [...surveyed.notes, ...this.checksLeftOut()],
     };
+  }
+
+  private checksLeftOut(): string[] {
+    const { build, scenario } = this;
+    return scenario.steps.flatMap((step) =>
+      step.kind === "check" && !step.isMeantFor(build)
+        ? `The per_build of the check on line ${step.range.line} was left out: the scenario names neither ${build.name} nor a build beneath it.`
+        : [],
+    );
   }
 
   private register(commands: Command[]): number[] {
@@ -94,7 +103,7 @@ class Binder {
       case "schedule":
         return;
       case "check":
-        this.operations.push({ ...place, ...step.forBuild(this.buildName) });
+        this.operations.push({ ...place, ...step.forBuild(this.build) });
         return;
       case "hold":
       case "fail":

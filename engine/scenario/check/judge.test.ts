@@ -9,6 +9,12 @@ steps:
   - SELECT * FROM pg_logical_slot_get_changes('s', NULL, NULL)
 `;
 
+const lineage = (name, ...required) => ({
+  name,
+  base: /^[\w.]+/.exec(name)[0],
+  provenance: required.map((patch) => ({ kind: "patch", name: patch })),
+});
+
 function observations(steps) {
   const result = ({ node, session, statements: [{ text, range }] }, rest) => ({
     node,
@@ -69,7 +75,7 @@ function observations(steps) {
 
 async function judged(check, build = "master") {
   const { steps } = await parse(`${SCRIPT}  - check: ${check}\n`);
-  return steps[3].forBuild(build).judge(observations(steps));
+  return steps[3].forBuild(lineage(build)).judge(observations(steps));
 }
 
 describe("a check", () => {
@@ -124,11 +130,30 @@ describe("a check", () => {
     ]);
   });
 
+  it.each([
+    [lineage("master+./comment.slotpatch"), 1],
+    [lineage("master~change+other"), 1],
+    [lineage("master+fix+other"), 2],
+    [lineage("master+other+fix"), 2],
+    [lineage("master+needs-fix", "fix", "needs-fix"), 2],
+    [{ ...lineage("18.7"), base: "18.6" }, 3],
+    [{ ...lineage("tree+./a.patch"), base: "18.6", tree: { version: "18.6" } }, 3],
+    [{ ...lineage("tree@abc"), base: "master", tree: { version: "20devel" } }, null],
+    [lineage("18.5"), null],
+  ])("gives $name the part of its nearest named base", async (build, wanted) => {
+    const check = `{ per_build: { master: { row_count: 1 }, "18.6": { row_count: 3 }, otherwise: { row_count: 2 } } }`;
+    const step = (await parse(`${SCRIPT}  - check: ${check}`)).steps[3];
+    expect(step.partsFor(build)[1]?.expected.row_count ?? null).toBe(wanted);
+    expect(step.isMeantFor(build)).toBe(wanted !== null);
+  });
+
   it("says what it reads", async () => {
     const { steps } = await parse(
       `${SCRIPT}  - check: { state: primary, per_build: { master: { log: "LOG:  a*b", row_count: 1 } } }`,
     );
-    expect(["master", "18.6"].map((build) => steps[3].forBuild(build).reads)).toMatchObject([
+    expect(
+      ["master", "18.6"].map((build) => steps[3].forBuild(lineage(build)).reads),
+    ).toMatchObject([
       { nodes: true, logWords: [["LOG: a", "b"]], statements: [{ line: 6 }] },
       { nodes: true, processes: false, logWords: [], statements: [] },
     ]);

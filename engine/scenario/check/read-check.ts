@@ -6,6 +6,7 @@ import { type CheckPart, type CheckStep, type SqlStep, type Step, allSteps } fro
 import type { Field } from "../yaml/field";
 import { type Assertions, STATEMENT_KEYS, type Subjects, judge, wordsOf } from "./judge";
 import { fitsPattern } from "./matching";
+import { variantFor } from "./per-build";
 
 type Judged = Pick<Subjects, "statement" | "result">;
 
@@ -17,7 +18,7 @@ export function readCheck(
   node: string | null,
   earlier: Step[],
   reading: Reading,
-): Pick<CheckStep, "perBuild" | "partsFor" | "forBuild"> {
+): Pick<CheckStep, "perBuild" | "isMeantFor" | "partsFor" | "forBuild"> {
   refuseCurlyQuotes(check);
   const variants = [...(check.children.get("per_build")?.children.values() ?? [])].map((field) => ({
     patterns: readBuildPatterns(field.key!, reading.builds),
@@ -35,9 +36,7 @@ export function readCheck(
   if (asserted.length + variants.length === 0) refuse(check.keyRange, "this check asserts nothing");
   const common = readPart(check, check.children.get("session"), node, earlier, reading);
   const partsFor: CheckStep["partsFor"] = (build) => {
-    const variant =
-      variants.find(({ patterns }) => patterns.some((pattern) => fitsPattern(build, pattern))) ??
-      variants.find(({ patterns }) => patterns.includes("otherwise"));
+    const variant = variantFor(variants, build, reading.builds);
     return variant ? [common, variant.part] : [common];
   };
   const forBuild: CheckStep["forBuild"] = (build) => {
@@ -48,7 +47,9 @@ export function readCheck(
       judge: (seen) => parts.flatMap(({ expected, subjects }) => judge(expected, subjects, seen)),
     };
   };
-  return { perBuild: variants.length > 0, partsFor, forBuild };
+  const isMeantFor: CheckStep["isMeantFor"] = (build) =>
+    variantFor(variants, build, reading.builds) !== null;
+  return { perBuild: variants.length > 0, isMeantFor, partsFor, forBuild };
 }
 
 function readsOf(parts: CheckPart[]): CheckOperation["reads"] {

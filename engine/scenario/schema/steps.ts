@@ -172,7 +172,7 @@ export const STEPS = {
       .extend({
         per_build: optional(
           z.record(z.string().meta({ subject: "build" }), assertions),
-          "More assertions, for the first key that names the build. A key is names with commas between, where `*` is any text, or `otherwise`.",
+          "More assertions, for the first key that names the build, or else the nearest build beneath it that the scenario names. A key is names with commas between, where `*` is any text. `otherwise` stands for the other builds of `compare` and `expect`, or for any if there are none.",
         ),
       })
       .describe("Asserts what has happened so far. A failure is a violation named `check`."),
