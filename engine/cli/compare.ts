@@ -36,10 +36,11 @@ export async function compareBuilds(
   const runs = await cli.engine.request("sameSchedule", { ...input, results });
   if (!options.json) return showComparison((await summaryOf(input)).title, results, runs);
   sayJson({
-    changes: compareVerdicts(results).map(({ base, other, ...change }) => ({
+    changes: compareVerdicts(results).map(({ base, other, open, ...change }) => ({
       build: results[other].build,
       against: results[base].build,
       ...change,
+      open: open.map(({ invariants, reason }) => ({ invariants, reason })),
     })),
     builds: results.map((result) => forJson(result)),
     sameSchedule: runs.map((run) => forJson(run)),

@@ -57,7 +57,7 @@ export async function showMatrix(
   const qualified = groupBy(cells, ({ qualifiers = [] }) => qualifiers.map(sentence).join(" "));
   qualified.delete("");
   section(
-    "What the verdicts rest on",
+    "Beside the verdicts",
     bullets(
       [...qualified].map(
         ([text, alike]) =>

@@ -1,3 +1,4 @@
+import { leadOf } from "../analysis/compare/verdicts";
 import { qualifiersOf } from "../view/qualifiers";
 import { showChanges } from "./show-verdicts";
 import { withoutStepNumbers } from "../analysis/trace/words";
@@ -35,10 +36,11 @@ export function showComparison(title: string, verdicts: RunResult[], runs: RunRe
     say(line, "dim");
   showChanges(verdicts);
 
-  const failing = verdicts.find(({ counterexample }) => counterexample !== null);
-  if (failing) section(`The schedule that fails on ${failing.build}`, sameScheduleLines(runs));
-  const harmed = runs.find(({ verdict }) => verdict === "violated");
-  const cause = harmed && explainCause(harmed);
+  const lead = leadOf(verdicts);
+  const failing = lead.counterexample !== null;
+  const harmed = runs[lead.index];
+  if (failing) section(`The schedule that fails on ${harmed.build}`, sameScheduleLines(runs));
+  const cause = explainCause(harmed);
   if (cause)
     section(
       `${causeTitle(cause)} on ${harmed.build}`,
@@ -80,7 +82,7 @@ export function showComparison(title: string, verdicts: RunResult[], runs: RunRe
   const heads = columns(verdicts.map((result) => [result.build, outcomeOf(result)]));
   verdicts.forEach((result, n) => {
     say(heads[n], VERDICT_STYLES[result.verdict]);
-    const scope = result.verdict === "incomplete" ? result.scope : [];
+    const scope = result.verdict === "incomplete" ? result.scope : (result.remarks ?? []);
     const search = result.mode === "explore" ? [describeSearch(result)] : [];
     const notes = [
       ...describeFindings(result),

@@ -191,6 +191,8 @@ export interface RunResult extends Observations {
   scope: string[];
   /** Only from `run`, if there are any: the sentences of `scope` that keep it from holding. */
   gaps?: string[];
+  /** The sentences of `scope` that leave the verdict as it is, such as errors of some schedules and who is left waiting. */
+  remarks?: string[];
   violations: Violation[];
   warnings: Warning[];
   holds: HoldOutcome[];

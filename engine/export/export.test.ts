@@ -67,7 +67,7 @@ describe("mail", () => {
   test("it opens with the result, and names a patch by subject and file", async () => {
     const opening = flowing(await write(script, "mail")).split("Settings")[0];
     expect(opening).toMatch(
-      /In this one schedule, the patch "Publish .*" \(min-lsn-under-lock.slotpatch\) fixes invalidation-justified\. Other schedules were not tried\..* keeps \d WAL segments where master keeps 1/,
+      /Hi, The patch "Publish .*" \(min-lsn-under-lock.slotpatch\) fixes this fault of master, with the steps below: Slot "s" .* keeps \d WAL segments where master keeps 1\. This is one schedule/,
     );
   });
 
@@ -83,7 +83,17 @@ steps:
   - sql: SELECT pg_replication_slot_advance('p', pg_current_wal_lsn())
   - release: checkpointer`;
     expect(flowing(await write(await evidenceOf(text), "mail"))).toMatch(
-      /Hi, With the steps below, 17.5\+last-saved-restart-lsn keeps 5 WAL segments where 17.5 keeps 1\./,
+      /Hi, In the schedule below, 17.5\+last-saved-restart-lsn keeps 5 WAL segments where 17.5 keeps 1\./,
+    );
+  });
+
+  test("a fault that the other build leaves undecided is not passed off as fixed", async () => {
+    const results = [
+      script.results[0],
+      { ...script.results[1], verdict: "incomplete", gaps: ["It stopped."] },
+    ];
+    expect(flowing(await write({ ...script, results }, "mail"))).toMatch(
+      /Hi, There is no verdict on the patch .* master has this fault: Slot "s" .* there is no verdict on that\. It stopped\./,
     );
   });
 
@@ -125,6 +135,40 @@ steps:
     ).toEqual([]);
   });
 });
+
+test.each(["mail", "html", "svg", "perfetto"])(
+  "%s has all that qualifies a verdict",
+  async (format) => {
+    const [base, patched] = script.results;
+    const provenance = patched.buildInfo.provenance.map((part) =>
+      part.kind === "patch" ? { ...part, altersChecks: ["JudgeIt"] } : part,
+    );
+    const line = { patch: "p", file: "src/slot.c", kind: "added", text: "x" };
+    const changedLines = ["ran", "never ran", "outside"].map((status, n) => ({
+      ...line,
+      line: 10 * (n + 1),
+      status,
+    }));
+    const remarks = ["Somebody is left waiting."];
+    const qualified = {
+      ...patched,
+      buildInfo: { ...patched.buildInfo, provenance },
+      changedLines,
+      remarks,
+      scope: remarks,
+    };
+    const text = await write({ ...script, results: [base, qualified] }, format);
+    const shown = flowing(format === "svg" ? text.replace(/<[^>]*>/g, " ") : text);
+    for (const part of [
+      "alters the checks in JudgeIt",
+      "Ran: slot.c:10",
+      "Never ran: slot.c:20",
+      "translated code: slot.c:30",
+      ...remarks,
+    ])
+      expect(shown).toContain(part);
+  },
+);
 
 test("a table with long build names numbers them", () => {
   const builds = ["a".repeat(50), "b".repeat(50)];

@@ -1,4 +1,6 @@
+import { leadOf } from "../analysis/compare/verdicts";
 import type { SourceFile } from "../core/assets";
+import type { BuildInfo } from "../core/build";
 import type { RunResult } from "../core/result";
 import type { Scenario } from "../scenario/scenario";
 import type { FileDiff } from "../builds/diff";
@@ -19,12 +21,9 @@ export interface Report {
   missing: { build: string; reason: string }[];
 }
 
-/** The result whose story a report tells: the first that fails. */
+/** The result whose story a report tells. */
 export function leadIndex(results: RunResult[]): number {
-  return Math.max(
-    0,
-    results.findIndex(({ verdict }) => verdict === "violated"),
-  );
+  return leadOf(results).index;
 }
 
 /** A build that cannot take a counterexample's script has a run of its own, which compares with nothing. */
@@ -35,6 +34,12 @@ export function takesSameSchedule({ results, runs }: Report, index: number): boo
 
 export const DISCLAIMER =
   "This is the result of slotlab's model of PostgreSQL, not of a real server.";
+
+export function disclaimerOf(builds: Pick<BuildInfo, "tree">[]): string {
+  return builds.every(({ tree }) => tree)
+    ? "This is the result of slotlab, not of a real server. It runs the slot code of the C source against a model of the rest of PostgreSQL."
+    : DISCLAIMER;
+}
 
 export const ABSTRACTIONS =
   "The model has no timing and its memory is sequentially consistent. Its LSNs, xids and PIDs are its own, and a real server's will differ.";

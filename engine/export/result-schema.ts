@@ -177,6 +177,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   verdict: z.enum(["holds", "violated", "incomplete"]),
   scope: list(text),
   gaps: list(text).optional(),
+  remarks: list(text).optional(),
   violations: list(z.object({ invariant: text, message: text, step })),
   warnings: list(z.object({ name: text, message: text, step })),
   holds: list(

@@ -94,7 +94,7 @@ class Panel {
     const own = this.xOf(process);
     const paint = kind === "harm" ? PAINT.violated : (lane?.paint ?? PAINT.strong);
     const whole = own === null || kind === "harm";
-    const room = (whole ? width : Math.max(250, 0.62 * width)) - 4 * PADDING;
+    const room = (whole ? width : Math.max(300, 0.62 * width)) - 4 * PADDING;
     const strong: Attributes = kind === "harm" ? { fill: paint, "font-weight": 600 } : {};
     const where = `${place && `${place}, `}step\u00a0${step + 1}`;
     const brief = place === "" && text.length < 45;
@@ -134,7 +134,11 @@ class Panel {
 function endingOf(run: TracedRun, failing: TracedRun): Text[] {
   const strong = { "font-weight": 600 };
   if (run.verdict === "incomplete")
-    return [words("No verdict.", { ...strong, fill: PAINT.warning }), words(run.gaps?.[0] ?? "")];
+    return [
+      words("No verdict on this schedule.", { ...strong, fill: PAINT.warning }),
+      // A counterexample's script is not the text that the reader has.
+      words(run.gaps?.[0].replace(/^The \w+ on line \d+ did nothing: /, "") ?? ""),
+    ];
   const fates = slotFates(run, failing).slice(0, 2);
   return [
     words("No invariant is broken in this one schedule.", strong),

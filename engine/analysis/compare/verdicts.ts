@@ -3,7 +3,7 @@ import type { RunResult } from "../../core/result";
 
 type Judged = Pick<
   RunResult,
-  "build" | "mode" | "verdict" | "violations" | "scope" | "invariants" | "gaps"
+  "build" | "mode" | "verdict" | "violations" | "scope" | "invariants" | "gaps" | "changedLines"
 >;
 
 export interface Breach {
@@ -23,7 +23,15 @@ export interface VerdictChange {
   /** Broken on both. */
   unchanged: Breach[];
   /** Undecided on either build. No invariant is named if that goes for all of them. */
-  open: { invariants: string[]; reason: string }[];
+  open: {
+    invariants: string[];
+    reason: string;
+    /** Index of the result that leaves them undecided, and why it does. */
+    undecidedOn: number;
+    why: string;
+    /** If the other of the two breaks them. */
+    breaches: Breach[];
+  }[];
 }
 
 interface Standing {
@@ -31,6 +39,8 @@ interface Standing {
   /** The violation, or why it is undecided. */
   text: string;
 }
+
+const IDLE: Standing = { status: "undecided", text: "None of the lines that it adds ran." };
 
 function standingOf(result: Judged, invariant: string): Standing {
   const { invariants, violations, verdict, mode, gaps = [], scope } = result;
@@ -48,6 +58,13 @@ function standingOf(result: Judged, invariant: string): Standing {
     status: "undecided",
     text: verdict === "violated" && mode === "explore" ? stopped : reasons.join(" "),
   };
+}
+
+/** A verdict on a series must not pass for one on a later patch, of which nothing ran. */
+function addsOnlyIdleLines(base: Judged, other: Judged): boolean {
+  if (!base.changedLines || !other.build.startsWith(`${base.build}+`)) return false;
+  const shared = new Set(base.changedLines.map(({ patch }) => patch));
+  return !other.changedLines?.some(({ patch, status }) => status === "ran" && !shared.has(patch));
 }
 
 /** The longest earlier build that this one only adds patches to, or else the first. */
@@ -68,7 +85,8 @@ export function compareVerdicts(results: Judged[]): VerdictChange[] {
     if (pair.every(({ invariants }) => !invariants)) names.add("");
     const rows = [...names].map((invariant) => {
       const [before, after] = pair.map((result) => standingOf(result, invariant));
-      return { invariant, before, after };
+      const isIdle = after.status === "kept" && addsOnlyIdleLines(pair[0], pair[1]);
+      return { invariant, before, after: isIdle ? IDLE : after };
     });
     const going = (from: Standing["status"], to: Standing["status"]): Breach[] =>
       rows
@@ -79,7 +97,13 @@ export function compareVerdicts(results: Judged[]): VerdictChange[] {
       if (side === null) return [];
       const [doubt, known] = side ? [after, before] : [before, after];
       const broken = known.status === "broken" ? `Broken on ${pair[1 - side].build}. ` : "";
-      return { invariant, reason: `${broken}Undecided on ${pair[side].build}. ${doubt.text}` };
+      return {
+        invariant,
+        reason: `${broken}Undecided on ${pair[side].build}. ${doubt.text}`,
+        undecidedOn: side ? other : base,
+        why: doubt.text,
+        breaches: broken ? [{ invariant, message: known.text }] : [],
+      };
     });
     return {
       base,
@@ -91,7 +115,36 @@ export function compareVerdicts(results: Judged[]): VerdictChange[] {
       open: [...groupBy(doubts, ({ reason }) => reason)].map(([reason, alike]) => ({
         invariants: alike.flatMap(({ invariant }) => invariant || []),
         reason,
+        undecidedOn: alike[0].undecidedOn,
+        why: alike[0].why,
+        breaches: alike.flatMap(({ breaches }) => breaches),
       })),
     };
   });
+}
+
+/**
+ * The failure that a comparison tells: one that is introduced, else one that is fixed, else the first.
+ * So a bug that every build has does not hide the answer. The script is null unless a search found it.
+ */
+export function leadOf(results: RunResult[]): { index: number; counterexample: string | null } {
+  const changes = compareVerdicts(results);
+  const [news] = [
+    ...changes.flatMap(({ other, introduced }) =>
+      introduced.map((it) => ({ ...it, index: other })),
+    ),
+    ...changes.flatMap(({ base, fixed }) => fixed.map((it) => ({ ...it, index: base }))),
+  ];
+  const index =
+    news?.index ??
+    Math.max(
+      0,
+      results.findIndex(({ verdict }) => verdict === "violated"),
+    );
+  const { invariants, counterexample } = results[index];
+  const entry = invariants?.find(({ invariant }) => invariant === news?.invariant);
+  return {
+    index,
+    counterexample: (entry?.status === "broken" && entry.counterexample) || counterexample,
+  };
 }

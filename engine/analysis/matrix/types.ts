@@ -19,7 +19,7 @@ export interface MatrixCell {
   message: string;
   /** How many lines of patches never ran. */
   unexercised: number;
-  /** What must stand beside the verdict: altered checks, and the changed lines of C patches. */
+  /** What must stand beside the verdict: altered checks, changed lines of C, errors and waits. */
   qualifiers?: string[];
 }
 

@@ -61,14 +61,19 @@ function echo(failing: TracedRun, beats: Beat[], run: TracedRun): Beat[] {
   const alignment = alignTraces([failing.trace, run.trace]);
   const across = (step: number): number => stepAtRow(alignment, 1, alignment.rowOf[0][step]);
   const { steps } = run.trace;
-  const counterparts = beats.flatMap((beat) => {
+  const counterparts: Beat[] = [];
+  for (const beat of beats) {
+    const earlier = counterparts.findLast(
+      ({ process }) => processKey(run, process) === processKey(failing, beat.process),
+    );
     const original = failing.trace.steps[beat.step];
     const near = across(beat.step);
     const candidates = steps.flatMap((traced, step): Beat[] => {
       if (processKey(run, traced.process) !== processKey(failing, beat.process)) return [];
       if (traced.range?.line !== original.range?.line) return [];
       if (beat.kind === "event" && beat.text.startsWith("releases "))
-        return describeStep(run, step).events.some(({ text }) => text === beat.text) &&
+        return step >= (earlier?.step ?? 0) &&
+          describeStep(run, step).events.some(({ text }) => text === beat.text) &&
           functionName(traced) === functionName(original)
           ? [{ ...beat, step, process: traced.process }]
           : [];
@@ -81,8 +86,8 @@ function echo(failing: TracedRun, beats: Beat[], run: TracedRun): Beat[] {
     });
     const distance = ({ step }: Beat): number =>
       Math.abs(step - near) + (functionName(steps[step]) === functionName(original) ? 0 : 1e6);
-    return candidates.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
-  });
+    counterparts.push(...candidates.sort((a, b) => distance(a) - distance(b)).slice(0, 1));
+  }
 
   const cast = new Set(beats.map(({ process }) => processKey(failing, process)));
   const [{ behaviour }] = findDifferences([failing, run], alignment);

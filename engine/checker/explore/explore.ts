@@ -251,6 +251,10 @@ export function exploreProgram(
     [...reasons, ...gaps].at(0),
     unjudged,
   );
+  const remarks = [
+    ...remarksOf(shown),
+    ...(first || proof.limit !== null ? [] : describeExercise(space, shown, trace)),
+  ];
   const isOpen = reasons.length + gaps.length + unjudged.size > 0;
   return {
     result: {
@@ -264,10 +268,10 @@ export function exploreProgram(
           ...(stoppedAtFirst ? [] : reasons),
           ...gaps,
           ...describeUnjudged(unjudged),
-          ...remarksOf(shown),
-          ...(first || proof.limit !== null ? [] : describeExercise(space, shown, trace)),
+          ...remarks,
         ]),
       ],
+      remarks,
       invariants,
       ...(space.learner && { lockOrder: space.learner.lockOrder.describe() }),
       ...(all && { failures: examples.map((each) => failureOf(each, each.witness.invariant)) }),

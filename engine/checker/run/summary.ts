@@ -8,7 +8,10 @@ import type { Recording } from "./run";
 import { fruitlessRaces, unstartedSteps } from "./unjudged";
 
 /** Other runs may have reached the holds of `reachedSteps`. */
-export function missedHolds({ machine, recorder }: Recording, reachedSteps: number[] = []): string[] {
+export function missedHolds(
+  { machine, recorder }: Recording,
+  reachedSteps: number[] = [],
+): string[] {
   return recorder.holds.all
     .filter(
       ({ outcome, optional, scenarioStep }) =>
@@ -42,7 +45,9 @@ export function remarksOf({ machine, recorder }: Recording): string[] {
   const blocked = recorder.holds.all.filter(({ outcome }) => outcome === "blocked");
   const unfinished =
     machine.halted === null
-      ? machine.queues.unfinished().filter((command) => commands[command].text !== null && machine.queues.started[command])
+      ? machine.queues
+          .unfinished()
+          .filter((command) => commands[command].text !== null && machine.queues.started[command])
       : [];
   return [
     ...(machine.program.notes ?? []),
@@ -63,8 +68,13 @@ export function summarise(build: Build, recording: Recording, covered: Set<strin
   const { recorder, machine } = recording;
   const { violations, warnings, trace } = recorder;
   const changedLines = changedLinesOf(build, covered);
-  const gaps = [...gapsOf(recording), ...describeUnjudged(recorder.unjudged), ...patchGaps(changedLines)];
+  const gaps = [
+    ...gapsOf(recording),
+    ...describeUnjudged(recorder.unjudged),
+    ...patchGaps(changedLines),
+  ];
   const coverage = functionCoverage(build, covered);
+  const remarks = remarksOf(recording);
   const races = machine.program.operations.some(({ kind }) => kind === "race");
   const oneSchedule = `This speaks for one schedule only${races ? "; explore tries them all" : ""}.`;
   return {
@@ -72,7 +82,8 @@ export function summarise(build: Build, recording: Recording, covered: Set<strin
     buildInfo: infoOf(build),
     mode: "run",
     verdict: violations.length > 0 ? "violated" : gaps.length > 0 ? "incomplete" : "holds",
-    scope: [...(violations.length > 0 ? [] : [oneSchedule]), ...gaps, ...remarksOf(recording)],
+    scope: [...(violations.length > 0 ? [] : [oneSchedule]), ...gaps, ...remarks],
+    remarks,
     ...(gaps.length > 0 && { gaps }),
     violations,
     warnings,

@@ -11,7 +11,8 @@ import {
   storySvg,
   timelineSvg,
 } from "../../view";
-import { ABSTRACTIONS, DISCLAIMER, leadIndex, takesSameSchedule, type Report } from "../report";
+import { ABSTRACTIONS, disclaimerOf, takesSameSchedule, type Report } from "../report";
+import { leadOf } from "../../analysis/compare/verdicts";
 import { differingOutcomes } from "../../analysis/compare/outcomes";
 import {
   costRows,
@@ -30,7 +31,7 @@ const STEPS_WIDTH = 110;
 
 export function writeHtml(report: Report): string {
   const { scenario, results, runs, file } = report;
-  const lead = leadIndex(results);
+  const { index: lead, counterexample } = leadOf(results);
   const panes = new Panes();
   const tabs = runs.map(
     ({ build }, n) =>
@@ -40,16 +41,15 @@ export function writeHtml(report: Report): string {
     (run) =>
       markup`<section class="build"><h3>${run.build}: ${outcomeOf({ ...run, mode: "run", invariants: undefined })}</h3>${stepper(run, panes)}</section>`,
   );
-  const { counterexample } = results[lead];
   const story = storySvg(
     runs.filter((_, n) => takesSameSchedule(report, n)),
     { captioned: false },
   );
   const body = markup`<main>
 <h1>${scenario.title}</h1>
-${summarize(report).map((paragraph) => markup`<p class="lead">${paragraph}</p>`)}
+${summarize(report).map(({ text, quoted }) => markup`<p class="lead">${text}</p>${quoted.map((harm) => markup`<blockquote>${harm}</blockquote>`)}`)}
 <div class="verdicts">${results.map(verdict)}${report.missing.map(absent)}</div>
-<p class="muted">${DISCLAIMER} ${ABSTRACTIONS}</p>
+<p class="muted">${disclaimerOf(results.map(({ buildInfo }) => buildInfo))} ${ABSTRACTIONS}</p>
 ${story && markup`<h2>The story</h2><div class="story">${new Markup(story)}</div>`}
 ${cause(runs[lead])}
 <h2 id="steps">Step by step</h2>

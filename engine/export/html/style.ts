@@ -50,6 +50,7 @@ pre .later { display: none; }
 .diff { tab-size: 4; }
 .diff em { float: right; padding-left: 12px; font: 11px/18px var(--font-ui); }
 .lead { font-size: 15px; }
+blockquote { margin: 4px 0 8px; padding-left: 12px; border-left: 3px solid var(--fg-muted); font-size: 15px; }
 .live .story [data-step] { cursor: pointer; }
 .diff .hunk { color: var(--accent); }
 @media (max-width: 900px) { body { padding: 12px; } .stepper { grid-template-columns: minmax(0, 1fr); } .timeline { height: 50vh; } .state { height: auto; } }

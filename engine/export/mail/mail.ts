@@ -6,7 +6,7 @@ import { groupBy } from "../../core/collections";
 import type { LogLine, RunResult } from "../../core/result";
 import { counted, listed } from "../../core/words";
 import { baseName, qualifiersOf } from "../../view/qualifiers";
-import { ABSTRACTIONS, DISCLAIMER, leadIndex, type Report } from "../report";
+import { ABSTRACTIONS, disclaimerOf, leadIndex, type Report } from "../report";
 import { asciiCopy } from "../text/ascii";
 import {
   describeBuild,
@@ -34,8 +34,11 @@ export function writeMail(original: Report): string {
   const steps = run.verdict === "violated" ? "Steps to reproduce" : "Steps";
   return finishMail(
     scenario.title,
-    harm(run),
-    ...[...summarize(report), DISCLAIMER].map(prose),
+    ...summarize(report).flatMap(({ text, quoted }) => [
+      prose(text),
+      ...quoted.map((harm) => indent(wrap(harm, INDENTED))),
+    ]),
+    prose(disclaimerOf(results.map(({ buildInfo }) => buildInfo))),
     settings(scenario, run),
     introduced(`${isOneOfMany ? "One of the schedules" : steps}, on ${run.build}:`, telling.lines),
     serverLog(run, telling),
@@ -62,13 +65,6 @@ function forList({ scenario, results, runs, missing, ...rest }: Report): Report 
     ...asciiCopy({ scenario, missing, results: renamed(results), runs: renamed(runs) }),
     diffs: rest.diffs.map((diff) => ({ ...diff, from: nameOf(diff.from), to: nameOf(diff.to) })),
   };
-}
-
-function harm({ build, violations }: RunResult): string[] {
-  const harms = [...groupBy(violations, ({ invariant }) => invariant)]
-    .filter(([invariant], n) => n === 0 || invariant !== "check")
-    .map(([, [{ message }]]) => wrap(sentence(withoutModelLines(message)), INDENTED));
-  return introduced(`On ${build}, the steps below lead to this:`, indent(paragraphs(...harms)));
 }
 
 /** What every node starts with, unless the scenario says otherwise. */
@@ -177,8 +173,8 @@ function cause(run: RunResult, { renumber }: Telling): string[] {
 }
 
 function outcome(result: RunResult): string[] {
-  const bounds =
-    result.mode === "run" && result.verdict !== "incomplete" ? "" : describeScope(result);
+  const saysAll = result.mode === "run" && result.verdict !== "incomplete";
+  const bounds = saysAll ? (result.remarks ?? []).join(" ") : describeScope(result);
   const verdict = `${result.build}: ${outcomeOf(result)}`;
   const parts = [verdict, bounds, ...qualifiersOf(result)].filter(Boolean);
   return bullets([withoutModelLines(parts.map(sentence).join(" "))]);

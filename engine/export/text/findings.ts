@@ -7,7 +7,8 @@ import { lineRanges } from "../../view/line-ranges";
 import { processName } from "../../analysis/trace/words";
 import { counted, listed } from "../../core/words";
 
-function breachesOf({ violations, invariants = [] }: RunResult): Breach[] {
+/** The violations of its trace, then the invariants that only other schedules break. */
+export function breachesOf({ violations, invariants = [] }: RunResult): Breach[] {
   const shown = new Set(violations.map(({ invariant }) => invariant));
   const others = invariants.flatMap((entry) =>
     entry.status === "broken" && !shown.has(entry.invariant) ? entry : [],

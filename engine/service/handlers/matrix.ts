@@ -156,6 +156,7 @@ class Survey {
       const qualifiers = [
         ...describeAlteredChecks(result.buildInfo),
         ...describeChangedLines(result),
+        ...(verdict === "holds" ? (result.remarks ?? []) : []),
       ];
       const invariants = [...new Set(violations.map(({ invariant }) => invariant))];
       const outcome = {

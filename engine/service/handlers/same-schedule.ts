@@ -1,3 +1,4 @@
+import { leadOf } from "../../analysis/compare/verdicts";
 import type { Assets } from "../../core/assets";
 import type { RunResult } from "../../core/result";
 import { resultsInput, type Handler } from "../handler";
@@ -8,16 +9,14 @@ export async function runSameSchedule(
   params: ParamsOf<"sameSchedule">,
   assets: Assets,
 ): Promise<RunResult[]> {
-  const failing = params.results.find(({ counterexample }) => counterexample !== null);
-  if (!failing) return params.results;
+  const { results } = params;
+  const { index, counterexample } = leadOf(results);
+  if (counterexample === null) return results;
   const runs = await Promise.all(
-    params.results.map((result) =>
-      runCounterexample(failing.counterexample, result, params, assets),
-    ),
+    results.map((result) => runCounterexample(counterexample, result, params, assets)),
   );
   // The failing build takes the script too, so that the runs differ only where the builds do.
-  const column = params.results.indexOf(failing);
-  return runs[column].verdict === "violated" ? runs : runs.with(column, failing);
+  return runs[index].verdict === "violated" ? runs : runs.with(index, results[index]);
 }
 
 export const sameSchedule: Handler<"sameSchedule"> = {

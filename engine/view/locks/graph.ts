@@ -84,7 +84,7 @@ function edgeLabel({ kind, mode, from }: Relation): string {
   return [mode && (mode === "shared" ? "S" : "X"), step].filter(Boolean).join(" ");
 }
 
-const LABEL_HEIGHT = 12;
+const LABEL_HEIGHT = 14;
 
 /** Beside its edge and between the columns, as near as the labels that are `taken` allow. */
 function placeLabel(near: Point, far: Point, width: number, taken: Box[]): Box {
@@ -194,7 +194,8 @@ function drawNode(run: TracedRun, step: number, graph: NodeGraph, paints: Paint[
     width: graph.width,
     height: Math.max(graph.height + 2, ...labels.map(({ y }) => y + LABEL_HEIGHT / 2)),
     label: describeLocks(run, step).join(" "),
-    shapes: [...shapes, ...edges],
+    // Labels come last, so that no edge strikes one through.
+    shapes: [...shapes, ...edges.filter(({ text }) => !text), ...edges.filter(({ text }) => text)],
   };
 }
 
@@ -216,7 +217,7 @@ export function drawLockGraphs(
   const graphs = all
     ? layoutLockGraphs(run.trace)
     : [...groupBy(relationsAfter(run, step), ({ resource }) => resource.node)].map(
-        ([node, relations]) => layoutNode(run.trace, node, relations, BOX_HEIGHT + 14),
+        ([node, relations]) => layoutNode(run.trace, node, relations, BOX_HEIGHT + 22),
       );
   return graphs
     .toSorted((a, b) => Number(b.node === scene) - Number(a.node === scene))
