@@ -104,10 +104,38 @@ class Resolver {
     // After an error some names may be missing, which would make good ones look bad.
     if (!problems.any && this.others) this.checkReferences(slots, this.others);
     problems.throwIfAny();
+    const named = this.withStandbyNames(nodes, steps);
     const notes = [...this.notes];
     if (this.ignored.size > 0)
       notes.push(`The model ignores ${listed([...this.ignored])}, which cannot affect slots here.`);
-    return { scenario: { ...written, nodes, steps }, catalog, compiled, slots, variables: this.variables, notes };
+    return {
+      scenario: { ...written, nodes: named, steps },
+      catalog,
+      compiled,
+      slots,
+      variables: this.variables,
+      notes,
+    };
+  }
+
+  /** A node that synchronous_standby_names lists introduces itself by that name, in a replay too. */
+  private withStandbyNames(nodes: ScenarioNode[], steps: Step[]): ScenarioNode[] {
+    const members = [
+      ...[...nodes, ...allSteps(steps).filter((step) => step.kind === "set")]
+        .flatMap(({ settings }) => settings)
+        .map((setting) => valueOf(setting, this.catalog)),
+      ...[...this.compiled.values()].flatMap(({ settings }) => settings),
+    ].flatMap(({ name, value }) => (name === "synchronous_standby_names" ? [value].flat() : []));
+    return nodes.map((node) => {
+      const { range, settings } = node;
+      const text = node.name.toLowerCase();
+      if (!members.includes(text) || settings.some(({ name }) => name === "cluster_name"))
+        return node;
+      return {
+        ...node,
+        settings: [...settings, { name: "cluster_name", text, range, valueRange: range }],
+      };
+    });
   }
 
   private step(step: Step, inLane: boolean): Step {

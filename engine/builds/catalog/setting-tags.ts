@@ -73,7 +73,7 @@ export function readSetting(tag: TagReader): SettingSpec {
     tag.refuse("only an internal setting can be a function");
   if (spec.store && (spec.context !== "sighup" || spec.check || spec.assign))
     tag.refuse("a struct has the context sighup, and no hooks");
-  const isText = !["boolean", "integer", "enum"].includes(type);
+  const isText = !["boolean", "integer", "enum", "fraction", "command"].includes(type);
   if (!spec.store && isText !== (spec.variableType === "Name"))
     tag.refuse(`a variable of type ${spec.variableType} cannot hold a setting of type ${type}`);
   return spec;

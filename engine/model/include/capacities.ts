@@ -25,3 +25,9 @@ declare const MAX_SYNC_STANDBY_SLOTS: Capacity;
 declare const MAX_SESSION_SETTINGS: Capacity;
 /** Variables that \gset sets. */
 declare const MAX_PSQL_VARIABLES: Capacity;
+/** Names in the longest synchronous_standby_names. */
+declare const MAX_SYNC_STANDBYS: Capacity;
+/** MAX_WAL_RECORDS, if a node archives. */
+declare const MAX_ARCHIVED_RECORDS: Capacity;
+/** No setting of the scenario starts a checkpoint after fewer segments. */
+declare const MIN_CHECKPOINT_SEGMENTS: Capacity;

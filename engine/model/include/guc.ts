@@ -21,10 +21,16 @@ let max_slot_wal_keep_size_mb = 0;
 let wal_keep_size_mb = 0;
 
 /**
- * Where `wal_status` turns from `reserved` to `extended`.
+ * How much WAL starts a checkpoint, and where `wal_status` turns from `reserved` to `extended`.
  * @guc max_wal_size integer sighup unit=MB min=2 default=1GB
  */
 let max_wal_size_mb = 0;
+
+/**
+ * It makes `max_wal_size` start checkpoints sooner. They are never spread out.
+ * @guc checkpoint_completion_target fraction sighup default=0
+ */
+let CheckPointCompletionTarget = 0;
 
 /**
  * How long a slot may go unused before a checkpoint invalidates it; 0 is for ever.
@@ -93,6 +99,9 @@ let PrimaryConnInfo: Name = "";
 
 /** @guc primary_conninfo_dbname string sighup part */
 let PrimaryConnInfoDbname: Name = "";
+
+/** @guc primary_conninfo_name string sighup part */
+let PrimaryConnInfoName: Name = "";
 
 /** @guc primary_conninfo_node integer sighup part */
 let PrimaryConnInfoNode = 0;

@@ -9,6 +9,7 @@ enum BackendType {
   B_STARTUP,
   B_WAL_RECEIVER,
   B_BG_WORKER,
+  B_ARCHIVER,
 }
 const {
   B_INVALID,
@@ -19,6 +20,7 @@ const {
   B_STARTUP,
   B_WAL_RECEIVER,
   B_BG_WORKER,
+  B_ARCHIVER,
 } = BackendType;
 
 const PROC_IN_LOGICAL_DECODING = 0x10;

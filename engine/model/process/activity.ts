@@ -17,6 +17,8 @@ function GetBackendTypeDesc(type: BackendType): Name {
       return "walreceiver";
     case B_BG_WORKER:
       return "background worker";
+    case B_ARCHIVER:
+      return "archiver";
     default:
       return "";
   }

@@ -73,6 +73,7 @@ function CatchInSubTransaction(): void {
 function finish_xact_command(): void {
   CHECK_FOR_INTERRUPTS();
   CommitTransactionCommand();
+  if (diedInSyncRepWait) CHECK_FOR_INTERRUPTS();
 }
 
 /** @source backend_startup.c */

@@ -11,7 +11,7 @@ interface CheckpointerShmemStruct {
 const CheckpointerShmem = shared<CheckpointerShmemStruct>();
 
 /**
- * It works on request only: there are no timed checkpoints, and none for max_wal_size.
+ * It works on request only: there are no timed checkpoints.
  * @process checkpointer kind=B_CHECKPOINTER order=2
  */
 function CheckpointerMain(): void {

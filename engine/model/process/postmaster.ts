@@ -58,6 +58,9 @@ function LaunchPostmaster(): void {
     );
   }
 
+  if (ConfigFile.wal_level === WAL_LEVEL_MINIMAL && ConfigFile.archive_mode !== ARCHIVE_MODE_OFF)
+    ereport(FATAL, `WAL archival cannot be enabled when "wal_level" is "minimal"`);
+
   if (change("effective-wal-level")) {
     if (ConfigFile.wal_level === WAL_LEVEL_MINIMAL && ConfigFile.sync_replication_slots) {
       ereport(
@@ -155,6 +158,7 @@ function process_pm_child_exit(): void {
 /** A fast shutdown. The walsenders go last, so that they can send the shutdown checkpoint. */
 function process_pm_shutdown_request(): void {
   let workers = false;
+  let archiver = false;
 
   atomic(() => {
     ereport(LOG, "received fast shutdown request");
@@ -169,6 +173,7 @@ function process_pm_shutdown_request(): void {
     SignalChildren(SIGTERM, B_WAL_RECEIVER);
     SignalChildren(SIGTERM, B_BG_WORKER);
     workers = FindProcess(B_BG_WORKER) !== InvalidPid;
+    archiver = FindProcess(B_ARCHIVER) !== InvalidPid;
   });
   WaitForChildren(B_BACKEND);
   WaitForChildren(B_SLOTSYNC_WORKER);
@@ -185,6 +190,10 @@ function process_pm_shutdown_request(): void {
 
   if (Postmaster.exited.pid === InvalidPid) {
     SignalChildren(SIGUSR2, B_WAL_SENDER);
+    if (archiver) {
+      SignalChildren(SIGUSR2, B_ARCHIVER);
+      WaitForChildren(B_ARCHIVER);
+    }
     WaitForWalSenders();
   } else {
     ereport(LOG, "abnormal database system shutdown");

@@ -76,7 +76,9 @@ function shmem_exit(code: number): void {
 }
 
 function IsAuxiliaryType(type: BackendType): boolean {
-  return type === B_CHECKPOINTER || type === B_STARTUP || type === B_WAL_RECEIVER;
+  return (
+    type === B_CHECKPOINTER || type === B_STARTUP || type === B_WAL_RECEIVER || type === B_ARCHIVER
+  );
 }
 
 /** @source slot.c */

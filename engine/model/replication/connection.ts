@@ -8,6 +8,8 @@ interface Connection {
   serverOpen: boolean;
   clientProc: number;
   serverProc: number;
+  /** Of a standby that has been given one. */
+  application_name: Name;
 
   // START_REPLICATION.
   slotname: Name;

@@ -21,6 +21,7 @@ function ProcessRepliesIfAny(): void {
 }
 
 function ProcessStandbyReplyMessage(flushPtr: XLogRecPtr): void {
+  SyncRepReleaseWaiters(flushPtr);
   if (MyReplicationSlot === null) return;
 
   if (am_db_walsender) {

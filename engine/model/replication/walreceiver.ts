@@ -89,6 +89,7 @@ function walrcv_connect(conn: Connection): void {
   }
   CheckUpstreamTimeline();
   OpenConnection(conn, UpstreamNode(), PrimarySlotName, WalFiles.end);
+  conn.application_name = PrimaryConnInfoName !== "" ? PrimaryConnInfoName : cluster_name;
 }
 
 /** A node that has WAL of its own past the fork cannot follow. It would need pg_rewind. */

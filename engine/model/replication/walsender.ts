@@ -39,6 +39,7 @@ function WalSndMain(index: number, application_name: Name): void {
 
     const slot = conn.database === "" ? null : SearchNamedReplicationSlot(conn.slotname, false);
     am_db_walsender = slot !== null && SlotIsLogical(slot);
+    if (conn.application_name !== "") application_name = conn.application_name;
     InitPostgres(am_db_walsender ? conn.database : "", application_name);
     if (!am_db_walsender) MyProc!.statusFlags |= PROC_AFFECTS_ALL_HORIZONS;
   });
@@ -78,6 +79,7 @@ function WalSndErrorCleanup(): void {
 
 function WalSndKill(): void {
   MyConnection!.failed = sentError;
+  if (sync_standby_priority !== 0) clear(SyncRepCtl.standbys[MyConnectionIndex]);
   CloseServerSide(MyConnection!);
 }
 
@@ -104,6 +106,8 @@ const {
 } = WalSndEvent;
 
 function WalSndLoop(): void {
+  SyncRepInitConfig();
+
   for (;;) {
     const event = WalSndWait();
     ConditionVariableCancelSleep();
@@ -111,6 +115,7 @@ function WalSndLoop(): void {
     if (event === WALSND_SIGNAL) {
       CHECK_FOR_INTERRUPTS();
       ProcessPendingReload();
+      SyncRepInitConfig();
     } else if (event === WALSND_REPLY) {
       ProcessRepliesIfAny();
     } else if (event === WALSND_SEND) {
@@ -218,7 +223,8 @@ function FindLogicalWalSender(): Pid {
  * A row for each walsender.
  * @atomic
  * @view pg_stat_replication (pid integer, application_name text, backend_xmin xid, state text,
- *   sent_lsn pg_lsn, write_lsn pg_lsn, flush_lsn pg_lsn, replay_lsn pg_lsn)
+ *   sent_lsn pg_lsn, write_lsn pg_lsn, flush_lsn pg_lsn, replay_lsn pg_lsn,
+ *   sync_priority integer, sync_state text)
  */
 function pg_stat_replication(): void {
   for (let index = 0; index < MAX_CONNECTIONS; index++) {
@@ -238,6 +244,9 @@ function pg_stat_replication(): void {
         index < MAX_NODES
           ? Min(onNode(index, XLogRecoveryCtl).lastReplayedEndRecPtr, conn.flushPtr)
           : null,
+      sync_priority:
+        SyncRepState(index) === "async" ? 0 : SyncRepCtl.standbys[index].sync_standby_priority,
+      sync_state: SyncRepState(index),
     });
   }
 }

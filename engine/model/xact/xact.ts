@@ -93,7 +93,9 @@ function XLogInsertXactRecord(kind: XLogRecordKind, record: XLogRecord): XLogRec
 function RecordTransactionCommit(): void {
   const record = local<XLogRecord>();
   record.xact.has_invals = CurrentTransactionState.changedCatalogs;
-  XLogInsertXactRecord(XLOG_XACT_COMMIT, record);
+  const end = XLogInsertXactRecord(XLOG_XACT_COMMIT, record);
+  if (SyncRepRequested() && TransactionWroteXLog(record.xact.xid, end))
+    SyncRepWaitForLSN(end, true);
 }
 
 function RecordTransactionAbort(): void {

@@ -34,7 +34,7 @@ function LogCheckpointStart(flags: number, restartpoint: boolean): void {
 
   ereport(
     LOG,
-    `${restartpoint ? "restartpoint" : "checkpoint"} starting:${(flags & CHECKPOINT_IS_SHUTDOWN) !== 0 ? " shutdown" : ""}${(flags & CHECKPOINT_END_OF_RECOVERY) !== 0 ? " end-of-recovery" : ""}${(flags & CHECKPOINT_IMMEDIATE) !== 0 ? immediate : ""}${(flags & CHECKPOINT_FORCE) !== 0 ? " force" : ""}${(flags & CHECKPOINT_WAIT) !== 0 ? " wait" : ""}`,
+    `${restartpoint ? "restartpoint" : "checkpoint"} starting:${(flags & CHECKPOINT_IS_SHUTDOWN) !== 0 ? " shutdown" : ""}${(flags & CHECKPOINT_END_OF_RECOVERY) !== 0 ? " end-of-recovery" : ""}${(flags & CHECKPOINT_IMMEDIATE) !== 0 ? immediate : ""}${(flags & CHECKPOINT_FORCE) !== 0 ? " force" : ""}${(flags & CHECKPOINT_WAIT) !== 0 ? " wait" : ""}${(flags & CHECKPOINT_CAUSE_XLOG) !== 0 ? " wal" : ""}`,
   );
   CHECK_FOR_INTERRUPTS();
 }

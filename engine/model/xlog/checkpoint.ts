@@ -6,6 +6,7 @@ const CHECKPOINT_IMMEDIATE = 0x04;
 const CHECKPOINT_FORCE = 0x08;
 const CHECKPOINT_WAIT = 0x20;
 const CHECKPOINT_REQUESTED = 0x40;
+const CHECKPOINT_CAUSE_XLOG = 0x80;
 
 /** @landmark */
 function CreateCheckPoint(flags: number): void {

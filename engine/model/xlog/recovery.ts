@@ -15,6 +15,7 @@ let StandbyMode = false;
 let ReplayRecord: XLogRecord | null = null;
 /** The life of the upstream server that streaming was last requested from. */
 let streamedIncarnation = 0;
+let promoteIsTriggered = false;
 
 function InHotStandby(): boolean {
   return StandbyMode && EnableHotStandby;
@@ -38,6 +39,8 @@ function PerformWalRecovery(redo: XLogRecPtr): void {
     if (XLogRecoveryCtl.recoveryPaused) recoveryPausesHere();
 
     position = ApplyWalRecord(XLogRecordAt(position));
+    if (StandbyMode && position % wal_segment_size === 0)
+      RequestCheckpointIfNeeded(XLByteToSeg(position) - 1);
 
     if (StandbyMode && position === minRecoveryPoint) CheckRecoveryConsistency();
   }
@@ -88,6 +91,7 @@ function WaitForWALToBecomeAvailable(position: XLogRecPtr): boolean {
         WalFiles.end > position ||
         XLogRecoveryCtl.promoteSignaled ||
         StartupSignalPending() ||
+        CanRestoreArchivedFile() ||
         CanRequestStreaming(),
       "Activity:RecoveryWalStream",
     );
@@ -95,9 +99,13 @@ function WaitForWALToBecomeAvailable(position: XLogRecPtr): boolean {
 
     ProcessStartupProcInterrupts();
 
+    if (RestoreArchivedFile()) return true;
+
     if (XLogRecoveryCtl.promoteSignaled) {
-      ereport(LOG, "received promote request");
+      if (!promoteIsTriggered) ereport(LOG, "received promote request");
       ShutdownWalRcv();
+      // It replays all that the archive has, before it ends recovery.
+      promoteIsTriggered = RestoreArchivedFile();
       return WalFiles.end > position;
     }
 

@@ -69,6 +69,8 @@ function KeepLogSeg(recptr: XLogRecPtr, logSegNo: XLogSegNo): XLogSegNo {
  * @landmark
  */
 function RemoveOldXlogFiles(segno: XLogSegNo): void {
+  if (!XLogArchiveCheckDone(segno)) segno = Min(segno, ArchiveStatus.nextSegNo - 1);
+
   if (segno >= WalFiles.oldestSegNo) {
     SpinLockAcquire(XLogCtl.info_lck);
     XLogCtl.lastRemovedSegNo = segno;

@@ -37,6 +37,7 @@ function StartupXLOG(): void {
     FinishWalRecovery();
     tli++;
     ereport(LOG, `selected new timeline ID: ${tli}`);
+    CleanupAfterArchiveRecovery();
     DataDirectory.standby_signal = false;
     ereport(LOG, "archive recovery complete");
   }
@@ -127,6 +128,7 @@ function ShutdownXLOG(): void {
   if (RecoveryInProgress()) {
     CreateRestartPoint(CHECKPOINT_IS_SHUTDOWN | CHECKPOINT_IMMEDIATE);
   } else {
+    if (XLogArchivingActive()) RequestXLogSwitch();
     CreateCheckPoint(CHECKPOINT_IS_SHUTDOWN | CHECKPOINT_IMMEDIATE);
   }
 }

@@ -46,6 +46,7 @@ function XLogInsert(record: XLogRecord): XLogRecPtr {
       : record.lsn + SizeOfXLogRecord;
   record.tli = XLogCtl.InsertTimeLineID;
   AppendWalRecord(record);
+  if (record.kind === XLOG_SWITCH) RequestCheckpointIfNeeded(XLByteToSeg(record.lsn));
   return record.end;
 }
 

@@ -7,6 +7,7 @@ import { type Survey, callsOf, countCalls, valuesOf } from "./survey";
 const RECORDS_PER_CALL = 5;
 /** A shutdown or end-of-recovery checkpoint, a change of wal_level, and room to spare. */
 const RECORDS_PER_START = 5;
+const RECORDS_PER_CHECKPOINT = 3;
 
 export function slotNames(surveyed: Survey): string[] {
   const configured = ["primary_slot_name", "synchronized_standby_slots"].flatMap((name) =>
@@ -44,6 +45,17 @@ function recordsWritten(step: Step, surveyed: Survey, readOnly: Set<string>): nu
   }
 }
 
+/** The fewest segments after which max_wal_size can start a checkpoint. */
+function checkpointSegments(surveyed: Survey): number {
+  const size = Math.min(1024, ...valuesOf(surveyed, "max_wal_size").map(Number));
+  const target = Math.max(0, ...valuesOf(surveyed, "checkpoint_completion_target").map(Number));
+  return Math.max(1, Math.floor((size * 100) / (100 + Math.round(100 * target))));
+}
+
+function longestList(surveyed: Survey, setting: string): number {
+  return Math.max(0, ...valuesOf(surveyed, setting).map((list) => [list].flat().length));
+}
+
 /** Call it last, when the process table is complete. No array may be empty. */
 export function fitCapacities(
   scenario: Scenario,
@@ -62,15 +74,21 @@ export function fitCapacities(
   const writers = steps.flatMap((step) =>
     step.kind === "sql" && step.statements.some(takesXid) ? [`${step.node}/${step.session}`] : [],
   );
+  const segments = steps.reduce(
+    (sum, step) => sum + (step.kind === "write_wal" ? step.segments : 0),
+    0,
+  );
+  const records = steps.reduce(
+    (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
+    4 * RECORDS_PER_START +
+      RECORDS_PER_CHECKPOINT * Math.floor(segments / checkpointSegments(surveyed)),
+  );
   const sizes = {
     MAX_NODES: scenario.nodes.length,
     MAX_PROCS: processes.all.length,
     MAX_SLOTS: Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
-    MAX_WAL_RECORDS: steps.reduce(
-      (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
-      4 * RECORDS_PER_START,
-    ),
+    MAX_WAL_RECORDS: records,
     MAX_XACTS: statements.filter(takesXid).length + 1,
     MAX_RUNNING_XACTS: new Set(writers).size,
     MAX_DATABASES: scenario.databases.length,
@@ -80,10 +98,10 @@ export function fitCapacities(
     MAX_INJECTION_POINTS: countCalls(calls, "injection_points_attach"),
     MAX_SESSION_SETTINGS: countCalls(calls, "set_config_option"),
     MAX_PSQL_VARIABLES: surveyed.variables.size,
-    MAX_SYNC_STANDBY_SLOTS: Math.max(
-      0,
-      ...valuesOf(surveyed, "synchronized_standby_slots").map((list) => [list].flat().length),
-    ),
+    MAX_SYNC_STANDBY_SLOTS: longestList(surveyed, "synchronized_standby_slots"),
+    MAX_SYNC_STANDBYS: longestList(surveyed, "synchronous_standby_names"),
+    MAX_ARCHIVED_RECORDS: valuesOf(surveyed, "archive_mode").length > 0 ? records : 0,
+    MIN_CHECKPOINT_SEGMENTS: checkpointSegments(surveyed),
   };
   return Object.fromEntries(Object.entries(sizes).map(([name, size]) => [name, Math.max(size, 1)]));
 }

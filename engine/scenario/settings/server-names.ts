@@ -80,7 +80,7 @@ export const HARMLESS = {
 
 /** They cannot affect slots either, but a replay depends on the values that the lab gives them. */
 export const CHOSEN_BY_LAB = `
-  authentication_timeout bgwriter_delay bonjour bonjour_name checkpoint_completion_target
+  authentication_timeout bgwriter_delay bonjour bonjour_name
   client_encoding datestyle default_text_search_config dynamic_shared_memory_type event_source
   extra_float_digits gss_accept_delegation huge_pages icu_validation_level intervalstyle io_method
   krb_caseins_users krb_server_keyfile lc_messages lc_monetary lc_numeric lc_time listen_addresses

@@ -3,6 +3,7 @@ import { refuse, reject, shorten, type SourceRange, unknownName } from "../../co
 import { listed } from "../../core/words";
 import { plainName, slotName } from "../names";
 import { parseBoolean, parseQuantity, unitsLike } from "../quantity";
+import { COMMAND_KINDS, commandKind, COMMANDS_TAKEN, LAB_COMMANDS } from "./commands";
 
 /** What the model stores: a number or a text, as the variable's type needs. */
 export interface SettingWrite {
@@ -50,7 +51,8 @@ const TYPES: Record<string, SettingType> = {
   enum: {
     describe: ({ members }) => listed([...members.keys()], "or"),
     parse(text, { name, members }, range) {
-      const value = text.toLowerCase();
+      const truth = members.has("on") ? parseBoolean(text) : undefined;
+      const value = truth === undefined ? text.toLowerCase() : truth ? "on" : "off";
       const number = members.get(value);
       if (number === undefined) reject(unknownName(name, shorten(text), members.keys(), range));
       return { value, text: value, writes: [{ number }] };
@@ -67,6 +69,40 @@ const TYPES: Record<string, SettingType> = {
       if (!quantity || quantity.value < min || quantity.value > max) return undefined;
       const { value, spelling } = quantity;
       return { value, text: spelling, writes: [{ number: value }] };
+    },
+  },
+  fraction: {
+    describe: () => "a number from 0 to 1",
+    parse(text) {
+      if (!/^\d*\.?\d+$/.test(text) || Number(text) > 1) return undefined;
+      return { value: Number(text), text, writes: [{ number: Math.round(Number(text) * 100) }] };
+    },
+  },
+  command: {
+    describe: () => COMMANDS_TAKEN,
+    parse(written, { name }) {
+      const value = commandKind(written);
+      if (!value || !Object.hasOwn(LAB_COMMANDS, name)) return undefined;
+      const writes = [{ number: COMMAND_KINDS.indexOf(value) }];
+      return { value, text: LAB_COMMANDS[name][value], writes };
+    },
+  },
+  standbys: {
+    describe: () => "names with commas between, `FIRST n (names)` or `ANY n (names)`",
+    parse(text, { name }) {
+      const [, method, count = "1", list = text] =
+        /^(first|any)? *(\d{1,4}) *\((.*)\)$/i.exec(text) ?? [];
+      const members = text ? list.split(",").map((member) => member.trim()) : [];
+      if (Number(count) === 0 || !members.every((member) => /^(?:\w+|\*|"[\w *-]+")$/.test(member)))
+        return undefined;
+      // A server ignores their case.
+      const value = members.map((member) => member.replaceAll('"', "").toLowerCase());
+      const items = value.map((member, number) => ({ number, text: member }));
+      const parts = [
+        { name: `${name}_count`, number: text ? Number(count) : 0 },
+        { name: `${name}_quorum`, number: Number(method?.toLowerCase() === "any") },
+      ];
+      return { value, text, writes: [...(items.length > 0 ? items : [{}]), ...parts] };
     },
   },
   string: {
@@ -97,9 +133,15 @@ const TYPES: Record<string, SettingType> = {
       if (!pairs.every((pair) => /^(?:dbname|application_name)=\w[\w-]{0,62}$/.test(pair)))
         return undefined;
       const text = pairs.join(" ");
-      const value = pairs.findLast((pair) => pair.startsWith("dbname="))?.split("=")[1] ?? "";
-      // The model cannot look inside a name, so it gets the dbname separately.
-      const writes = [{ text: `host=upstream ${text}` }, { name: `${name}_dbname`, text: value }];
+      const [value, application] = ["dbname=", "application_name="].map(
+        (key) => pairs.findLast((pair) => pair.startsWith(key))?.slice(key.length) ?? "",
+      );
+      // The model cannot look inside a name, so it gets these separately.
+      const writes = [
+        { text: text && `host=upstream ${text}` },
+        { name: `${name}_dbname`, text: value },
+        { name: `${name}_name`, text: application },
+      ];
       return { value, text, writes };
     },
   },
@@ -135,10 +177,12 @@ export function parseValue(spec: SettingSpec, written: string, range: SourceRang
 }
 
 /** As SHOW prints what the model holds. */
-export function showValue({ type, members, unit }: SettingSpec, held: unknown): string {
+export function showValue({ name, type, members, unit }: SettingSpec, held: unknown): string {
   const number = Number(held);
   if (type === "boolean") return number ? "on" : "off";
   if (type === "enum") return [...members].find(([, value]) => value === number)?.[0] ?? "";
+  if (type === "fraction") return String(number / 100);
+  if (type === "command") return LAB_COMMANDS[name][COMMAND_KINDS[number]];
   if (type !== "integer") return typeof held === "string" ? held : "";
   if (!unit || number <= 0) return String(number);
   const units = unitsLike(unit);

@@ -3,10 +3,26 @@ import type { SettingSpec } from "../../core/catalog";
 import { refuse } from "../../core/diagnostics";
 import type { CallOutput, Command } from "../../core/program";
 import type { Named, Setting } from "../scenario";
+import { commandKind, COMMANDS_TAKEN, LAB_COMMANDS } from "../settings/commands";
 import { writeCalls } from "../settings/node-settings";
 import { acceptUnmodelled, missingSetting, serverSettings } from "../settings/unmodelled";
 import { parseValue, type SettingValue, showValue } from "../settings/values";
 import type { Compilation } from "./compilation";
+import type { StatementSource } from "./statement-source";
+
+/** The statement with the lab's shell command in place of the scenario's, since a replay sends it to a server. */
+export function withLabCommand(tree: Node, source: StatementSource): string | undefined {
+  const { name = "", args = [] } =
+    ("AlterSystemStmt" in tree && tree.AlterSystemStmt.setstmt) || {};
+  const setting = name.toLowerCase();
+  if (!Object.hasOwn(LAB_COMMANDS, setting) || args.length === 0) return undefined;
+  const written = "A_Const" in args[0] ? args[0].A_Const.sval : undefined;
+  const text = written?.sval ?? "";
+  const kind = written && args.length === 1 ? commandKind(text.trim()) : undefined;
+  if (!kind) refuse(source.range, `${setting} takes ${COMMANDS_TAKEN}`);
+  const own = LAB_COMMANDS[setting][kind];
+  return own === text ? undefined : `ALTER SYSTEM SET ${setting} = '${own}'`;
+}
 
 export function compileAlterSystem(node: AlterSystemStmt, compilation: Compilation): void {
   const { catalog, configured } = compilation.context;

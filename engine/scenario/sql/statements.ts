@@ -16,7 +16,7 @@ import { Compilation, type Context, notCovered, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
 import { EvaluationError } from "./primary-calls";
 import { compileSelect } from "./select";
-import { compileAlterSystem, compileSet, compileShow } from "./setting-statements";
+import { compileAlterSystem, compileSet, compileShow, withLabCommand } from "./setting-statements";
 import { type Locate, type StatementSource, splitStatements } from "./statement-source";
 import { compileCreateTable, compileDropTable, compileInsert, compileVacuum } from "./tables";
 
@@ -120,6 +120,8 @@ export function writtenText({ text, source: { gset } }: Statement): string {
 export function parseStatement(source: StatementSource): Statement {
   const { text, range, tokens } = source;
   const tree = REPLICATION_COMMAND.test(tokens[0].text) ? null : source.parse();
+  const harmless = tree && withLabCommand(tree, source);
+  if (harmless) return parseStatement(splitStatements(harmless, () => range)[0]);
   // `SELECT f() CHECKPOINT` is valid SQL that names a column, and never what was meant.
   if (tree && "SelectStmt" in tree) source.refuseRunOn(tokens.at(-1)!);
   if (source.gset !== null && !(tree && "SelectStmt" in tree))
@@ -185,7 +187,9 @@ function compileCreateExtension(node: CreateExtensionStmt, compilation: Compilat
   const functions = [...compilation.context.catalog.functions.values()].flat();
   const extensions = new Set(functions.flatMap(({ extension }) => extension ?? []));
   if (!extensions.has(name))
-    reject(notCovered("the extension", { name, range: compilation.source.rangeOf(name) }, extensions));
+    reject(
+      notCovered("the extension", { name, range: compilation.source.rangeOf(name) }, extensions),
+    );
   compilation.call("CreateExtension", name, `extension ${name}`, node.if_not_exists ?? false);
 }
 
