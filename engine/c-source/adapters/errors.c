@@ -32,7 +32,7 @@ uint32		CritSectionCount;
 #define message_level_is_interesting(level) ((level) >= LOG)
 #define LAB_FINAL_LEVEL(level) \
 	(level < ERROR ? level : (InterruptHoldoffCount = 0, CritSectionCount > 0 ? PANIC : level))
-#define LAB_AFTER_REPORT() (errno = 0, CHECK_FOR_INTERRUPTS())
+#define LAB_AFTER_REPORT() (errno = 0, MyProc ? CHECK_FOR_INTERRUPTS() : (void) 0)
 
 #define errcode(code) __part("code", code)
 #define errcode_for_file_access() \

@@ -317,5 +317,5 @@ lab_next_entry(void)
 #define IsXLogFileName(name) true
 #define IsPartialXLogFileName(name) false
 #define XLogGetOldestSegno(timeline) model.XLogGetOldestSegno()
-#define XLogArchiveCheckDone(name) true
+#define XLogArchiveCheckDone(name) model.XLogArchiveCheckDone(__number("parseInteger", (name) + 8, 16))
 #define RemoveXlogFile(...) ((void) (model.WalFiles.oldestSegNo = listing.next))

@@ -213,16 +213,16 @@ typedef struct List
 
 /* The next cell is looked up by its index, so that the loop's body may change the list. */
 #define LAB_LOOP(name, list, enter) \
-	__with (List *name##_list = (list)) \
-	for (int name##_index = 0; name##_index < list_length(name##_list) && ((enter), true); name##_index++)
-#define LAB_CELL(name) lab_nth_cell(name##_list, name##_index)
+	__with (List *lab_list_of_##name = (list)) \
+	for (int lab_index_of_##name = 0; lab_index_of_##name < list_length(lab_list_of_##name) && ((enter), true); lab_index_of_##name++)
+#define LAB_CELL(name) lab_nth_cell(lab_list_of_##name, lab_index_of_##name)
 #define foreach(cell, list) LAB_LOOP(cell, list, cell = LAB_CELL(cell))
 #define foreach_ptr(type, name, list) __with (type *name) LAB_LOOP(name, list, name = lfirst(LAB_CELL(name)))
 #define foreach_node foreach_ptr
 #define foreach_int(name, list) __with (int name) LAB_LOOP(name, list, name = lfirst_int(LAB_CELL(name)))
 #define foreach_oid(name, list) __with (Oid name) LAB_LOOP(name, list, name = lfirst_oid(LAB_CELL(name)))
-#define foreach_current_index(name) name##_index
-#define foreach_delete_current(list, name) (name##_list = list_delete_nth_cell(list, name##_index--))
+#define foreach_current_index(name) lab_index_of_##name
+#define foreach_delete_current(list, name) (lab_list_of_##name = list_delete_nth_cell(list, lab_index_of_##name--))
 
 int
 list_length(const List *list)
