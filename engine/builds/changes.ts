@@ -263,7 +263,8 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     name: "skip-running-xacts-point",
     commits: { master: "105b2cb33" },
     major: 18,
-    summary: "The injection point skip-log-running-xacts keeps running-xacts records out of the WAL.",
+    summary:
+      "The injection point skip-log-running-xacts keeps running-xacts records out of the WAL.",
     evidence: "read from source",
   },
   {
@@ -340,6 +341,27 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     summary:
       "Sync logs the drop of an obsolete slot only if it dropped it, under the name that it had.",
     evidence: "read from source",
+  },
+  {
+    name: "skip-missing-publication",
+    commits: { master: "7c99dc587a" },
+    major: 18,
+    summary: "pgoutput warns of a publication that did not exist yet, and goes on.",
+    evidence: "checked on a real server",
+  },
+  {
+    name: "publication-spares-other-tables",
+    commits: { master: "588acf6d0e" },
+    major: 18,
+    summary: "After a publication changes, pgoutput describes only the affected tables again.",
+    evidence: "read from source",
+  },
+  {
+    name: "alter-slot-two-phase",
+    commits: { master: "1462aad2e4" },
+    major: 18,
+    summary: "ALTER_REPLICATION_SLOT and ALTER SUBSCRIPTION can change two_phase.",
+    evidence: "checked on a real server",
   },
 ];
 

@@ -21,9 +21,10 @@ export interface Program {
   operations: Operation[];
   /**
    * `@observer` functions that describe the calling process's node. `node` emits one row with the
-   * keys of NodeView except `slots`. `slots` emits a row per slot with the keys of SlotView.
+   * keys of NodeView except `slots`. `slots` emits a row per slot with the keys of SlotView,
+   * and `received` one with `client` and `change` for each change that a client has got.
    */
-  observers?: { node: string; slots: string };
+  observers?: { node: string; slots: string; received?: string };
   /** For the trace. */
   functions?: Record<string, FunctionRole>;
   /** Sentences for the result's scope: what the binder left out. */

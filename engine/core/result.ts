@@ -73,6 +73,8 @@ export interface NodeView {
   /** The first 1 MB segment that is still in pg_wal. */
   oldest_segment: number;
   slots: SlotView[];
+  /** By client, the changes that it has got from any node. Only where a check asks for them. */
+  received?: Record<string, string[]>;
   /** The slots that are on disk and not in memory, as after a crash. Absent if there are none. */
   state_files?: StateFile[];
 }

@@ -43,6 +43,7 @@ const nodes = z.record(
     slot_minimum_lsn: lsn,
     oldest_segment: index.max(4096),
     slots: list(slot),
+    received: z.record(text, list(text)).optional(),
     state_files: list(
       z.object({
         slot_name: text,

@@ -99,6 +99,7 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     expect,
     sessions: symbols.sessions,
     clients: [...symbols.clients.keys()],
+    watchedClients: [...symbols.watchedClients],
     databases: [...symbols.databases],
     references: symbols.references,
   };

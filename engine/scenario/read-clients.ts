@@ -3,6 +3,7 @@ import type { SymbolTable } from "./symbol-table";
 import { modelNumber, parseLsn } from "../core/lsn";
 import type { Common } from "./read-steps";
 import type { AckStep, ConnectStep, DisconnectStep, PauseStep } from "./scenario";
+import { optionArguments } from "./sql/decoding-options";
 import type { Field } from "./yaml/field";
 
 type ClientAction = AckStep | DisconnectStep | PauseStep;
@@ -11,6 +12,17 @@ const ACK_POSITIONS = ["received", "last-change", "previous", "stored"] as const
 
 export function readConnect(field: Field, common: Common, symbols: SymbolTable): ConnectStep {
   const database = field.children.get("database");
+  const stream = field.children.get("kind")?.text as ConnectStep["stream"] | undefined;
+  const options = [...(field.children.get("options")?.children.values() ?? [])].map((each) => ({
+    ...each.key!.named,
+    value: each.items.map((item) => item.text).join(","),
+    valueRange: each.range,
+  }));
+  if (stream === "physical" && options.length > 0)
+    refuse(
+      field.at("options").keyRange,
+      "a physical client has no output plugin to give options to",
+    );
   return {
     kind: "connect",
     ...common,
@@ -18,6 +30,9 @@ export function readConnect(field: Field, common: Common, symbols: SymbolTable):
     database: database ? symbols.database(database.named) : "postgres",
     slot: symbols.validSlot(field.at("slot").named),
     from: field.children.get("from")?.text === "slot" ? "slot" : "stored",
+    stream: stream ?? null,
+    options: options.map(({ name, value }) => ({ name, value })),
+    optionArguments: options.flatMap(optionArguments),
   };
 }
 

@@ -201,12 +201,10 @@ function readSql(
     refuse(written.range, `a lane's SQL runs in the session of the lane's name, "${lane.name}"`);
   }
   const named = written ?? lane ?? { name: "main", range: common.range };
-  const { name, database } = reading.symbols.session(
-    common.node,
-    named,
-    step.children.get("database")?.named,
-  );
+  const session = reading.symbols.session(common.node, named, step.children.get("database")?.named);
+  const { name, database } = session;
   const statements = readStatements(sql, reading);
+  session.replication ||= statements.some(({ tree }) => tree === null);
   const text = shorten(statements.map((statement) => statement.text).join("; "));
   return { kind: "sql", ...common, text, session: name, database, statements };
 }

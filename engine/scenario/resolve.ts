@@ -1,5 +1,5 @@
 // The second stage of reading a scenario: its names, against one build's catalog.
-import type { Catalog } from "../core/catalog";
+import type { Catalog, Column } from "../core/catalog";
 import { InputError, refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { listed } from "../core/words";
 import { MissingName } from "./missing-name";
@@ -71,6 +71,7 @@ class Resolver {
   private readonly ignored = new Set<string>();
   private readonly notes = new Set<string>();
   private readonly tableColumns = new Map([["t", new Set(["i"])]]);
+  private readonly tables = new Map<string, Map<string, Column[]>>();
   private readonly variables = new Map<string, Variable>();
   private readonly seconds: number;
   private nodes: ScenarioNode[] = [];
@@ -199,6 +200,7 @@ class Resolver {
         session: step.session,
         inLane,
         variables: this.variables,
+        tables: this.tablesOf(node, step.database),
         seconds,
         configured: () => initialSettings({ ...node, settings }, catalog),
         isInjectionPoint: (name) =>
@@ -225,6 +227,16 @@ class Resolver {
         refuse(diagnostics[0].range, others.lacks(setting));
       throw error;
     }
+  }
+
+  /** A follower has the tables of the node that it was copied from. */
+  private tablesOf({ name, follows }: ScenarioNode, database: string): Map<string, Column[]> {
+    const upstream = this.nodes.find((node) => node.name === follows);
+    if (upstream) return this.tablesOf(upstream, database);
+    const key = `${name}/${database}`;
+    if (!this.tables.has(key))
+      this.tables.set(key, new Map([["t", [{ name: "i", type: "integer" }]]]));
+    return this.tables.get(key)!;
   }
 
   private checkReferences(slots: string[], others: OtherBuilds): void {

@@ -1,7 +1,7 @@
 import type { Node } from "libpg-query";
 import type { SourceRange } from "../core/diagnostics";
 import type { Lineage } from "../core/build";
-import type { CheckOperation, HoldPoint } from "../core/program";
+import type { Argument, CheckOperation, HoldPoint } from "../core/program";
 import type { Assertions, Subjects } from "./check/judge";
 import type { StatementSource } from "./sql/statement-source";
 
@@ -25,6 +25,8 @@ export interface Scenario {
   sessions: Session[];
   /** Streaming clients, in order of first use. */
   clients: string[];
+  /** Those of them whose received changes a check judges. */
+  watchedClients: string[];
   /** `postgres` first. Each exists from the start, with its own table `t`. */
   databases: string[];
   references: References;
@@ -58,6 +60,8 @@ export interface Session {
   node: string;
   name: string;
   database: string;
+  /** It gives a replication command, so it connects with `replication=database`, to a walsender. */
+  replication: boolean;
 }
 
 /** Its name is in lower case. */
@@ -155,7 +159,7 @@ export interface PassTimeStep extends StepBase {
   seconds: number;
 }
 
-/** The client is physical or logical as its slot is. It acknowledges only at `ack` steps. */
+/** The client acknowledges only at `ack` steps. */
 export interface ConnectStep extends StepBase {
   kind: "connect";
   client: string;
@@ -163,6 +167,12 @@ export interface ConnectStep extends StepBase {
   database: string;
   /** Where it asks to start: at the position that it has stored, or wherever the slot stands. */
   from: "stored" | "slot";
+  /** Null: whichever its slot is. */
+  stream: "logical" | "physical" | null;
+  /** For the output plugin. The names are known ones. */
+  options: { name: string; value: string }[];
+  /** The same, for the calls of SetDecodingOption. */
+  optionArguments: Argument[][];
 }
 
 /** In this and the other client steps, `node` is where the client last connected. */

@@ -10,6 +10,7 @@ export class SymbolTable {
   readonly sessions: Session[] = [];
   /** Each client's node, as of the step that is being read. */
   readonly clients = new Map<string, string>();
+  readonly watchedClients = new Set<string>();
   readonly databases = new Set([DEFAULT_DATABASE]);
   readonly references: References = {
     newSlots: [],
@@ -60,6 +61,7 @@ export class SymbolTable {
       node,
       name: this.newProcess("session", named),
       database: database ? this.database(database) : DEFAULT_DATABASE,
+      replication: false,
     };
     this.sessions.push(session);
     return session;

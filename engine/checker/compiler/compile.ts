@@ -31,7 +31,7 @@ export interface CompiledModel extends ProgramWords {
   /** Indexes into the functions that `link` returns. */
   initialize: number;
   exit: number;
-  observers: { node: number; slots: number } | null;
+  observers: { node: number; slots: number; received?: number } | null;
   /** The function that judges a node at rest. */
   rest: number;
   unjudged: Unjudged[];
@@ -92,7 +92,11 @@ export function compileProgram(
       exit: exit.id,
       observers:
         observers && variant !== "search"
-          ? { node: observer(observers.node), slots: observer(observers.slots) }
+          ? {
+              node: observer(observers.node),
+              slots: observer(observers.slots),
+              ...(observers.received && { received: observer(observers.received) }),
+            }
           : null,
       rest: rest.id,
       unjudged: unit.events.unjudged,

@@ -19,10 +19,23 @@ export function describeNode(
   m.observe(node, m.model.observers!.node);
   const [facts, ...saved] = rows.splice(0);
   m.observe(node, m.model.observers!.slots);
+  const slots = rows.splice(0) as SlotView[];
+  const { received } = m.model.observers!;
+  if (received !== undefined) m.observe(node, received);
   m.reporter = reporter;
-  const slots = rows as SlotView[];
   const files = saved.filter((file) => slots.every((slot) => slot.slot_name !== file.slot_name));
-  return { ...facts, slots, ...(files.length > 0 && { state_files: files }) } as unknown as NodeView;
+  return {
+    ...facts,
+    slots,
+    ...(files.length > 0 && { state_files: files }),
+    ...(received !== undefined && { received: changesByClient(rows) }),
+  } as unknown as NodeView;
+}
+
+function changesByClient(rows: Row[]): NodeView["received"] {
+  const changes = new Map<string, string[]>(rows.map(({ client }) => [String(client), []]));
+  for (const { client, change } of rows) changes.get(String(client))!.push(String(change));
+  return Object.fromEntries(changes);
 }
 
 /** Asks the model's observers what each node looks like, and only again when they might answer otherwise. */

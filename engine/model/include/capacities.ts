@@ -13,10 +13,25 @@ declare const MAX_XACTS: Capacity;
 /** Sessions that can write, which bounds the transactions that run at once. */
 declare const MAX_RUNNING_XACTS: Capacity;
 declare const MAX_DATABASES: Capacity;
-/** Table names in the scenario, `t` included. */
+/** Tables and publications in the scenario, `t` included. */
 declare const MAX_TABLES: Capacity;
+/** The most that one table has. */
+declare const MAX_COLUMNS: Capacity;
+declare const MAX_UNIQUE_INDEXES: Capacity;
+declare const MAX_SEQUENCES: Capacity;
+/** Of the longest statement, or row of an INSERT. */
+declare const MAX_EXPRESSION_STEPS: Capacity;
+declare const MAX_SAVEPOINTS: Capacity;
+declare const MAX_PREPARED_XACTS: Capacity;
+/** Names in the longest list of publications. */
+declare const MAX_PUBLICATIONS: Capacity;
+/** Consumers that look at their changes, and the most that one is sent. */
+declare const MAX_INBOXES: Capacity;
+declare const MAX_SENT_MESSAGES: Capacity;
 /** One for each node's walreceiver, then those of the streaming clients. */
 declare const MAX_CONNECTIONS: Capacity;
+/** Those, and the sessions that give replication commands. */
+declare const MAX_WAL_SENDERS: Capacity;
 declare const MAX_CLIENTS: Capacity;
 declare const MAX_INJECTION_POINTS: Capacity;
 /** Names in the longest synchronized_standby_slots. */

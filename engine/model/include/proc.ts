@@ -58,6 +58,8 @@ interface PGPROC {
   /** The injection point that it waits at. */
   injectionWait: Name;
   application_name: Name;
+  /** A walsender that serves a session, and so never streams. */
+  takesCommands: boolean;
   /** What pg_stat_activity adds to `idle`. */
   transactionState: Name;
 }

@@ -13,6 +13,8 @@ interface Consumer {
   origin: number;
   /** Of a failover slot: the last commit that was output. */
   last_output: XLogRecPtr;
+  /** By XidIndex: from where a prepared transaction was output, or given up, before it committed. */
+  prepared_output: FixedArray<XLogRecPtr, typeof MAX_XACTS>;
   /** By slot name: the last that was output before that slot of synchronized_standby_slots had it. */
   output_early: FixedArray<XLogRecPtr, typeof MAX_SLOT_NAMES>;
 }
@@ -90,6 +92,7 @@ function NoteFailover(switchpoint: XLogRecPtr): void {
       JudgeConsumerAtFailover(original, switchpoint);
       consumer.acknowledged = Min(original.acknowledged, switchpoint);
       consumer.received = Min(original.received, switchpoint);
+      copy(consumer.prepared_output, original.prepared_output);
     }
     consumer.inherited = false;
     consumer.origin = 0;
@@ -121,9 +124,20 @@ function ConsumerReceived(slot_name: Name, xid: TransactionId): void {
 function NoteSlotAdvanced(slot: ReplicationSlot, lsn: XLogRecPtr): void {
   if (lsn === InvalidXLogRecPtr || IsSyncingProcess() || !slot.in_use) return;
 
+  if (!IsDelivering()) NoteSkippedPrepares(slot, lsn);
   if (!IsDelivering()) ConsumerAcknowledged(slot.data.name, lsn);
-  else if (MyBackendType === B_BACKEND && !peeking)
+  else if (MyConnection === null && !peeking)
     ConsumerAcknowledged(slot.data.name, Min(lsn, decoding.EndRecPtr));
+}
+
+/** Who advances a two-phase slot past a PREPARE gives up that transaction's changes. */
+function NoteSkippedPrepares(slot: ReplicationSlot, lsn: XLogRecPtr): void {
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, lsn)) break;
+    if (record.kind !== XLOG_XACT_PREPARE || !slot.data.two_phase) continue;
+    if (slot.data.confirmed_flush !== InvalidXLogRecPtr && record.lsn >= slot.data.confirmed_flush)
+      ConsumerOf(slot.data.name).prepared_output[XidIndex(record.xact.xid)] = 1;
+  }
 }
 
 /** The running statement only looks at the changes. */
@@ -132,6 +146,7 @@ let peeking = false;
 /**
  * @invariant
  * @before pg_logical_slot_peek_changes
+ * @before pg_logical_slot_peek_binary_changes
  */
 function NotePeek(): void {
   peeking = true;
@@ -152,7 +167,7 @@ function NoteReply(conn: Connection, pending: boolean): void {
  * @before store Connection.lastChange
  */
 function NoteTransactionSent(conn: Connection, commit_end: XLogRecPtr): void {
-  if (commit_end !== InvalidXLogRecPtr)
+  if (commit_end !== InvalidXLogRecPtr && RecordEndingAt(commit_end).kind === XLOG_XACT_COMMIT)
     ConsumerReceived(conn.slotname, RecordEndingAt(commit_end).xact.xid);
 }
 
@@ -215,6 +230,9 @@ function NoteOutput(first_change_lsn: XLogRecPtr): void {
   if (!IsDelivering() || first_change_lsn === InvalidXLogRecPtr) return;
 
   const record = RecordEndingAt(decoding.EndRecPtr);
+  if (record.kind === XLOG_XACT_PREPARE)
+    ConsumerOf(MyReplicationSlot!.data.name).prepared_output[XidIndex(record.xact.xid)] =
+      first_change_lsn;
   if (record.kind !== XLOG_XACT_COMMIT) return;
   delivery.output_from = first_change_lsn;
   NoteOutputBeforeFailover(MyReplicationSlot!, record);
@@ -271,7 +289,9 @@ function WarnOfSkippedChanges(start_lsn: XLogRecPtr, owed_from: XLogRecPtr): voi
 function JudgeDelivery(commit: XLogRecord, output_from: XLogRecPtr): void {
   if (delivery.owed_from === InvalidXLogRecPtr || commit.lsn < delivery.owed_from) return;
   const slot = MyReplicationSlot!;
-  if (commit.xact.dbId !== slot.data.database) return;
+  if (commit.xact.dbId !== slot.data.database || FilterByOrigin(commit)) return;
+  if (output_from === InvalidXLogRecPtr && FinishesTwoPhase(commit))
+    output_from = ConsumerOf(slot.data.name).prepared_output[XidIndex(commit.xact.xid)];
 
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, output_from !== InvalidXLogRecPtr ? output_from : commit.lsn))
@@ -283,19 +303,20 @@ function JudgeDelivery(commit: XLogRecord, output_from: XLogRecPtr): void {
 
 function ReportLostChange(slot: ReplicationSlot, lost: XLogRecord, commit: XLogRecord): void {
   const relation = lost.xact.relation;
+  const value = lost.xact.heap.newtuple.values[0];
   if (lost.kind === XLOG_LOGICAL_MESSAGE)
     violation(
       "no-lost-changes",
       `The consumer of slot "${slot.data.name}" never gets the message "${lost.xact.message.message}", which transaction ${commit.xact.xid} committed at ${commit.lsn}.`,
     );
-  else if (lost.xact.insert.isnull)
+  else if (lost.kind !== XLOG_HEAP_INSERT)
     violation(
       "no-lost-changes",
-      `The consumer of slot "${slot.data.name}" never gets the row ${relation.attname} = NULL of table ${relation.relname}, which transaction ${commit.xact.xid} committed at ${commit.lsn}.`,
+      `The consumer of slot "${slot.data.name}" never gets the ${lost.kind === XLOG_HEAP_UPDATE ? "UPDATE" : lost.kind === XLOG_HEAP_DELETE ? "DELETE" : "TRUNCATE"} of table ${relation.relname}, which transaction ${commit.xact.xid} committed at ${commit.lsn}.`,
     );
   else
     violation(
       "no-lost-changes",
-      `The consumer of slot "${slot.data.name}" never gets the row ${relation.attname} = ${lost.xact.insert.value} of table ${relation.relname}, which transaction ${commit.xact.xid} committed at ${commit.lsn}.`,
+      `The consumer of slot "${slot.data.name}" never gets the row ${relation.attrs[0].attname} = ${value.kind === VALUE_NULL ? "NULL" : value.text === "" ? value.number : value.text} of table ${relation.relname}, which transaction ${commit.xact.xid} committed at ${commit.lsn}.`,
     );
 }

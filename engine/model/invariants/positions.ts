@@ -60,7 +60,7 @@ function SlotCanDecode(slot: ReplicationSlot): boolean {
 function JudgeRowsRetained(): void {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;
-    if (record.kind !== XLOG_HEAP_INSERT || !CatalogRowsRemoved(record)) continue;
+    if (!IsRowChange(record) || !CatalogRowsRemoved(record)) continue;
     const commit_lsn = TransactionIdGetCommitLSN(record.xact.xid, EndOfHistory);
     for (const slot of replication_slots) {
       if (!SlotCanDecode(slot) || slot.data.database !== record.xact.dbId) continue;

@@ -15,6 +15,7 @@ function JudgeHorizonRead(published: TransactionId): void {
   );
   for (const proc of allProcs)
     oldest = TransactionIdOlder(oldest, TransactionIdOlder(proc.xmin, proc.xid));
+  oldest = TransactionIdOlder(oldest, OldestXidInProcArray());
 
   horizons.slot_catalog_xmin = published;
   horizons.shared_oldest_nonremovable_raw = oldest;
@@ -113,7 +114,7 @@ function WarnOfDiskImagesWithoutRows(): void {
 function NeedsRemovedCatalogRows(image: ReplicationSlotPersistentData): boolean {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;
-    if (record.kind !== XLOG_HEAP_INSERT || record.xact.dbId !== image.database) continue;
+    if (!IsRowChange(record) || record.xact.dbId !== image.database) continue;
 
     const commit_lsn = TransactionIdGetCommitLSN(record.xact.xid, EndOfHistory);
     if (commit_lsn >= image.confirmed_flush && CatalogRowsRemoved(record)) return true;

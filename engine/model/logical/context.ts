@@ -7,7 +7,20 @@ interface LogicalDecodingContext {
   EndRecPtr: XLogRecPtr;
   snapshot_builder: SnapBuild;
   reorder: ReorderBuffer;
-  options: TestDecodingData;
+  plugin: Name;
+  options: DecodingOptions;
+  pgoutput: PGOutputData;
+  /** Prepared transactions are output when they are prepared. */
+  twophase: boolean;
+  twophase_opt_given: boolean;
+  /** As the slot had it at the start. */
+  slot_two_phase: boolean;
+  /** The caller takes rows as bytea. */
+  binary: boolean;
+  /** Of the transaction that is being output. */
+  sent_begin: boolean;
+  wrote_changes: boolean;
+  truncated_upto: XLogRecPtr;
   returned_rows: number;
 }
 
@@ -45,15 +58,21 @@ function ReportPrimaryWalLevelTooLow(): void {
   });
 }
 
-function LoadOutputPlugin(plugin: Name): void {
-  if (plugin === "test_decoding" || plugin === "pgoutput") return;
+/**
+ * Every plugin is taken to be installed, and to have the callbacks for two-phase commit.
+ * @atomic
+ */
+function LoadOutputPlugin(slot: ReplicationSlot): void {
+  decoding.plugin = slot.data.plugin;
   if (change("output-plugin-libraries")) {
-    ereport(ERROR, `library "${plugin}" may not be used as an output plugin`, { code: "42501" });
-  } else {
-    ereport(ERROR, `could not access file "${plugin}": No such file or directory`, {
-      code: "58P01",
-    });
+    if (!OutputPluginIsAllowed(decoding.plugin))
+      ereport(ERROR, `library "${decoding.plugin}" may not be used as an output plugin`, {
+        code: "42501",
+      });
   }
+  decoding.twophase = true;
+  decoding.slot_two_phase = slot.data.two_phase;
+  decoding.snapshot_builder.two_phase_at = slot.data.two_phase_at;
 }
 
 function StartupDecodingContext(
@@ -62,10 +81,10 @@ function StartupDecodingContext(
   fast_forward: boolean,
   in_create: boolean,
 ): void {
-  if (!fast_forward) LoadOutputPlugin(MyReplicationSlot!.data.plugin);
+  if (!fast_forward) LoadOutputPlugin(MyReplicationSlot!);
 
   // Only a walsender decodes outside a transaction.
-  if (MyBackendType === B_WAL_SENDER) {
+  if (MyBackendType === B_WAL_SENDER && CurrentTransactionState.blockState === TBLOCK_DEFAULT) {
     LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
     MyProc!.statusFlags |= PROC_IN_LOGICAL_DECODING;
     LWLockRelease(ProcArrayLock);
@@ -81,17 +100,18 @@ function StartupDecodingContext(
  * Gives the acquired slot the oldest catalog_xmin that is still safe, and returns it.
  * @helper
  */
-function ReserveCatalogXmin(): TransactionId {
+function ReserveCatalogXmin(need_full_snapshot: boolean = false): TransactionId {
   const slot = MyReplicationSlot!;
   if (change("slot-xmin-lock")) {
     LWLockAcquire(ReplicationSlotControlLock, LW_EXCLUSIVE);
   }
   LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
 
-  const xmin_horizon = GetOldestSafeDecodingTransactionId(true);
+  const xmin_horizon = GetOldestSafeDecodingTransactionId(!need_full_snapshot);
   SpinLockAcquire(slot.mutex);
   slot.effective_catalog_xmin = xmin_horizon;
   slot.data.catalog_xmin = xmin_horizon;
+  if (need_full_snapshot) slot.effective_xmin = xmin_horizon;
   SpinLockRelease(slot.mutex);
   ReplicationSlotsComputeRequiredXmin(true);
 
@@ -106,7 +126,11 @@ function ReserveCatalogXmin(): TransactionId {
  * For a slot that is being created. Without a restart_lsn, it reserves WAL from here on.
  * @landmark
  */
-function CreateInitDecodingContext(plugin: Name, restart_lsn: XLogRecPtr): void {
+function CreateInitDecodingContext(
+  plugin: Name,
+  restart_lsn: XLogRecPtr,
+  need_full_snapshot: boolean = false,
+): void {
   const slot = MyReplicationSlot!;
   CheckLogicalDecodingRequirements();
   if (GetTopTransactionIdIfAny() !== InvalidTransactionId)
@@ -128,10 +152,12 @@ function CreateInitDecodingContext(plugin: Name, restart_lsn: XLogRecPtr): void 
     SpinLockRelease(slot.mutex);
   }
 
-  const xmin_horizon = ReserveCatalogXmin();
+  const xmin_horizon = ReserveCatalogXmin(need_full_snapshot);
   ReplicationSlotMarkDirty();
   ReplicationSlotSave();
   StartupDecodingContext(restart_lsn, xmin_horizon, false, true);
+  startup_cb_wrapper(true);
+  decoding.twophase = decoding.twophase && decoding.slot_two_phase;
 }
 
 /**
@@ -172,6 +198,18 @@ function CreateDecodingContext(start_lsn: XLogRecPtr, fast_forward: boolean): vo
     fast_forward,
     false,
   );
+  startup_cb_wrapper(false);
+
+  decoding.twophase = decoding.twophase && (decoding.slot_two_phase || decoding.twophase_opt_given);
+  if (decoding.twophase && !decoding.slot_two_phase) {
+    SpinLockAcquire(slot.mutex);
+    slot.data.two_phase = true;
+    slot.data.two_phase_at = Max(start_lsn, confirmed_flush);
+    SpinLockRelease(slot.mutex);
+    ReplicationSlotMarkDirty();
+    ReplicationSlotSave();
+    SnapBuildSetTwoPhaseAt(decoding.snapshot_builder, Max(start_lsn, confirmed_flush));
+  }
 
   if (change("decoding-log-level")) {
     if (MyBackendType === B_BACKEND) return;
@@ -213,6 +251,7 @@ function FreeDecodingContext(): void {
 function ResetLogicalStreamingState(): void {
   wal_segment_close();
   clear(decoding);
+  clear(outbox);
 }
 
 /** @source xlogreader.c */

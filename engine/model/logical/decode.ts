@@ -24,11 +24,18 @@ function LogicalDecodingProcessRecord(record: XLogRecord): void {
       break;
     case XLOG_XACT_COMMIT:
     case XLOG_XACT_ABORT:
+    case XLOG_XACT_PREPARE:
       xact_decode(builder, record);
       break;
     case XLOG_HEAP_INSERT:
+    case XLOG_HEAP_UPDATE:
+    case XLOG_HEAP_DELETE:
+    case XLOG_HEAP_TRUNCATE:
     case XLOG_HEAP2_NEW_CID:
       heap_decode(builder, record);
+      break;
+    case XLOG_SEQ_LOG:
+      ReorderBufferProcessXid(record.xact.xid, record.lsn);
       break;
     case XLOG_LOGICAL_MESSAGE:
       logicalmsg_decode(builder, record);
@@ -40,23 +47,52 @@ function xact_decode(builder: SnapBuild, record: XLogRecord): void {
   if (builder.state < SNAPBUILD_FULL_SNAPSHOT) {
     return;
   }
+  if (record.kind === XLOG_XACT_PREPARE) {
+    if (FilterPrepare(record)) ReorderBufferProcessXid(record.xact.xid, record.lsn);
+    else DecodePrepare(builder, record);
+    return;
+  }
   if (record.kind === XLOG_XACT_COMMIT) DecodeCommit(builder, record);
+  else if (FinishesTwoPhase(record) && !DecodeTXNNeedSkip(builder, record))
+    ReorderBufferFinishPrepared(record);
   ReorderBufferForget(record.xact.xid);
+}
+
+/** Whether a prepared transaction is decoded as any other, when it commits. */
+function FilterPrepare(record: XLogRecord): boolean {
+  return !decoding.twophase || (record.xact.twophase.nodecode && !UsesPgoutput());
+}
+
+/** @helper */
+function FinishesTwoPhase(record: XLogRecord): boolean {
+  return record.xact.twophase.prepare_lsn !== InvalidXLogRecPtr && !FilterPrepare(record);
+}
+
+function DecodePrepare(builder: SnapBuild, prepare: XLogRecord): void {
+  if (builder.state === SNAPBUILD_CONSISTENT && !DecodeTXNNeedSkip(builder, prepare))
+    ReorderBufferReplay(prepare);
 }
 
 function DecodeCommit(builder: SnapBuild, commit: XLogRecord): void {
   SnapBuildCommitTxn(builder, commit);
   if (!DecodeTXNNeedSkip(builder, commit)) {
-    ReorderBufferCommit(commit);
+    if (FinishesTwoPhase(commit)) ReorderBufferFinishPrepared(commit);
+    else ReorderBufferCommit(commit);
   }
+  if (commit.xact.has_invals && UsesPgoutput()) ReorderBufferExecuteInvalidations(commit);
 }
 
 function DecodeTXNNeedSkip(builder: SnapBuild, record: XLogRecord): boolean {
   return (
     decoding.fast_forward ||
     SnapBuildXactNeedsSkip(builder, record.lsn) ||
-    record.xact.dbId !== MyReplicationSlot!.data.database
+    record.xact.dbId !== MyReplicationSlot!.data.database ||
+    FilterByOrigin(record)
   );
+}
+
+function FilterByOrigin(record: XLogRecord): boolean {
+  return decoding.options.only_local && record.xact.origin.subid !== InvalidOid;
 }
 
 function heap_decode(builder: SnapBuild, record: XLogRecord): void {
@@ -66,7 +102,7 @@ function heap_decode(builder: SnapBuild, record: XLogRecord): void {
     if (decoding.fast_forward) return;
   }
   if (!SnapBuildProcessChange(builder, xid) || decoding.fast_forward) return;
-  if (record.kind === XLOG_HEAP_INSERT) ReorderBufferQueueChange(xid, record.lsn);
+  if (IsRowChange(record)) ReorderBufferQueueChange(xid, record.lsn);
 }
 
 function logicalmsg_decode(builder: SnapBuild, record: XLogRecord): void {
@@ -79,6 +115,6 @@ function logicalmsg_decode(builder: SnapBuild, record: XLogRecord): void {
       ReorderBufferQueueChange(xid, record.lsn);
   } else if (builder.state === SNAPBUILD_CONSISTENT && !DecodeTXNNeedSkip(builder, record)) {
     SnapBuildGetOrBuildSnapshot(builder);
-    pg_decode_message(record);
+    message_cb_wrapper(record);
   }
 }

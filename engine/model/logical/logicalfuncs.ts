@@ -5,6 +5,7 @@ function pg_logical_slot_get_changes_guts(
   upto_lsn: XLogRecPtr,
   upto_nchanges: number,
   confirm: boolean,
+  binary: boolean = false,
 ): void {
   CheckLogicalDecodingRequirements();
   if (name === "") ereport(ERROR, "slot name must not be null", { code: "22004" });
@@ -13,8 +14,7 @@ function pg_logical_slot_get_changes_guts(
   ReplicationSlotAcquire(name, true, true);
   const slot = MyReplicationSlot!;
   CreateDecodingContext(InvalidXLogRecPtr, false);
-  if (slot.data.plugin === "pgoutput")
-    ereport(ERROR, 'option "proto_version" missing', { code: "22023" });
+  CheckOutputType(confirm, binary);
   WaitForStandbyConfirmation(
     upto_lsn === InvalidXLogRecPtr ? end_of_wal : Min(upto_lsn, end_of_wal),
   );
@@ -33,6 +33,18 @@ function pg_logical_slot_get_changes_guts(
   }
   FreeDecodingContext();
   ReplicationSlotRelease();
+}
+
+/** @helper */
+function CheckOutputType(confirm: boolean, binary: boolean): void {
+  RequireKnownOutput();
+  decoding.binary = binary;
+  if (!binary && (UsesPgoutput() || decoding.options.force_binary))
+    ereport(
+      ERROR,
+      `logical decoding output plugin "${decoding.plugin}" produces binary output, but function "pg_logical_slot_${confirm ? "get" : "peek"}_changes(name,pg_lsn,integer,text[])" expects textual data`,
+      { code: "0A000" },
+    );
 }
 
 /**
@@ -59,6 +71,32 @@ function pg_logical_slot_peek_changes(
   upto_nchanges: number,
 ): void {
   pg_logical_slot_get_changes_guts(name, upto_lsn, upto_nchanges, false);
+}
+
+/**
+ * The same as `pg_logical_slot_get_changes`, with each row as a bytea.
+ * @sql pg_logical_slot_get_binary_changes(slot_name slot, upto_lsn pg_lsn, upto_nchanges integer,
+ *   variadic SetDecodingOption) -> setof (lsn pg_lsn, xid xid, data text) nonstrict
+ */
+function pg_logical_slot_get_binary_changes(
+  name: Name,
+  upto_lsn: XLogRecPtr,
+  upto_nchanges: number,
+): void {
+  pg_logical_slot_get_changes_guts(name, upto_lsn, upto_nchanges, true, true);
+}
+
+/**
+ * The same as `pg_logical_slot_peek_changes`, with each row as a bytea.
+ * @sql pg_logical_slot_peek_binary_changes(slot_name slot, upto_lsn pg_lsn, upto_nchanges integer,
+ *   variadic SetDecodingOption) -> setof (lsn pg_lsn, xid xid, data text) nonstrict
+ */
+function pg_logical_slot_peek_binary_changes(
+  name: Name,
+  upto_lsn: XLogRecPtr,
+  upto_nchanges: number,
+): void {
+  pg_logical_slot_get_changes_guts(name, upto_lsn, upto_nchanges, false, true);
 }
 
 /**

@@ -60,35 +60,53 @@ function ReorderBufferAbortOld(oldestRunningXid: TransactionId): void {
 
 /** Whether the record is a row or a message that its transaction outputs when it commits. */
 function IsTransactionalChange(record: XLogRecord): boolean {
-  return (
-    record.kind === XLOG_HEAP_INSERT ||
-    (record.kind === XLOG_LOGICAL_MESSAGE && record.xact.message.transactional)
-  );
+  const isMessage = record.kind === XLOG_LOGICAL_MESSAGE && record.xact.message.transactional;
+  return (isMessage || IsRowChange(record)) && !RecordWasRolledBack(record, EndOfHistory);
 }
 
 /** Hands a committed transaction to the output plugin. */
 function ReorderBufferCommit(commit: XLogRecord): void {
-  const xid = commit.xact.xid;
+  ReorderBufferReplay(commit);
+}
+
+/** Outputs a transaction's changes. `final` is its commit or PREPARE record. */
+function ReorderBufferReplay(final: XLogRecord): void {
+  const xid = final.xact.xid;
   const txn = ReorderBufferTXNByXid(xid);
   if (txn.base_snapshot_xmin === InvalidTransactionId) return;
-  const wrote_changes = txn.first_change_lsn !== InvalidXLogRecPtr;
-  if (!wrote_changes && decoding.options.skip_empty_xacts) return;
+  const first_change_lsn = txn.first_change_lsn;
 
-  pg_decode_begin_txn(xid, txn.first_lsn);
+  begin_cb_wrapper(final);
   for (const record of WalRecords) {
-    if (!wrote_changes || !RecordPrecedes(record, commit.lsn)) break;
-    if (record.lsn < txn.first_change_lsn) continue;
-    if (record.xact.xid !== xid || !IsTransactionalChange(record)) continue;
-    if (record.kind === XLOG_LOGICAL_MESSAGE) {
-      pg_decode_message(record);
-    } else if (CatalogRowsRemoved(record)) {
+    if (first_change_lsn === InvalidXLogRecPtr || !RecordPrecedes(record, final.lsn)) break;
+    if (record.xact.xid !== xid) continue;
+    if (record.kind === XLOG_HEAP2_NEW_CID && UsesPgoutput()) rel_sync_cache_relation_cb(record);
+    if (record.lsn < first_change_lsn || !IsTransactionalChange(record)) continue;
+
+    if (record.kind !== XLOG_LOGICAL_MESSAGE && CatalogRowsRemoved(record))
       ereport(
         ERROR,
         `could not map filenumber "base/${record.xact.dbId}/${record.xact.relation.relid}" to relation OID`,
       );
-    } else {
-      pg_decode_change(record);
-    }
+    change_cb_wrapper(record, final);
   }
-  pg_decode_commit_txn(commit);
+  commit_cb_wrapper(final, false);
+}
+
+/** A transaction that was prepared before the slot decoded any such is output whole, now. */
+function ReorderBufferFinishPrepared(final: XLogRecord): void {
+  const prepare_lsn = final.xact.twophase.prepare_lsn;
+  if (ReorderBufferTXNByXid(final.xact.xid).base_snapshot_xmin === InvalidTransactionId) return;
+
+  if (final.kind === XLOG_XACT_COMMIT && prepare_lsn < decoding.snapshot_builder.two_phase_at)
+    ReorderBufferReplay(XLogRecordAt(prepare_lsn));
+  commit_cb_wrapper(final, true);
+}
+
+function ReorderBufferExecuteInvalidations(commit: XLogRecord): void {
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, commit.lsn)) break;
+    if (record.kind === XLOG_HEAP2_NEW_CID && record.xact.xid === commit.xact.xid)
+      rel_sync_cache_relation_cb(record);
+  }
 }

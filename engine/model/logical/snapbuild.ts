@@ -21,6 +21,8 @@ interface SnapBuild {
   xmin: TransactionId;
   /** Transactions that commit before this are not output. */
   start_decoding_at: XLogRecPtr;
+  /** Transactions that were prepared before this are output when they commit. */
+  two_phase_at: XLogRecPtr;
   initial_xmin_horizon: TransactionId;
   in_slot_creation: boolean;
   next_phase_at: TransactionId;
@@ -31,6 +33,10 @@ interface SnapBuild {
 
 function SnapBuildXactNeedsSkip(builder: SnapBuild, lsn: XLogRecPtr): boolean {
   return lsn < builder.start_decoding_at;
+}
+
+function SnapBuildSetTwoPhaseAt(builder: SnapBuild, ptr: XLogRecPtr): void {
+  builder.two_phase_at = ptr;
 }
 
 function SnapBuildGetOrBuildSnapshot(builder: SnapBuild): TransactionId {

@@ -1,65 +1,92 @@
 /** @source test_decoding.c */
 
-interface TestDecodingData {
-  omit_xids: boolean;
-  skip_empty_xacts: boolean;
-}
-
-/** An option of the get or peek call that follows. */
-function SetDecodingOption(name: Name, value: boolean): void {
-  if (name === "include-xids") decoding.options.omit_xids = !value;
-  if (name === "skip-empty-xacts") decoding.options.skip_empty_xacts = value;
-}
-
-/**
- * Whether a row is wanted. A walsender passes on whole transactions instead.
- * @source logical.c
- */
-function OutputPluginPrepareWrite(): boolean {
-  if (MyBackendType === B_WAL_SENDER) return false;
-  decoding.returned_rows++;
-  return true;
+function pg_decode_startup(): void {
+  const options = decoding.options;
+  if (options.not_test_decoding !== "")
+    ereport(
+      ERROR,
+      `option "${options.not_test_decoding}" = "${options.not_test_decoding_value}" is unknown`,
+      { code: "22023" },
+    );
 }
 
 function pg_decode_begin_txn(xid: TransactionId, first_lsn: XLogRecPtr): void {
-  if (OutputPluginPrepareWrite())
-    emitRow({
-      lsn: first_lsn,
-      xid: xid,
-      data: decoding.options.omit_xids ? "BEGIN" : `BEGIN ${xid}`,
-    });
+  if (!OutputPluginPrepareWrite()) return;
+  appendOutput("text", decoding.options.omit_xids ? "BEGIN" : `BEGIN ${xid}`);
+  OutputPluginWrite(first_lsn, xid);
 }
 
 function pg_decode_change(record: XLogRecord): void {
   const relation = record.xact.relation;
-  if (OutputPluginPrepareWrite())
-    emitRow({
-      lsn: record.lsn,
-      xid: record.xact.xid,
-      data: record.xact.insert.isnull
-        ? `table public.${relation.relname}: INSERT: ${relation.attname}[integer]:null`
-        : `table public.${relation.relname}: INSERT: ${relation.attname}[integer]:${record.xact.insert.value}`,
-    });
+  const heap = record.xact.heap;
+  if (!OutputPluginPrepareWrite()) return;
+
+  appendOutput("text", `table public.${relation.relname}`);
+  if (record.kind === XLOG_HEAP_TRUNCATE) {
+    pg_decode_truncate(record);
+  } else if (record.kind === XLOG_HEAP_DELETE) {
+    appendOutput("text", heap.has_old ? ": DELETE:" : ": DELETE: (no-tuple-data)");
+    if (heap.has_old) tuple_to_stringinfo(relation, heap.oldtuple, true);
+  } else {
+    appendOutput("text", record.kind === XLOG_HEAP_INSERT ? ": INSERT:" : ": UPDATE:");
+    if (heap.has_old) {
+      appendOutput("text", " old-key:");
+      tuple_to_stringinfo(relation, heap.oldtuple, true);
+      appendOutput("text", " new-tuple:");
+    }
+    tuple_to_stringinfo(relation, heap.newtuple, false);
+  }
+  OutputPluginWrite(record.lsn, record.xact.xid);
+}
+
+function pg_decode_truncate(record: XLogRecord): void {
+  const flags = record.xact.heap.truncate_flags;
+  for (let next = NextTruncated(record); next !== null; next = NextTruncated(next))
+    appendOutput("text", `, public.${next.xact.relation.relname}`);
+  appendOutput("text", flags === 0 ? ": TRUNCATE: (no-flags)" : ": TRUNCATE:");
+  if ((flags & TRUNCATE_RESTART_SEQS) !== 0) appendOutput("text", " restart_seqs");
+  if ((flags & TRUNCATE_CASCADE) !== 0) appendOutput("text", " cascade");
+}
+
+function tuple_to_stringinfo(relation: RelationData, tuple: TupleData, skip_nulls: boolean): void {
+  for (let i = 0; i < relation.natts; i++) {
+    const attr = relation.attrs[i];
+    const value = tuple.values[i];
+    if (attr.attname === "" || (skip_nulls && value.kind === VALUE_NULL)) continue;
+
+    appendOutput("text", attr.quoted ? ` "${attr.attname}"` : ` ${attr.attname}`);
+    appendOutput("text", `[${attr.typname}]:`);
+    if (value.kind === VALUE_NULL) appendOutput("text", "null");
+    else if (value.kind === VALUE_BOOLEAN) appendOutput("text", `${value.number !== 0}`);
+    else if (attr.typcategory === TYPCATEGORY_STRING || attr.typcategory === TYPCATEGORY_USER)
+      appendOutput("literal", `${value.text}`);
+    else AppendValue(value, false);
+  }
 }
 
 function pg_decode_message(record: XLogRecord): void {
   const message = record.xact.message;
-  const transactional = message.transactional ? 1 : 0;
-  if (OutputPluginPrepareWrite())
-    emitRow({
-      lsn: record.end,
-      xid: record.xact.xid === InvalidTransactionId ? "0" : record.xact.xid,
-      data: `message: transactional: ${transactional} prefix: ${message.prefix}, sz: ${message.message_size} content:${message.message}`,
-    });
+  if (!OutputPluginPrepareWrite()) return;
+  appendOutput(
+    "text",
+    `message: transactional: ${message.transactional ? 1 : 0} prefix: ${message.prefix}, sz: ${message.message_size} content:${message.message}`,
+  );
+  OutputPluginWrite(record.end, record.xact.xid);
 }
 
-function pg_decode_commit_txn(commit: XLogRecord): void {
-  const xid = commit.xact.xid;
-  if (OutputPluginPrepareWrite())
-    emitRow({
-      lsn: commit.end,
-      xid: xid,
-      data: decoding.options.omit_xids ? "COMMIT" : `COMMIT ${xid}`,
-    });
-  else WalSndWriteCommit(xid, commit.end);
+function pg_decode_commit_txn(final: XLogRecord, finishes_prepared: boolean): void {
+  const xid = final.xact.xid;
+  const with_xid = !decoding.options.omit_xids;
+  if (!OutputPluginPrepareWrite()) return;
+
+  if (final.kind === XLOG_XACT_COMMIT && !finishes_prepared) {
+    appendOutput("text", with_xid ? `COMMIT ${xid}` : "COMMIT");
+  } else {
+    if (!finishes_prepared) appendOutput("text", "PREPARE TRANSACTION ");
+    else if (final.kind === XLOG_XACT_COMMIT) appendOutput("text", "COMMIT PREPARED ");
+    else appendOutput("text", "ROLLBACK PREPARED ");
+    appendOutput("literal", `${final.xact.twophase.gid}`);
+    if (with_xid) appendOutput("text", `, txid ${xid}`);
+  }
+  OutputPluginWrite(final.end, xid);
 }

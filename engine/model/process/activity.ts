@@ -37,7 +37,8 @@ function pgstat_report_activity(): void {
 function BackendState(procno: number): Name {
   const proc = allProcs[procno];
 
-  if (proc.backendType !== B_BACKEND) return proc.backendType === B_WAL_SENDER ? "active" : "";
+  if (proc.backendType !== B_BACKEND && !proc.takesCommands)
+    return proc.backendType === B_WAL_SENDER ? "active" : "";
   if (waitEventOf(procno) !== "ClientRead") return "active";
   return proc.transactionState === "" ? "idle" : proc.transactionState;
 }

@@ -1,12 +1,16 @@
 /** @source postgres.c */
 
 /** A session. It connects with its first statement, and again after it has lost its connection. */
-function PostgresMain(dbname: Name, application_name: Name): void {
+function PostgresMain(dbname: Name, application_name: Name, am_walsender: boolean = false): void {
   atomic(() => {
     idleUntil(() => commandPending(), "Client:ClientRead");
     beginCommand();
     if (!AcceptsConnections()) RefuseConnection();
-    InitProcess(B_BACKEND);
+    InitProcess(am_walsender ? B_WAL_SENDER : B_BACKEND);
+    if (am_walsender) {
+      MyProc!.takesCommands = true;
+      InitWalSenderSlot();
+    }
     InitPostgres(dbname, application_name);
   });
 

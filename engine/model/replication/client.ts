@@ -9,7 +9,7 @@ interface StreamingClient {
 
 const clients = network<FixedArray<StreamingClient, typeof MAX_CLIENTS>>();
 
-/** Returns once the server has started to stream or has refused. */
+/** Its plugin options come from the calls before it. Returns once the server has started to stream or has refused. */
 function ClientConnect(
   client: number,
   index: number,
@@ -17,6 +17,9 @@ function ClientConnect(
   slotname: Name,
   database: Name,
   from_stored: boolean,
+  kind: StreamKind,
+  inbox: number,
+  name: Name,
 ): void {
   const conn = connections[index];
 
@@ -34,6 +37,11 @@ function ClientConnect(
       from_stored ? clients[client].stored : InvalidXLogRecPtr,
     );
     conn.database = database;
+    conn.kind = kind;
+    conn.inbox = inbox;
+    if (inbox !== NO_INBOX) inboxes[inbox - 1].client = name;
+    copy(conn.options, decoding.options);
+    clear(decoding.options);
   });
   waitForOutside(() => conn.streaming || !conn.serverOpen, "");
 }
@@ -82,4 +90,33 @@ function ClientDisconnect(index: number, silently: boolean): void {
 
 function ClientPause(index: number, paused: boolean): void {
   connections[index].paused = paused;
+}
+
+/**
+ * A row for each change that a client has received, over all its connections.
+ * @observer
+ */
+function DescribeReceived(): void {
+  for (let inbox = 0; inbox < MAX_INBOXES; inbox++) {
+    for (let i = 0; i < inboxes[inbox].count && inboxes[inbox].client !== ""; i++) {
+      const record = SentRecord(inboxes[inbox].messages[i]);
+      const kind = record.kind;
+      if (kind === XLOG_HEAP_INSERT) AppendFirstValue(record);
+      else if (kind === XLOG_HEAP_UPDATE) appendOutput("text", "UPDATE");
+      else if (kind === XLOG_HEAP_DELETE) appendOutput("text", "DELETE");
+      else if (kind === XLOG_LOGICAL_MESSAGE) appendOutput("text", "MESSAGE");
+      else if (kind === XLOG_HEAP_TRUNCATE) appendOutput("text", "TRUNCATE");
+      else continue;
+      emitRow({ client: inboxes[inbox].client, change: `${takeOutput(false)}` });
+    }
+  }
+}
+
+/** @helper */
+function AppendFirstValue(insert: XLogRecord): void {
+  let i = 0;
+  while (i + 1 < insert.xact.relation.natts && insert.xact.relation.attrs[i].attname === "") i++;
+  const value = insert.xact.heap.newtuple.values[i];
+  if (value.kind === VALUE_NULL) appendOutput("text", "null");
+  else AppendValue(value, false);
 }

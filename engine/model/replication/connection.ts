@@ -1,5 +1,13 @@
 // A replication connection. Each direction keeps only its newest message of each kind.
 
+enum StreamKind {
+  /** Whichever its slot gives. */
+  STREAM_OF_SLOT,
+  STREAM_LOGICAL,
+  STREAM_PHYSICAL,
+}
+const { STREAM_OF_SLOT, STREAM_LOGICAL, STREAM_PHYSICAL } = StreamKind;
+
 interface Connection {
   /** The node that is connected to. */
   server: number;
@@ -13,8 +21,11 @@ interface Connection {
 
   // START_REPLICATION.
   slotname: Name;
-  /** Set by a streaming client, which takes whichever kind of stream its slot gives. */
+  /** Set by a streaming client. */
   database: Name;
+  kind: StreamKind;
+  options: DecodingOptions;
+  inbox: number;
   startpoint: XLogRecPtr;
   streaming: boolean;
   /** The walsender ended the stream in good order. */

@@ -130,12 +130,17 @@ function WalSndKeepalive(): void {
  * A transaction's changes reach the client in the step that sends them.
  * @atomic
  */
-function WalSndWriteCommit(xid: TransactionId, commit_end_lsn: XLogRecPtr): void {
+function WalSndWriteCommit(
+  xid: TransactionId,
+  commit_end_lsn: XLogRecPtr,
+  has_changes: boolean = true,
+): void {
   const conn = MyConnection!;
+  if (myInbox !== NO_INBOX) WalSndDeliver();
   if (!ClientIsListening()) return;
 
   conn.sentPtr = commit_end_lsn;
-  conn.lastChange = commit_end_lsn;
+  if (has_changes) conn.lastChange = commit_end_lsn;
   traceMessage(conn.clientProc, "wal", `transaction ${xid}, up to ${commit_end_lsn}`);
 }
 

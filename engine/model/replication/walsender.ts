@@ -38,8 +38,13 @@ function WalSndMain(index: number, application_name: Name): void {
     am_cascading_walsender = RecoveryInProgress();
 
     const slot = conn.database === "" ? null : SearchNamedReplicationSlot(conn.slotname, false);
-    am_db_walsender = slot !== null && SlotIsLogical(slot);
     if (conn.application_name !== "") application_name = conn.application_name;
+    am_db_walsender =
+      conn.kind === STREAM_OF_SLOT
+        ? slot !== null && SlotIsLogical(slot)
+        : conn.kind === STREAM_LOGICAL;
+    copy(decoding.options, conn.options);
+    if (am_db_walsender) myInbox = conn.inbox;
     InitPostgres(am_db_walsender ? conn.database : "", application_name);
     if (!am_db_walsender) MyProc!.statusFlags |= PROC_AFFECTS_ALL_HORIZONS;
   });
@@ -57,8 +62,11 @@ function WalSndMain(index: number, application_name: Name): void {
 function InitWalSenderSlot(): void {
   let others = -1;
 
-  if (max_wal_senders >= MAX_CONNECTIONS) return;
+  if (max_wal_senders >= MAX_WAL_SENDERS) return;
 
+  for (const proc of allProcs) {
+    if (proc.takesCommands) others++;
+  }
   for (const conn of connections) {
     if (conn.serverOpen && conn.server === MyNode) others++;
   }
@@ -78,9 +86,10 @@ function WalSndErrorCleanup(): void {
 }
 
 function WalSndKill(): void {
-  MyConnection!.failed = sentError;
+  if (MyConnection === null) return;
   if (sync_standby_priority !== 0) clear(SyncRepCtl.standbys[MyConnectionIndex]);
-  CloseServerSide(MyConnection!);
+  MyConnection.failed = sentError;
+  CloseServerSide(MyConnection);
 }
 
 /** What the main loop can wake up for, in the order in which it looks. */
@@ -200,7 +209,9 @@ function WalSndSendableRecPtr(): XLogRecPtr {
 /** @atomic */
 function WalSndInitStopping(): void {
   for (const proc of allProcs) {
-    if (proc.backendType === B_WAL_SENDER) SendProcSignal(proc.pid, PROCSIG_WALSND_INIT_STOPPING);
+    if (proc.takesCommands) kill(proc.pid, SIGTERM);
+    else if (proc.backendType === B_WAL_SENDER)
+      SendProcSignal(proc.pid, PROCSIG_WALSND_INIT_STOPPING);
   }
 }
 
@@ -227,6 +238,15 @@ function FindLogicalWalSender(): Pid {
  *   sync_priority integer, sync_state text)
  */
 function pg_stat_replication(): void {
+  for (const proc of allProcs) {
+    if (proc.takesCommands)
+      emitRow({
+        pid: proc.pid,
+        application_name: proc.application_name,
+        backend_xmin: proc.xmin,
+        state: "startup",
+      });
+  }
   for (let index = 0; index < MAX_CONNECTIONS; index++) {
     const conn = connections[index];
     if (!conn.serverOpen || conn.server !== MyNode || !conn.streaming) continue;

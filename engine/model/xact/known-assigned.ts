@@ -26,11 +26,16 @@ function RecordKnownAssignedTransactionIds(nextXid: TransactionId): void {
  * Ends the transactions from `first` up to, but not including, `limit`.
  * @helper
  */
-function ExpireKnownAssignedTransactionIds(first: TransactionId, limit: TransactionId): void {
+function ExpireKnownAssignedTransactionIds(
+  first: TransactionId,
+  limit: TransactionId,
+  spare_prepared_at: XLogRecPtr = 0,
+): void {
   atomic(() => {
     LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
     for (let xid = first; xid < limit; xid++) {
-      if (KnownAssignedXids[XidIndex(xid)]) KnownAssignedXids[XidIndex(xid)] = false;
+      if (KnownAssignedXids[XidIndex(xid)] && !WalLeavesPrepared(xid, spare_prepared_at))
+        KnownAssignedXids[XidIndex(xid)] = false;
     }
     if (TransamVariables.latestCompletedXid < limit - 1)
       TransamVariables.latestCompletedXid = limit - 1;
@@ -48,6 +53,11 @@ function ProcArrayApplyRecoveryInfo(record: XLogRecord): void {
     case XLOG_XACT_ABORT:
       ExpireKnownAssignedTransactionIds(xid, xid + 1);
       break;
+    case XLOG_XACT_ASSIGNMENT:
+      // Its top transaction, which is older, stands for it.
+      RecordKnownAssignedTransactionIds(record.xact.subxid + 1);
+      ExpireKnownAssignedTransactionIds(record.xact.subxid, record.xact.subxid + 1);
+      break;
     case XLOG_RUNNING_XACTS:
       // This is how a transaction that a crash cut short is found to be over.
       RecordKnownAssignedTransactionIds(record.xact.running.nextXid);
@@ -58,7 +68,7 @@ function ProcArrayApplyRecoveryInfo(record: XLogRecord): void {
       break;
     case XLOG_CHECKPOINT_SHUTDOWN:
       RecordKnownAssignedTransactionIds(record.checkpoint.nextXid);
-      ExpireKnownAssignedTransactionIds(FirstScenarioXid, record.checkpoint.nextXid);
+      ExpireKnownAssignedTransactionIds(FirstScenarioXid, record.checkpoint.nextXid, record.lsn);
       break;
   }
 }

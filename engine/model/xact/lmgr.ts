@@ -2,10 +2,21 @@
 
 enum LOCKMODE {
   NoLock,
+  AccessShareLock,
   RowExclusiveLock,
+  ShareLock,
   AccessExclusiveLock,
 }
-const { NoLock, RowExclusiveLock, AccessExclusiveLock } = LOCKMODE;
+const { NoLock, AccessShareLock, RowExclusiveLock, ShareLock, AccessExclusiveLock } = LOCKMODE;
+
+/** @source lock.c */
+function DoLockModesConflict(mode1: LOCKMODE, mode2: LOCKMODE): boolean {
+  const stronger = Max(mode1, mode2);
+  return (
+    stronger === AccessExclusiveLock ||
+    (stronger === ShareLock && Min(mode1, mode2) === RowExclusiveLock)
+  );
+}
 
 /** A lock on a table of the process's database. Tables are locked by name. */
 interface PROCLOCK {
@@ -16,6 +27,8 @@ interface PROCLOCK {
 interface ProcLocks {
   held: FixedArray<PROCLOCK, typeof MAX_TABLES>;
   awaited: PROCLOCK;
+  /** The transaction that has the row which it wants. */
+  awaited_xid: TransactionId;
 }
 
 /** Indexed by MyProcNumber. */
@@ -28,13 +41,17 @@ const INVALID_LOCK_HOLDER = -1;
 /** The first process that holds a lock in the way of the one that `waiter` asks for. */
 function FindConflictingHolder(waiter: number): number {
   const awaited = RelationLocks[waiter].awaited;
+  if (RelationLocks[waiter].awaited_xid !== InvalidTransactionId) {
+    const pid = BackendXidGetPid(RelationLocks[waiter].awaited_xid);
+    return pid === InvalidPid ? INVALID_LOCK_HOLDER : procNumberOf(pid);
+  }
   if (awaited.mode === NoLock) return INVALID_LOCK_HOLDER;
   for (let holder = 0; holder < MAX_PROCS; holder++) {
     if (holder === waiter) continue;
     for (const lock of RelationLocks[holder].held) {
       if (
         lock.relname === awaited.relname &&
-        Max(lock.mode, awaited.mode) === AccessExclusiveLock &&
+        DoLockModesConflict(lock.mode, awaited.mode) &&
         allProcs[holder].databaseId === allProcs[waiter].databaseId
       )
         return holder;
@@ -67,6 +84,7 @@ function DeadLockCheck(): boolean {
 function GrantAwaitedLock(): boolean {
   if (FindConflictingHolder(MyProcNumber) !== INVALID_LOCK_HOLDER) return false;
   const mine = RelationLocks[MyProcNumber];
+  if (PreparedXactHoldsLock(mine.awaited.relname, mine.awaited.mode)) return false;
   for (const lock of mine.held) {
     if (lock.mode !== NoLock && lock.relname !== mine.awaited.relname) continue;
     lock.relname = mine.awaited.relname;
@@ -95,6 +113,11 @@ function LockRelation(relname: Name, mode: LOCKMODE): void {
       "Lock:relation",
       () => RelationLockBlocker(),
     );
+    if (max_prepared_xacts > 0)
+      waitForOutside(
+        () => !PreparedXactHoldsLock(relname, mode) || InterruptPending(),
+        "Lock:relation",
+      );
     CHECK_FOR_INTERRUPTS();
     granted = GrantAwaitedLock();
   }
@@ -150,6 +173,12 @@ function XactLockTableWait(xid: TransactionId): void {
     );
     CHECK_FOR_INTERRUPTS();
   }
+  // A later COMMIT PREPARED may end this wait.
+  while (max_prepared_xacts > 0 && TransactionIdIsPrepared(xid)) {
+    StartLockTimeout();
+    waitForOutside(() => !TransactionIdIsPrepared(xid) || InterruptPending(), "Lock:transactionid");
+    CHECK_FOR_INTERRUPTS();
+  }
   StopLockTimeout();
 
   // On a standby nobody holds the transaction's lock, so this polls, with no wait event.
@@ -161,4 +190,33 @@ function XactLockTableWait(xid: TransactionId): void {
       waitForOutside(() => !KnownAssignedXids[XidIndex(xid)], "");
     }
   }
+}
+
+/**
+ * Waits until the transaction that wrote the record has ended, or has rolled it back.
+ * @helper
+ */
+function RowLockWait(written: XLogRecord): void {
+  const xid = written.xact.xid;
+  let deadlocked = false;
+
+  atomic(() => {
+    RelationLocks[MyProcNumber].awaited_xid = xid;
+    deadlocked = DeadLockCheck();
+  });
+  if (deadlocked) ereport(ERROR, "deadlock detected", { code: "40P01" });
+
+  StartLockTimeout();
+  waitUntil(
+    () =>
+      BackendXidGetPid(xid) === InvalidPid ||
+      RecordWasRolledBack(written, GetFlushRecPtr()) ||
+      InterruptPending(),
+    "Lock:transactionid",
+    () => BackendXidGetPid(xid),
+  );
+  RelationLocks[MyProcNumber].awaited_xid = InvalidTransactionId;
+  CHECK_FOR_INTERRUPTS();
+  if (!RecordWasRolledBack(written, GetFlushRecPtr())) XactLockTableWait(xid);
+  StopLockTimeout();
 }

@@ -25,9 +25,19 @@ function ProcArrayEndTransaction(xid: TransactionId): void {
   atomic(() => {
     LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
     MyProc!.xid = InvalidTransactionId;
-    TransamVariables.latestCompletedXid = Max(TransamVariables.latestCompletedXid, xid);
+    MaintainLatestCompletedXid(xid);
     LWLockRelease(ProcArrayLock);
   });
+}
+
+/** @atomic */
+function MaintainLatestCompletedXid(xid: TransactionId): void {
+  TransamVariables.latestCompletedXid = Max(TransamVariables.latestCompletedXid, xid);
+}
+
+/** @atomic */
+function TransactionIdIsInProgress(xid: TransactionId): boolean {
+  return BackendXidGetPid(xid) !== InvalidPid || TransactionIdIsPrepared(xid);
 }
 
 /** @landmark */
@@ -48,6 +58,7 @@ function ProcArraySetReplicationSlotXmin(
 function OldestXidInProcArray(): TransactionId {
   let oldest = InvalidTransactionId;
   for (const proc of allProcs) oldest = TransactionIdOlder(oldest, proc.xid);
+  for (const gxact of TwoPhaseState) oldest = TransactionIdOlder(oldest, gxact.xid);
   return oldest;
 }
 
@@ -101,6 +112,10 @@ function ComputeXidHorizons(h: ComputeXidHorizonsResult): void {
       if (proc.databaseId === MyDatabaseId || (proc.statusFlags & PROC_AFFECTS_ALL_HORIZONS) !== 0)
         here = Min(here, xmin);
     }
+    for (const gxact of TwoPhaseState) {
+      everywhere = TransactionIdOlder(everywhere, gxact.xid);
+      if (gxact.databaseId === MyDatabaseId) here = TransactionIdOlder(here, gxact.xid);
+    }
     h.slot_catalog_xmin = procArray.replication_slot_catalog_xmin;
     h.shared_oldest_nonremovable_raw = everywhere;
     h.catalog_oldest_nonremovable = TransactionIdOlder(here, h.slot_catalog_xmin);
@@ -153,11 +168,15 @@ function GetRunningTransactionData(running: xl_running_xacts): void {
   atomic(() => {
     running.nextXid = TransamVariables.nextXid;
     running.oldestRunningXid = running.nextXid;
-    for (const proc of allProcs) {
-      if (proc.xid === InvalidTransactionId) continue;
-      running.xids[running.xcnt] = proc.xid;
-      running.xcnt++;
-      running.oldestRunningXid = Min(running.oldestRunningXid, proc.xid);
-    }
+    for (const proc of allProcs) AddRunningXid(running, proc.xid);
+    for (const gxact of TwoPhaseState) AddRunningXid(running, gxact.xid);
   });
+}
+
+/** @helper */
+function AddRunningXid(running: xl_running_xacts, xid: TransactionId): void {
+  if (xid === InvalidTransactionId) return;
+  running.xids[running.xcnt] = xid;
+  running.xcnt++;
+  running.oldestRunningXid = Min(running.oldestRunningXid, xid);
 }

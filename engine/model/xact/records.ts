@@ -3,17 +3,42 @@
 /** Where a fresh PostgreSQL 18 cluster stands. Xids never wrap here, so `<` compares them. */
 const FirstScenarioXid: TransactionId = 753;
 
-/** A user table. Each has one integer column. */
-interface RelationData {
-  relid: Oid;
-  relname: Name;
-  attname: Name;
+const TRUNCATE_CASCADE = 1;
+const TRUNCATE_RESTART_SEQS = 2;
+
+interface xl_heap {
+  newtuple: TupleData;
+  /** The record that wrote the row which an update or a delete ends. */
+  old_lsn: XLogRecPtr;
+  /** Whether that row's replica identity was logged. */
+  has_old: boolean;
+  oldtuple: TupleData;
+  /** Of the first record of a TRUNCATE. */
+  nrelids: number;
+  truncate_flags: number;
 }
 
-interface xl_heap_insert {
-  value: number;
-  isnull: boolean;
+interface xl_seq_rec {
+  attnum: number;
+  last_value: number;
 }
+
+/** Of a PREPARE, and of the commit or abort that finishes it. */
+interface xl_xact_twophase {
+  gid: Name;
+  nodecode: boolean;
+  /** Set only in the record that finishes it. */
+  prepare_lsn: XLogRecPtr;
+}
+
+/** Of a transaction that an apply worker wrote: its subscription, and its end on the publisher. */
+interface xl_xact_origin {
+  subid: Oid;
+  lsn: XLogRecPtr;
+}
+
+/** What this process's commits are marked with. */
+const replorigin_session = local<xl_xact_origin>();
 
 interface xl_logical_message {
   transactional: boolean;
@@ -32,15 +57,22 @@ interface xl_running_xacts {
 /** The payload of the records that transactions, vacuum and standby snapshots write. */
 interface XactRecordData {
   xid: TransactionId;
+  /** The subtransaction that wrote it. At a transaction's end, its last. */
+  subxid: TransactionId;
   dbId: Oid;
-  /** The table that an insert or a catalog change is about. */
+  /** What a row change or a catalog change is about. */
   relation: RelationData;
-  /** Of a catalog change: DROP TABLE rather than CREATE TABLE. */
+  publication: PublicationData;
+  /** Of a catalog change: it deletes the object's catalog rows, and it adds some. ALTER does both. */
   dropped: boolean;
+  created: boolean;
   /** Of a commit: the transaction changed a catalog. */
   has_invals: boolean;
   snapshotConflictHorizon: TransactionId;
-  insert: xl_heap_insert;
+  heap: xl_heap;
+  sequence: xl_seq_rec;
+  twophase: xl_xact_twophase;
+  origin: xl_xact_origin;
   message: xl_logical_message;
   running: xl_running_xacts;
 }
@@ -77,4 +109,42 @@ function TransactionIdGetCommitLSN(xid: TransactionId, upto: XLogRecPtr): XLogRe
 
 function TransactionIdDidCommit(xid: TransactionId, upto: XLogRecPtr): boolean {
   return TransactionIdGetCommitLSN(xid, upto) !== InvalidXLogRecPtr;
+}
+
+/**
+ * Whether a ROLLBACK TO before `upto` has undone the record.
+ * @helper
+ */
+function RecordWasRolledBack(written: XLogRecord, upto: XLogRecPtr): boolean {
+  if (written.xact.subxid === InvalidTransactionId) return false;
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, upto)) break;
+    if (record.kind !== XLOG_SUBXACT_ABORT || record.xact.xid !== written.xact.xid) continue;
+    if (record.lsn > written.lsn && record.xact.subxid <= written.xact.subxid) return true;
+  }
+  return false;
+}
+
+/**
+ * To transaction `viewer`, which sees the commits before `snapshot` and its own work before `upto`.
+ * @helper
+ */
+function RecordIsVisible(
+  record: XLogRecord,
+  viewer: TransactionId,
+  snapshot: XLogRecPtr,
+  upto: XLogRecPtr,
+): boolean {
+  const xid = record.xact.xid;
+  return (
+    (xid === viewer || TransactionIdDidCommit(xid, snapshot)) && !RecordWasRolledBack(record, upto)
+  );
+}
+
+/**
+ * The xid that the record's rows bear.
+ * @helper
+ */
+function RecordXid(record: XLogRecord): TransactionId {
+  return Max(record.xact.xid, record.xact.subxid);
 }

@@ -23,12 +23,14 @@ function StartupXact(checkPoint: CheckPoint): void {
 function xact_redo(record: XLogRecord): void {
   ProcArrayApplyRecoveryInfo(record);
   if (record.kind === XLOG_HEAP2_PRUNE_VACUUM_SCAN) heap_xlog_prune_freeze(record);
+  if (record.kind === XLOG_SEQ_LOG) seq_redo(record);
 }
 
 /**
- * Whatever was running when the WAL ended has aborted.
+ * Whatever was running when the WAL ended has aborted, unless it is prepared.
  * @helper
  */
 function FinishRecoveryXact(promoted: boolean): void {
+  RecoverPreparedTransactions();
   ExpireKnownAssignedTransactionIds(FirstScenarioXid, TransamVariables.nextXid);
 }

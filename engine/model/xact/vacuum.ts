@@ -6,7 +6,7 @@
  */
 const CatalogRowsVacuumed = durable<FixedArray<boolean, typeof MAX_XACTS>>();
 
-/** The catalogs that CREATE TABLE and DROP TABLE write to. The model treats them as one. */
+/** The catalogs that DDL writes to. The model treats them as one. */
 function IsTableCatalog(relname: Name): boolean {
   return (
     relname === "pg_class" ||
@@ -55,10 +55,14 @@ function heap_page_prune_and_freeze(OldestXmin: TransactionId): void {
   let all_visible = true;
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, upto)) break;
-    const xid = record.xact.xid;
+    const xid = RecordXid(record);
     if (record.kind !== XLOG_HEAP2_NEW_CID || record.xact.dbId !== MyDatabaseId) continue;
     if (xid >= OldestXmin) all_visible = false;
-    else if (CatalogRowsVacuumed[XidIndex(xid)] || !TransactionIdDidCommit(xid, upto)) continue;
+    else if (
+      CatalogRowsVacuumed[XidIndex(xid)] ||
+      !RecordIsVisible(record, InvalidTransactionId, upto, upto)
+    )
+      continue;
     else if (record.xact.dropped) conflict_xid = Max(conflict_xid, xid);
     else visibility_cutoff_xid = Max(visibility_cutoff_xid, xid);
   }
@@ -78,9 +82,9 @@ function heap_page_prune_and_freeze(OldestXmin: TransactionId): void {
 function heap_page_prune_execute(dbId: Oid, horizon: TransactionId, upto: XLogRecPtr): void {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, upto)) break;
-    const xid = record.xact.xid;
+    const xid = RecordXid(record);
     if (record.kind !== XLOG_HEAP2_NEW_CID || record.xact.dbId !== dbId) continue;
-    if (xid <= horizon && TransactionIdDidCommit(xid, upto))
+    if (xid <= horizon && RecordIsVisible(record, InvalidTransactionId, upto, upto))
       CatalogRowsVacuumed[XidIndex(xid)] = true;
   }
 }
@@ -93,17 +97,17 @@ function heap_xlog_prune_freeze(record: XLogRecord): void {
 }
 
 /**
- * Whether the catalog rows that describe the table of this insert have been removed.
+ * Whether the catalog rows that describe the table of this change have been removed.
  * @helper
  */
-function CatalogRowsRemoved(insert: XLogRecord): boolean {
+function CatalogRowsRemoved(written: XLogRecord): boolean {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;
     if (
       record.xact.dropped &&
-      record.xact.dbId === insert.xact.dbId &&
-      record.xact.relation.relid === insert.xact.relation.relid &&
-      CatalogRowsVacuumed[XidIndex(record.xact.xid)]
+      record.lsn > written.lsn &&
+      IsSameRelation(record, written) &&
+      CatalogRowsVacuumed[XidIndex(RecordXid(record))]
     )
       return true;
   }

@@ -15,13 +15,13 @@ function BootStrapXact(): void {
   TransamVariables.latestCompletedXid = FirstScenarioXid - 1;
 }
 
-function GetNewTransactionId(): TransactionId {
+function GetNewTransactionId(isSubXact: boolean = false): TransactionId {
   if (RecoveryInProgress()) ereport(ERROR, "cannot assign TransactionIds during recovery");
   LWLockAcquire(XidGenLock, LW_EXCLUSIVE);
   const xid = TransamVariables.nextXid;
   if (XidIndex(xid) >= MAX_XACTS) outOfCapacity("The scenario starts too many transactions.");
   TransamVariables.nextXid = xid + 1;
-  MyProc!.xid = xid;
+  if (!isSubXact) MyProc!.xid = xid;
   LWLockRelease(XidGenLock);
   return xid;
 }

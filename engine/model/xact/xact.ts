@@ -7,8 +7,11 @@ enum TBlockState {
   TBLOCK_INPROGRESS,
   /** A block that has failed and waits for ROLLBACK. */
   TBLOCK_ABORT,
+  /** It has failed after a savepoint, which ROLLBACK TO can return to. */
+  TBLOCK_SUBABORT,
 }
-const { TBLOCK_DEFAULT, TBLOCK_STARTED, TBLOCK_INPROGRESS, TBLOCK_ABORT } = TBlockState;
+const { TBLOCK_DEFAULT, TBLOCK_STARTED, TBLOCK_INPROGRESS, TBLOCK_ABORT, TBLOCK_SUBABORT } =
+  TBlockState;
 
 interface TransactionStateData {
   blockState: TBlockState;
@@ -18,6 +21,10 @@ interface TransactionStateData {
   inSubTransaction: boolean;
   /** MyProc.xmin is the running statement's. */
   snapshotSet: boolean;
+  repeatableRead: boolean;
+  readOnly: boolean;
+  /** Under REPEATABLE READ: it sees the commits before this. */
+  snapshotPosition: XLogRecPtr;
   /** What age() counts from, once it has been asked. */
   stableLatestXid: TransactionId;
 }
@@ -29,17 +36,24 @@ function IsTransactionBlock(): boolean {
 }
 
 function IsAbortedTransactionBlockState(): boolean {
-  return CurrentTransactionState.blockState === TBLOCK_ABORT;
+  return CurrentTransactionState.blockState >= TBLOCK_ABORT;
 }
 
 function GetTopTransactionIdIfAny(): TransactionId {
   return CurrentTransactionState.xid;
 }
 
-function GetCurrentTransactionId(): TransactionId {
+function GetTopTransactionId(): TransactionId {
   if (CurrentTransactionState.xid === InvalidTransactionId)
-    CurrentTransactionState.xid = GetNewTransactionId();
+    CurrentTransactionState.xid = GetNewTransactionId(false);
   return CurrentTransactionState.xid;
+}
+
+/** Gives each open subtransaction an xid too, and returns the top one. */
+function GetCurrentTransactionId(): TransactionId {
+  const xid = GetTopTransactionId();
+  AssignSubTransactionIds();
+  return xid;
 }
 
 /**
@@ -51,7 +65,7 @@ function GetCurrentTransactionId(): TransactionId {
  */
 function pg_current_xact_id(): TransactionId {
   PreventCommandDuringRecovery("pg_current_xact_id()");
-  return GetCurrentTransactionId();
+  return GetTopTransactionId();
 }
 
 /** @wal 0 */
@@ -65,16 +79,46 @@ function GetStableLatestTransactionId(): TransactionId {
 
 /** @source snapmgr.c */
 function GetTransactionSnapshot(): void {
+  const state = CurrentTransactionState;
+  if (state.repeatableRead && state.snapshotSet) return;
   GetSnapshotData();
-  CurrentTransactionState.snapshotSet = true;
+  state.snapshotSet = true;
+  if (state.repeatableRead) state.snapshotPosition = GetDecodableRecPtr();
+}
+
+function IsolationUsesXactSnapshot(): boolean {
+  return CurrentTransactionState.repeatableRead;
 }
 
 /**
- * Every transaction is READ COMMITTED, so a snapshot lasts for one statement.
+ * The commits before this are visible to a statement that starts at `now`.
+ * @helper
+ */
+function SnapshotPosition(now: XLogRecPtr): XLogRecPtr {
+  return IsolationUsesXactSnapshot() ? CurrentTransactionState.snapshotPosition : now;
+}
+
+/**
+ * The modes of BEGIN or SET TRANSACTION, one in each call.
+ * @helper
+ * @wal 0
+ */
+function SetTransactionMode(isolation: boolean, on: boolean): void {
+  const state = CurrentTransactionState;
+  if (isolation && state.snapshotSet && on !== state.repeatableRead)
+    ereport(ERROR, "SET TRANSACTION ISOLATION LEVEL must be called before any query", {
+      code: "25001",
+    });
+  if (isolation) state.repeatableRead = on;
+  else state.readOnly = on;
+}
+
+/**
+ * Under READ COMMITTED a snapshot lasts for one statement.
  * @source snapmgr.c
  */
 function SnapshotResetXmin(): void {
-  if (!CurrentTransactionState.snapshotSet) return;
+  if (!CurrentTransactionState.snapshotSet || IsolationUsesXactSnapshot()) return;
   MyProc!.xmin = InvalidTransactionId;
   CurrentTransactionState.snapshotSet = false;
 }
@@ -86,7 +130,9 @@ function SnapshotResetXmin(): void {
 function XLogInsertXactRecord(kind: XLogRecordKind, record: XLogRecord): XLogRecPtr {
   record.kind = kind;
   record.xact.xid = CurrentTransactionState.xid;
+  if (record.xact.subxid === InvalidTransactionId) record.xact.subxid = CurrentSubXid();
   record.xact.dbId = MyDatabaseId;
+  copy(record.xact.origin, replorigin_session);
   return XLogInsert(record);
 }
 
@@ -105,8 +151,10 @@ function RecordTransactionAbort(): void {
 
 function CleanupTransaction(): void {
   if (CurrentTransactionState.xid !== InvalidTransactionId)
-    ProcArrayEndTransaction(CurrentTransactionState.xid);
+    ProcArrayEndTransaction(Max(CurrentTransactionState.xid, Savepoints.latestChildXid));
+  CurrentTransactionState.repeatableRead = false;
   SnapshotResetXmin();
+  clear(Savepoints);
   LockReleaseAll();
   clear(CurrentTransactionState);
 }
@@ -137,8 +185,16 @@ function CommitTransactionCommand(): void {
 /** After an ERROR. A transaction block loses its xid and its locks at once, but stays open. */
 function AbortCurrentTransaction(): void {
   const inBlock = IsTransactionBlock();
-  AbortTransaction();
-  if (inBlock) CurrentTransactionState.blockState = TBLOCK_ABORT;
+  clear(statement_expr);
+  clear(altered);
+  clear(alteredPublication);
+  if (inBlock && Savepoints.depth > 0) {
+    AbortSubTransaction();
+    CurrentTransactionState.blockState = TBLOCK_SUBABORT;
+  } else {
+    AbortTransaction();
+    if (inBlock) CurrentTransactionState.blockState = TBLOCK_ABORT;
+  }
 }
 
 function AbortOutOfAnyTransaction(): void {
@@ -156,6 +212,7 @@ function BeginTransactionBlock(): void {
 function EndTransactionBlock(): void {
   if (!IsTransactionBlock())
     ereport(WARNING, "there is no transaction in progress", { code: "25P01" });
+  if (CurrentTransactionState.blockState === TBLOCK_SUBABORT) AbortTransaction();
   CurrentTransactionState.blockState = TBLOCK_STARTED;
 }
 
@@ -166,7 +223,7 @@ function UserAbortTransactionBlock(): void {
   AbortTransaction();
 }
 
-// A subtransaction only marks where an error is caught. It has no xid and undoes no writes.
+// The subtransaction of a DO block only marks where an error is caught. It has no xid and undoes no writes.
 
 function BeginInternalSubTransaction(): void {
   CurrentTransactionState.inSubTransaction = true;
@@ -202,7 +259,7 @@ function PreventInTransactionBlock(stmtType: Name): void {
 
 /** @source utility.c */
 function PreventCommandIfReadOnly(cmdname: Name): void {
-  if (RecoveryInProgress())
+  if (CurrentTransactionState.readOnly || RecoveryInProgress())
     ereport(ERROR, `cannot execute ${cmdname} in a read-only transaction`, { code: "25006" });
 }
 

@@ -49,7 +49,12 @@ export class Actions {
   private readonly performer: Performer<Lane, Command[], Commanded> = {
     sql: ({ node, session, statements }) => {
       const process = this.processes.session(node, session);
-      return statements.map((statement) => statementCommand(statement, process, this.surveyed));
+      const { replication } = this.scenario.sessions.find(
+        (each) => each.node === node && each.name === session,
+      )!;
+      return statements.map((statement) =>
+        statementCommand(statement, process, this.surveyed, replication),
+      );
     },
     write_wal: (effect, lane) =>
       by(effect, this.processes.walWriter(effect.node, lane), call("WriteWal", effect.segments)),
@@ -60,7 +65,8 @@ export class Actions {
         ...writeCalls(effect.settings.map((setting) => valueOf(setting, this.surveyed.catalog))),
         call("process_pm_reload_request"),
       ),
-    pass_time: (effect, lane) => this.control(effect, lane, call("PassTime", effect.seconds), ...this.alarms()),
+    pass_time: (effect, lane) =>
+      this.control(effect, lane, call("PassTime", effect.seconds), ...this.alarms()),
     shutdown: (effect, lane) => this.control(effect, lane, call(`pg_ctl_stop_${effect.mode}`)),
     startup: (effect, lane) => this.control(effect, lane, call("pg_ctl_start")),
     follow: (effect, lane) => {
@@ -82,13 +88,31 @@ export class Actions {
     saves: (effect, lane) =>
       this.control(effect, lane, call("SetSavesFailing", effect.slot, effect.failing)),
     connect: (effect) => {
-      const { node, client, slot, database, from } = effect;
+      const { node, client, slot, database, from, stream } = effect;
+      const kind = `STREAM_${stream?.toUpperCase() ?? "OF_SLOT"}`;
+      const inbox = this.scenario.watchedClients.indexOf(client) + 1;
+      const options = effect.optionArguments.map((args) => call("SetDecodingOption", ...args));
       if (this.lingering.delete(client)) this.processes.abandonConnection(client);
-      return this.asClient(effect, (index, connection) => {
-        this.processes.clientWalSender(node, client);
-        const server = this.processes.nodeIndex(node);
-        return call("ClientConnect", index, connection, server, slot, database, from === "stored");
-      });
+      return this.asClient(
+        effect,
+        (index, connection) => {
+          this.processes.clientWalSender(node, client);
+          const server = this.processes.nodeIndex(node);
+          return call(
+            "ClientConnect",
+            index,
+            connection,
+            server,
+            slot,
+            database,
+            from === "stored",
+            kind,
+            inbox,
+            client,
+          );
+        },
+        options,
+      );
     },
     ack: (effect) => {
       const { position, store } = effect;
@@ -124,11 +148,12 @@ export class Actions {
   private asClient(
     effect: Effect & { client: string },
     callOf: (index: number, connection: number) => Call,
+    before: Call[] = [],
   ): Command[] {
     const { node, client } = effect;
     const process = this.processes.client(node, client);
     const index = this.scenario.clients.indexOf(client);
-    return by(effect, process, callOf(index, this.processes.connectionOf(client)));
+    return by(effect, process, ...before, callOf(index, this.processes.connectionOf(client)));
   }
 }
 

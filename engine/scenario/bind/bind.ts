@@ -67,7 +67,11 @@ class Binder {
       commands: this.commands,
       setup,
       operations: this.operations,
-      observers: { node: "DescribeNode", slots: "DescribeSlots" },
+      observers: {
+        node: "DescribeNode",
+        slots: "DescribeSlots",
+        ...(scenario.watchedClients.length > 0 && { received: "DescribeReceived" }),
+      },
       functions: Object.fromEntries(
         [...surveyed.catalog.routines.values()].flatMap(({ name, role }) =>
           role ? [[name, role]] : [],

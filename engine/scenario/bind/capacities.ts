@@ -2,6 +2,7 @@ import type { Catalog } from "../../core/catalog";
 import type { Scenario, Statement, Step } from "../scenario";
 import type { ProcessTable } from "./process-table";
 import { type Survey, callsOf, countCalls, valuesOf } from "./survey";
+import { rowRecords, tableCapacities } from "./table-capacities";
 
 /** The most that a call without `@wal` writes: a logical slot's creation enables decoding and logs a snapshot for each phase. */
 const RECORDS_PER_CALL = 5;
@@ -81,19 +82,22 @@ export function fitCapacities(
   const records = steps.reduce(
     (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
     4 * RECORDS_PER_START +
+      rowRecords(surveyed) +
       RECORDS_PER_CHECKPOINT * Math.floor(segments / checkpointSegments(surveyed)),
   );
   const sizes = {
+    ...tableCapacities(surveyed, records),
     MAX_NODES: scenario.nodes.length,
     MAX_PROCS: processes.all.length,
     MAX_SLOTS: Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
     MAX_WAL_RECORDS: records,
     MAX_XACTS: statements.filter(takesXid).length + 1,
-    MAX_RUNNING_XACTS: new Set(writers).size,
+    MAX_RUNNING_XACTS: new Set(writers).size + countCalls(calls, "PrepareTransactionBlock"),
     MAX_DATABASES: scenario.databases.length,
-    MAX_TABLES: countCalls(calls, "DefineRelation") + 1,
     MAX_CONNECTIONS: processes.connectionCount,
+    MAX_WAL_SENDERS:
+      processes.connectionCount + scenario.sessions.filter(({ replication }) => replication).length,
     MAX_CLIENTS: scenario.clients.length,
     MAX_INJECTION_POINTS: countCalls(calls, "injection_points_attach"),
     MAX_SESSION_SETTINGS: countCalls(calls, "set_config_option"),

@@ -35,8 +35,9 @@ export class ProcessTable {
       ({ when }) => when.length === 0 || when.some(isUsed),
     );
     this.connectionCount = scenario.nodes.length;
-    for (const { node, name, database } of scenario.sessions) {
-      this.provide(node, name, "client backend", "session", call("PostgresMain", database, name));
+    for (const { node, name, database, replication } of scenario.sessions) {
+      const entry = call("PostgresMain", database, name, replication);
+      this.provide(node, name, replication ? "walsender" : "client backend", "session", entry);
     }
     for (const { name } of scenario.nodes) this.addServer(name);
   }

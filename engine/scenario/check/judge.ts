@@ -37,6 +37,12 @@ export function judge(expected: Assertions, subjects: Subjects, seen: Observatio
   return [
     ...(aboutStatement ? judgeStatement(expected, subjects.result(seen.results)) : []),
     ...judgeNode(expected, node, seen.nodes[node]),
+    ...Object.entries(expected.received ?? {}).flatMap(([client, wanted]) => {
+      const got = seen.nodes[node].received?.[client] ?? [];
+      return sameLists(got, wanted, (change, value) => matchesValue(change, value ?? "null"))
+        ? []
+        : [`client "${client}" received ${show(got)}, expected ${show(wanted)}`];
+    }),
     ...judgeLog([expected.log ?? []].flat(), [expected.no_log ?? []].flat(), log),
     ...Object.entries(expected.processes ?? {}).flatMap(([name, wanted]) =>
       judgeProcess(name, wanted, node, seen.processes),
@@ -85,10 +91,11 @@ function judgeStatement(expected: Assertions, result: StatementResult | string):
   return faults;
 }
 
-/** The inserted values among test_decoding's rows. */
+/** The first values, if integers, of the inserts among test_decoding's rows. */
 export function decodedValues({ rows }: StatementResult): string[] {
   return rows.flatMap(
-    (row) => /INSERT: \w+\[integer\]:(-?\d+|null)/.exec(row.join(" "))?.[1] ?? [],
+    (row) =>
+      /INSERT: \S+?\[(?:integer|bigint|smallint)\]:(-?\d+|null)/.exec(row.join(" "))?.[1] ?? [],
   );
 }
 
@@ -164,7 +171,11 @@ export function wordsOf(pattern: LogPattern): string[] {
     typeof pattern === "object"
       ? [pattern.message, pattern.detail, pattern.level, pattern.process]
       : [pattern];
-  return texts.flatMap((text) => String(text ?? "").replace(/ +/g, " ").split("*"));
+  return texts.flatMap((text) =>
+    String(text ?? "")
+      .replace(/ +/g, " ")
+      .split("*"),
+  );
 }
 
 function fitsLine({ text, entry }: PrintedLine, pattern: LogPattern): boolean {

@@ -56,7 +56,7 @@ function readsOf(parts: CheckPart[]): CheckOperation["reads"] {
   const has = (...keys: (keyof Assertions)[]): boolean =>
     parts.some(({ expected }) => keys.some((key) => expected[key] !== undefined));
   return {
-    nodes: has("state", "wal", "slots"),
+    nodes: has("state", "wal", "slots", "received"),
     processes: has("processes"),
     costs: has("costs"),
     statements: parts.flatMap(({ subjects }) => subjects.statement?.range ?? []),
@@ -110,6 +110,10 @@ function readPart(
     symbols.references.slotColumns.push(
       ...[...each.children.values()].map(({ key }) => key!.named),
     );
+  }
+  for (const { key } of field.children.get("received")?.children.values() ?? []) {
+    symbols.nodeOfClient(key!.named);
+    symbols.watchedClients.add(key!.text);
   }
   for (const line of ["log", "no_log"].flatMap((key) => field.children.get(key)?.items ?? [])) {
     if (line.children.has("node")) symbols.node(line.at("node").named);

@@ -1,6 +1,7 @@
 import type { Catalog, Column, Parameter, SqlFunction } from "../../core/catalog";
 import { describeValues } from "../settings/values";
-import { DECODING_OPTIONS, INJECTION_ACTIONS, PLUGINS, signature } from "../sql/signature";
+import { DECODING_OPTIONS, PLUGINS } from "../sql/decoding-options";
+import { INJECTION_ACTIONS, signature } from "../sql/signature";
 import { otherFunctions } from "../sql/functions";
 import type { Cursor } from "./cursor";
 import { type Suggestion, type Vocabulary, suggest } from "./suggestion";

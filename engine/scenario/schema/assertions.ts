@@ -46,6 +46,10 @@ export const assertions = z.strictObject({
     z.array(z.int().nullable()),
     "The inserted values among the changes that it decoded, in order.",
   ),
+  received: optional(
+    z.record(z.string().meta({ subject: "client" }), z.array(expected)),
+    "For each logical client, the changes that it has got over all its connections, in order: an inserted row's first value, or UPDATE, DELETE, TRUNCATE or MESSAGE.",
+  ),
   sqlstate: optional(text(), "Its SQLSTATE, or `none` for success."),
   error: optional(text(), "Part of its error's message, DETAIL or HINT."),
   slots: optional(

@@ -103,12 +103,20 @@ export const LANE_STEPS = {
   }),
   connect: z.strictObject({
     connect: text("client").describe(
-      "Starts a streaming client, physical or logical as its slot is. Its walsender goes by the client's name.",
+      "Starts a streaming client. Its walsender goes by the client's name.",
     ),
     slot: text("slot").describe("The slot that it streams from."),
     from: optional(
       z.enum(["stored", "slot"]),
       "Where it asks to start: at the position that it has stored (the default), or wherever the slot stands.",
+    ),
+    kind: optional(
+      z.enum(["logical", "physical"]),
+      "The stream that it asks for. By default, whichever its slot gives.",
+    ),
+    options: optional(
+      z.record(z.string().meta({ subject: "option" }), oneOrMore(text())),
+      "For the output plugin, such as `{ proto_version: 1, publication_names: pub }`.",
     ),
     database,
     node,

@@ -63,6 +63,15 @@ export function refuseImpossibleStart(
   const level = given("wal_level");
   if (level?.text === "minimal" && given("max_wal_senders")?.text !== "0")
     refuse(level.range, "a server with wal_level = minimal starts only with max_wal_senders: 0");
+  const prepared = given("max_prepared_transactions");
+  for (const follower of nodes.filter(({ follows }) => prepared && follows === name)) {
+    const own = follower.settings.find((setting) => setting.name === prepared!.name);
+    if (Number(own?.text ?? 0) < Number(prepared!.text))
+      refuse(
+        follower.range,
+        `a standby starts only with its upstream's max_prepared_transactions or more; give "${follower.name}" ${prepared!.text}`,
+      );
+  }
   const followers = nodes.filter(({ follows }) => follows === name).length;
   for (const setting of [given("max_wal_senders"), given("max_replication_slots")]) {
     if (setting && Number(setting.text) < followers)

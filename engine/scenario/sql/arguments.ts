@@ -2,16 +2,15 @@ import type { Node } from "libpg-query";
 import type { ExtraArgument, Parameter, SqlFunction } from "../../core/catalog";
 import { type Diagnostic, refuse, reject, shorten, unknownName } from "../../core/diagnostics";
 import type { Argument, Call } from "../../core/program";
-import { listed } from "../../core/words";
 import { MissingName } from "../missing-name";
 import { LONGEST_NAME } from "../names";
 import { Problems } from "../problems";
-import { parseBoolean } from "../quantity";
 import type { Named } from "../scenario";
 import { type Compilation, notCovered } from "./compilation";
 import { compileExpression } from "./compile-expression";
+import { optionArguments, pluginNotes } from "./decoding-options";
 import { type Expression, type Scope, coerce } from "./expression";
-import { DECODING_OPTIONS, INJECTION_ACTIONS, PLUGINS, signature } from "./signature";
+import { INJECTION_ACTIONS, signature } from "./signature";
 
 export interface BoundArguments {
   definition: SqlFunction;
@@ -161,13 +160,7 @@ function checkArgument(
     compilation.slots.push(slot);
     return slot;
   }
-  if (role === "plugin" && !PLUGINS.includes(argument)) {
-    refuse(
-      range,
-      `the model does not cover the output plugin "${shorten(argument)}", only ${listed(PLUGINS, "or")}`,
-      PLUGINS[0],
-    );
-  }
+  if (role === "plugin") compilation.notes.push(...pluginNotes(argument));
   if (role === "point" && !compilation.context.isInjectionPoint(argument)) {
     const { injectionPoints } = compilation.context.catalog;
     reject(notCovered("the injection point", { name: argument, range }, injectionPoints));
@@ -189,13 +182,10 @@ function readOptions(extras: Expression[]): Argument[][] {
       .slice(index, index + 2)
       .map((each) => coerce(each, "text", "an option"));
     const name = option.constant?.value ?? "";
-    if (!DECODING_OPTIONS.includes(name))
-      reject(unknownName("decoding option", shorten(name), DECODING_OPTIONS, option.range));
     if (typeof value?.constant?.value !== "string")
-      refuse(option.range, `the option ${name} needs a value, such as '1'`);
-    const text = value.constant.value;
-    coerce({ ...value, type: "unknown" }, "boolean", name);
-    options.push([name, parseBoolean(text) ?? false, text, Number.parseInt(text, 10) || 0]);
+      refuse(option.range, `the option ${shorten(name)} needs a value, such as '1'`);
+    const given = { value: value.constant.value, valueRange: value.range };
+    options.push(...optionArguments({ name, range: option.range, ...given }));
   }
   return options;
 }

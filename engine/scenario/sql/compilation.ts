@@ -1,5 +1,5 @@
 import type { Node, RangeVar } from "libpg-query";
-import type { Catalog, SqlType } from "../../core/catalog";
+import type { Column, Catalog, SqlType } from "../../core/catalog";
 import {
   type Diagnostic,
   refuse,
@@ -16,6 +16,11 @@ import type { StatementSource } from "./statement-source";
 const SQL_WORDS: Record<string, string> = {
   A_ArrayExpr: "ARRAY",
   CollateClause: "COLLATE",
+  concurrent: "CONCURRENTLY",
+  fromClause: "FROM here",
+  usingClause: "USING",
+  nowait: "NOWAIT",
+  deferrable: "DEFERRABLE",
   JoinExpr: "JOIN",
   MinMaxExpr: "GREATEST or LEAST",
   ParamRef: "a $ parameter",
@@ -70,6 +75,8 @@ export interface Context {
   inLane: boolean;
   /** Shared by all the statements, which are compiled in the order of the text. */
   variables: Map<string, Variable>;
+  /** The columns of each table of the session's database, as the statements so far have left them. */
+  tables: Map<string, Column[]>;
   /** All the time that the scenario lets pass. */
   seconds: number;
   /** The postgresql.conf of the session's node. */

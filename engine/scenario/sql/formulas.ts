@@ -2,12 +2,13 @@
 import type { SqlType } from "../../core/catalog";
 import type { SourceRange } from "../../core/diagnostics";
 import { SEGMENT_BYTES } from "../../core/lsn";
+import { LIMITS } from "../limits";
 import { type Expression, NO_NAME, type Scope, constant, strict } from "./expression";
 import { calculate } from "./operators";
 import { planPrimaryCall } from "./primary-calls";
 import { planShow } from "./setting-statements";
 import { missingSetting, serverSettings } from "../settings/unmodelled";
-import { prettySize, toNumber } from "./values";
+import { prettySize, toDatum, toNumber } from "./values";
 
 interface Formula {
   takes: SqlType[];
@@ -72,9 +73,59 @@ function currentSetting(operands: Expression[], range: SourceRange, scope: Scope
   return { type: "text", name: NO_NAME, range, plan };
 }
 
+function repeat(operands: Expression[], range: SourceRange, { compilation }: Scope): Expression {
+  const times = Number(operands[1].constant?.value ?? NaN);
+  if (
+    !(times <= LIMITS.stringLength) ||
+    (operands[0].constant?.value?.length ?? LIMITS.stringLength) * times > LIMITS.stringLength
+  )
+    compilation.uncovered(
+      `repeat, unless of constants and up to ${LIMITS.stringLength} characters`,
+      range,
+      "a write_wal step fills segments",
+    );
+  return strict("text", range, operands, (text) => text.repeat(Math.max(times, 0)));
+}
+
+/** A bytea is kept in its hex form. */
+function bytesOf(bytea: string): number[] {
+  return (bytea.slice(2).match(/../g) ?? []).map((digits) => Number.parseInt(digits, 16));
+}
+
+function encode(operands: Expression[], range: SourceRange, { compilation }: Scope): Expression {
+  const format = operands[1].constant?.value;
+  if (format !== "hex" && format !== "escape")
+    compilation.uncovered("formats other than 'hex' and 'escape'", operands[1].range);
+  const escape = (byte: number): string =>
+    byte === 0 || byte > 127
+      ? `\\${byte.toString(8).padStart(3, "0")}`
+      : String.fromCharCode(byte).replace("\\", "\\\\");
+  return strict("text", range, operands, (bytea) =>
+    format === "hex" ? bytea.slice(2) : bytesOf(bytea).map(escape).join(""),
+  );
+}
+
 export const FORMULAS: ReadonlyMap<string, Formula> = new Map<string, Formula>([
   ["age", { takes: ["xid"], build: age }],
   ["current_setting", { takes: ["text", "boolean"], optional: 1, build: currentSetting }],
+  [
+    "chr",
+    {
+      takes: ["integer"],
+      build: (operands, range) =>
+        strict("text", range, operands, (code) => String.fromCharCode(Number(code))),
+    },
+  ],
+  ["encode", { takes: ["text", "text"], build: encode }],
+  [
+    "get_byte",
+    {
+      takes: ["text", "integer"],
+      build: (operands, range) =>
+        strict("integer", range, operands, (bytea, at) => toDatum(bytesOf(bytea)[Number(at)])),
+    },
+  ],
+  ["repeat", { takes: ["text", "integer"], build: repeat }],
   [
     "pg_size_pretty",
     {

@@ -1,8 +1,9 @@
 import type { Node, RangeFunction, RangeVar } from "libpg-query";
 
-import { shorten } from "../../core/diagnostics";
+import { reject, shorten, unknownName } from "../../core/diagnostics";
 import type { Row } from "../../core/result";
 import { MissingName } from "../missing-name";
+import type { Named } from "../scenario";
 import { type Compilation, listItems, notCovered } from "./compilation";
 import type { Relation, Scope } from "./expression";
 import { type ModelCall, compileModelCall, scalarOf } from "./functions";
@@ -54,11 +55,7 @@ function viewRelation(node: RangeVar, compilation: Compilation): Relation {
         code: "42P01",
         message: `relation "${name}" does not exist`,
       });
-    compilation.uncovered(
-      `reading the table "${shorten(name)}"`,
-      range,
-      "decode its rows with pg_logical_slot_peek_changes",
-    );
+    return tableRelation(node, { name, range }, compilation);
   }
   if (node.alias) compilation.only(node.alias, "aliasname");
   const index = compilation.call(view.model);
@@ -68,6 +65,22 @@ function viewRelation(node: RangeVar, compilation: Compilation): Relation {
     columns: view.columns,
     rows: (outputs) => (outputs[index]?.rows ?? []).map(splitWaitEvent),
   };
+}
+
+/** The model gives a table's rows value by value. */
+function tableRelation(node: RangeVar, { name, range }: Named, compilation: Compilation): Relation {
+  const { tables } = compilation.context;
+  const columns =
+    tables.get(name) ?? reject(unknownName("table", shorten(name), tables.keys(), range));
+  if (node.alias) compilation.only(node.alias, "aliasname");
+  const index = compilation.call("ExecSeqScan", name, columns.length);
+  const rows: Relation["rows"] = (outputs) => {
+    const versions = new Map<unknown, Row>();
+    for (const { ctid, attname, value } of outputs[index]?.rows ?? [])
+      versions.set(ctid, { ...versions.get(ctid), [String(attname)]: value });
+    return [...versions.values()];
+  };
+  return { name: node.alias?.aliasname ?? name, origin: name, columns, rows };
 }
 
 /** The model may name a wait with its type, as in `LWLock:ProcArray`. */

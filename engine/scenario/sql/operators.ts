@@ -59,6 +59,9 @@ export function compileOperator(node: A_Expr, scope: Scope): Expression {
   switch (node.kind) {
     case "AEXPR_OP":
       if (COMPARISONS.has(operator)) return compare(operator, left, right, range);
+      if (operator === "||") return concatenate(left, right, range);
+      if ((operator === "/" || operator === "%") && left.type === "integer")
+        return divide(operator, left, right, range) ?? uncovered();
       return ARITHMETIC.has(operator) ? calculate(operator, left, right, range) : uncovered();
     case "AEXPR_IN": {
       const matches = rights.map((each) => compare("=", left, each, range));
@@ -90,6 +93,28 @@ export function compileOperator(node: A_Expr, scope: Scope): Expression {
     default:
       return uncovered();
   }
+}
+
+function concatenate(left: Expression, right: Expression, range: SourceRange): Expression {
+  const sides = [left, right];
+  const isText = ({ type }: Expression): boolean => type === "text" || type === "unknown";
+  if (!sides.some(isText) || sides.some(({ type }) => type === "boolean" || type === "record"))
+    refuse(range, `there is no operator ${left.type} || ${right.type}`);
+  return strict("text", range, sides, (a, b) => a + b);
+}
+
+/** Only by a constant other than 0, so that it cannot fail. */
+function divide(
+  operator: string,
+  left: Expression,
+  right: Expression,
+  range: SourceRange,
+): Expression | undefined {
+  const by = right.type === "integer" ? toNumber(right.constant?.value ?? "0") : 0n;
+  if (by === 0n) return undefined;
+  return strict("integer", range, [left], (a) =>
+    String(operator === "/" ? toNumber(a) / by : toNumber(a) % by),
+  );
 }
 
 export function compileConnective(node: BoolExpr, scope: Scope): Expression {

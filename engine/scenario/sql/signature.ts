@@ -1,9 +1,7 @@
 import type { SqlFunction } from "../../core/catalog";
 
-/** The values that an argument of these roles can have. */
-export const PLUGINS = ["test_decoding"];
+/** The values that an argument of this role can have. */
 export const INJECTION_ACTIONS = ["wait", "error", "notice"];
-export const DECODING_OPTIONS = ["include-xids", "skip-empty-xacts"];
 
 export function signature({ name, parameters, returns, setOf, variadic }: SqlFunction): string {
   const written = parameters.map(({ name, type, omitted, unnamed }) => {

@@ -5,7 +5,6 @@ import type {
   FuncCall,
   Node,
   SelectStmt,
-  TransactionStmt,
 } from "libpg-query";
 import { type Diagnostic, InputError, refuse, reject, shorten } from "../../core/diagnostics";
 import type { Command } from "../../core/program";
@@ -15,10 +14,31 @@ import type { Statement } from "../scenario";
 import { Compilation, type Context, notCovered, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
 import { EvaluationError } from "./primary-calls";
+import {
+  compileAlterPublication,
+  compileCreatePublication,
+  compileDropPublication,
+} from "./publications";
+import { REPLICATION_COMMAND, compileReplicationCommand } from "./replication-commands";
 import { compileSelect } from "./select";
 import { compileAlterSystem, compileSet, compileShow, withLabCommand } from "./setting-statements";
 import { type Locate, type StatementSource, splitStatements } from "./statement-source";
-import { compileCreateTable, compileDropTable, compileInsert, compileVacuum } from "./tables";
+import {
+  compileDelete,
+  compileInsert,
+  compileLock,
+  compileTruncate,
+  compileUpdate,
+  compileVacuum,
+} from "./tables/changes";
+import {
+  compileAlterTable,
+  compileCreateIndex,
+  compileCreateTable,
+  compileDropTable,
+  compileRename,
+} from "./tables/definitions";
+import { compileTransaction, compileTransactionModes, transactionTag } from "./transactions";
 
 type Shape = NonNullable<Command["shape"]>;
 
@@ -37,33 +57,47 @@ type Reader<T> = (node: T, compilation: Compilation) => Shape | void;
 
 /** The statements that the model covers, by the kind of their parse tree. */
 const READERS: { [K in Kind]?: Reader<Content<K>> } = {
+  AlterPublicationStmt: compileAlterPublication,
   AlterSystemStmt: compileAlterSystem,
+  AlterTableStmt: (node, compilation) =>
+    node.objtype === "OBJECT_TABLE"
+      ? compileAlterTable(node, compilation)
+      : refuseStatement(compilation),
   CheckPointStmt: compileCheckpoint,
   CreateExtensionStmt: compileCreateExtension,
+  CreatePublicationStmt: compileCreatePublication,
   CreateStmt: compileCreateTable,
+  DeleteStmt: compileDelete,
   DoStmt: compileDoBlock,
   DropdbStmt: compileDropDatabase,
   DropStmt: (node, compilation) =>
     node.removeType === "OBJECT_TABLE"
       ? compileDropTable(node, compilation)
-      : refuseStatement(compilation),
+      : node.removeType === "OBJECT_PUBLICATION"
+        ? compileDropPublication(node, compilation)
+        : refuseStatement(compilation),
+  IndexStmt: compileCreateIndex,
   InsertStmt: compileInsert,
+  LockStmt: compileLock,
+  RenameStmt: (node, compilation) =>
+    node.renameType === "OBJECT_TABLE" ||
+    (node.renameType === "OBJECT_COLUMN" && node.relationType === "OBJECT_TABLE")
+      ? compileRename(node, compilation)
+      : compilation.uncovered("this RENAME"),
   SelectStmt: compileQuery,
   TransactionStmt: compileTransaction,
-  VariableSetStmt: compileSet,
+  TruncateStmt: compileTruncate,
+  UpdateStmt: compileUpdate,
+  VariableSetStmt: (node, compilation) =>
+    node.name === "TRANSACTION"
+      ? compileTransactionModes(node.args, compilation)
+      : compileSet(node, compilation),
   VariableShowStmt: compileShow,
   VacuumStmt: (node, compilation) =>
     node.is_vacuumcmd ? compileVacuum(node, compilation) : refuseStatement(compilation),
 };
 
 const NO_ROWS: Shape = () => ({ columns: [], rows: [] });
-
-const TRANSACTION_CALLS = new Map([
-  ["TRANS_STMT_BEGIN", ["BEGIN", "BeginTransactionBlock"]],
-  ["TRANS_STMT_START", ["BEGIN", "BeginTransactionBlock"]],
-  ["TRANS_STMT_COMMIT", ["COMMIT", "EndTransactionBlock"]],
-  ["TRANS_STMT_ROLLBACK", ["ROLLBACK", "UserAbortTransactionBlock"]],
-]);
 
 const ADVICE = new Map([
   ["CREATE DATABASE", "every database that a step names with `database:` exists from the start"],
@@ -75,8 +109,6 @@ const PROMPT =
   /^[ \t]{0,80}[\w@:./[\]-]{0,80}(?:[=(-][*!?]?#|[=-][*!?]?>(?= *(?:select|checkpoint|begin|commit|rollback|insert|vacuum|alter|create|drop|do)\b)) */gim;
 const GSET = /\\gset\b(?: +(\w+)(?= *$))?/gm;
 const PSQL_COMMAND = /(?<=^|[\s;)])\\[a-z]\w*.*$/m;
-const REPLICATION_COMMAND =
-  /^(?:(?:CREATE|DROP|ALTER|READ)_REPLICATION_SLOT|START_REPLICATION|IDENTIFY_SYSTEM|BASE_BACKUP)$/i;
 
 /** The statements of one string. The parser must have been loaded. */
 export function readSql(sql: string, locate: Locate): StatementSource[] {
@@ -131,8 +163,9 @@ export function parseStatement(source: StatementSource): Statement {
 
 function tagOf(tree: Node | null, source: StatementSource): string {
   if (tree && "SelectStmt" in tree) return "SELECT";
-  const kind = tree && "TransactionStmt" in tree ? tree.TransactionStmt.kind : undefined;
-  return TRANSACTION_CALLS.get(kind ?? "")?.[0] ?? commandName(source);
+  return tree && "TransactionStmt" in tree
+    ? transactionTag(tree.TransactionStmt)
+    : commandName(source);
 }
 
 function functionsIn(tree: unknown): Statement["functions"] {
@@ -146,16 +179,7 @@ function functionsIn(tree: unknown): Statement["functions"] {
 
 export function compileStatement({ source, tree }: Statement, context: Context): CompiledStatement {
   const compilation: Compilation = new Compilation(source, context);
-  if (!tree) {
-    compilation.uncovered(
-      `the replication command ${source.tokens[0].text}`,
-      source.rangeAt(0),
-      "use the SQL functions, or a connect step",
-    );
-  }
-  const [[kind, node]] = Object.entries(tree) as [Kind, unknown][];
-  const read = (READERS[kind] as Reader<unknown> | undefined) ?? refuseStatement(compilation);
-  const shape = read(node, compilation) ?? NO_ROWS;
+  const shape = tree ? compileTree(tree, compilation) : compileReplicationCommand(compilation);
   const { calls, slots, columns, settings, ignoredSettings, notes } = compilation;
   return { calls, shape, slots, columns, settings, ignoredSettings, notes };
 }
@@ -208,14 +232,10 @@ function compileDropDatabase(node: DropdbStmt, compilation: Compilation): void {
   );
 }
 
-function compileTransaction(node: TransactionStmt, compilation: Compilation): void {
-  const [, call] = TRANSACTION_CALLS.get(node.kind ?? "") ?? [];
-  if (!call)
-    compilation.uncovered(/PREPARE/.test(node.kind ?? "") ? "prepared transactions" : "savepoints");
-  if (node.options)
-    compilation.uncovered("transaction modes", compilation.rangeOf(node.options[0]));
-  compilation.only(node, "kind");
-  compilation.call(call);
+function compileTree(tree: Node, compilation: Compilation): Shape {
+  const [[kind, node]] = Object.entries(tree) as [Kind, unknown][];
+  const read = (READERS[kind] as Reader<unknown> | undefined) ?? refuseStatement(compilation);
+  return read(node, compilation) ?? NO_ROWS;
 }
 
 function commandName({ tokens }: StatementSource): string {

@@ -3,26 +3,29 @@
 /** The table `t (i int)`, which every database starts with. */
 const FirstRelationId: Oid = 16384;
 
-/**
- * Looks a table up as this transaction sees it. Leaves `relation` empty if there is none.
- * @helper
- */
+/** Looks a table up as this transaction sees it. Leaves `relation` empty if there is none. */
 function RelnameGetRelation(relname: Name, relation: RelationData): boolean {
   const upto = GetDecodableRecPtr();
   clear(relation);
   if (relname === "t") {
     relation.relid = FirstRelationId;
     relation.relname = "t";
-    relation.attname = "i";
+    relation.natts = 1;
+    relation.attrs[0].attname = "i";
+    relation.attrs[0].typname = "integer";
+    relation.attrs[0].atttypid = INT4OID;
+    relation.attrs[0].atttypmod = -1;
   }
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, upto)) break;
     const ddl = record.xact;
-    if (record.kind !== XLOG_HEAP2_NEW_CID) continue;
-    if (ddl.dbId !== MyDatabaseId || ddl.relation.relname !== relname) continue;
-    if (ddl.xid !== GetTopTransactionIdIfAny() && !TransactionIdDidCommit(ddl.xid, upto)) continue;
-    if (ddl.dropped) clear(relation);
-    else copy(relation, ddl.relation);
+    if (record.kind !== XLOG_HEAP2_NEW_CID || ddl.dbId !== MyDatabaseId) continue;
+    const named = ddl.relation.relname === relname;
+    if (!named && (ddl.relation.relid !== relation.relid || relation.relid === InvalidOid))
+      continue;
+    if (!RecordIsVisible(record, GetTopTransactionIdIfAny(), upto, upto)) continue;
+    if (named && ddl.created) copy(relation, ddl.relation);
+    else clear(relation);
   }
   return relation.relid !== InvalidOid;
 }
@@ -45,12 +48,12 @@ function RangeVarGetRelation(relname: Name, mode: LOCKMODE, relation: RelationDa
  */
 function GetNewRelationId(): Oid {
   const upto = GetDecodableRecPtr();
-  let relid = FirstRelationId + 3;
+  let last = FirstRelationId;
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, upto)) break;
-    if (record.kind === XLOG_HEAP2_NEW_CID && !record.xact.dropped) relid += 3;
+    last = Max(last, record.xact.relation.relid);
   }
-  return relid;
+  return last + 3;
 }
 
 /**
@@ -60,14 +63,19 @@ function GetNewRelationId(): Oid {
 function log_heap_new_cid(record: XLogRecord): void {
   GetCurrentTransactionId();
   CurrentTransactionState.changedCatalogs = true;
-  XLogInsertXactRecord(XLOG_HEAP2_NEW_CID, record);
+  atomic(() => {
+    const relation = record.xact.relation;
+    if (relation.relname !== "" && relation.relid === InvalidOid)
+      relation.relid = GetNewRelationId();
+    XLogInsertXactRecord(XLOG_HEAP2_NEW_CID, record);
+  });
 }
 
 /**
- * CREATE TABLE.
+ * CREATE TABLE, of the columns and keys that the calls before it have given.
  * @xid
  */
-function DefineRelation(relname: Name, attname: Name, if_not_exists: boolean): void {
+function DefineRelation(relname: Name, if_not_exists: boolean): void {
   const record = local<XLogRecord>();
   const relation = record.xact.relation;
   PreventCommandIfReadOnly("CREATE TABLE");
@@ -75,12 +83,13 @@ function DefineRelation(relname: Name, attname: Name, if_not_exists: boolean): v
   if (RelnameGetRelation(relname, relation)) {
     if (!if_not_exists) ereport(ERROR, `relation "${relname}" already exists`, { code: "42P07" });
     ereport(NOTICE, `relation "${relname}" already exists, skipping`, { code: "42P07" });
-    return;
+  } else {
+    copy(relation, altered.relation);
+    relation.relname = relname;
+    record.xact.created = true;
+    log_heap_new_cid(record);
   }
-  relation.relid = GetNewRelationId();
-  relation.relname = relname;
-  relation.attname = attname;
-  log_heap_new_cid(record);
+  clear(altered);
 }
 
 /**
@@ -101,18 +110,14 @@ function RemoveRelation(relname: Name, missing_ok: boolean): void {
 }
 
 /**
- * One row of an INSERT.
- * @source nodeModifyTable.c
+ * LOCK TABLE. With wal_level above minimal, the strongest mode takes an xid.
+ * @source lockcmds.c
  * @xid
- * @wal 2
  */
-function ExecInsert(relname: Name, value: number, isnull: boolean): void {
-  const record = local<XLogRecord>();
-  if (!RangeVarGetRelation(relname, RowExclusiveLock, record.xact.relation))
-    ereport(ERROR, `relation "${relname}" does not exist`, { code: "42P01" });
-  PreventCommandIfReadOnly("INSERT");
-  GetCurrentTransactionId();
-  record.xact.insert.value = value;
-  record.xact.insert.isnull = isnull;
-  XLogInsertXactRecord(XLOG_HEAP_INSERT, record);
+function LockTableCommand(relname: Name, mode: LOCKMODE): void {
+  const relation = local<RelationData>();
+  RequireTransactionBlock("LOCK TABLE");
+  if (mode > RowExclusiveLock) PreventCommandDuringRecovery("LOCK TABLE");
+  OpenTable(relname, mode, relation);
+  if (mode === AccessExclusiveLock && wal_level >= WAL_LEVEL_REPLICA) GetCurrentTransactionId();
 }
