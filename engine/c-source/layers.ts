@@ -126,8 +126,8 @@ export const IGNORED: { reason: string; names: string }[] = [
   },
   {
     reason: "The model reads WAL and calls the output plugin by itself.",
-    names: `XLogReaderRoutine LogicalOutputPluginWriter* startup_cb_wrapper SnapBuildSetTwoPhaseAt
-      LogicalDecodingContext.callbacks LogicalDecodingContext.options ReorderBuffer.output_rewrites
+    names: `XLogReaderRoutine LogicalOutputPluginWriter*
+      LogicalDecodingContext.options ReorderBuffer.output_rewrites
       CreateDecodingContext.output_plugin_options CreateInitDecodingContext.output_plugin_options`,
   },
   {

@@ -43,6 +43,8 @@ export interface ProcessSpec {
    * `external`: outside the server, like pg_ctl or a consumer; `resetNode` leaves it alone.
    */
   role: "session" | "background" | "external";
+  /** A background process that lives as long as a connection, which a later step may end. */
+  servesConnection?: boolean;
   /** A process whose entry function returns has finished. */
   entry: Call;
 }

@@ -130,6 +130,8 @@ declare function proc_exit(code: number): never;
 declare function reachPoint(name: Name, slot: Name): void;
 /** Whether a `hold` step keeps this process at the injection point that it reached last. */
 declare function heldAtPoint(): boolean;
+/** For a check `@on rest`: whether a `hold` step keeps any process of the cluster. */
+declare function anyProcessHeld(): boolean;
 /** True while `no-deadlock` tries who would move if the scenario let go of every process that it has paused. */
 declare function pausesLifted(): boolean;
 

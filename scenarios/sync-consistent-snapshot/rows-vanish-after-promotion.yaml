@@ -55,7 +55,6 @@ steps:
         master~sync-consistent-snapshot:
           rows: [[BEGIN], ["table public.t: INSERT: i[integer]:4"], [COMMIT]]
         otherwise:
-          log: [{ message: found consistent point, detail: using saved snapshot, node: standby }]
           rows:
             - [BEGIN]
             - ["table public.t: INSERT: i[integer]:2"]

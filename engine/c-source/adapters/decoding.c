@@ -3,7 +3,12 @@
 typedef LogicalDecodingContext XLogReaderState;
 
 static XLogRecord *record_read;
-static bool decodes_two_phase;
+
+/* Every plugin has a callback for its start. */
+typedef struct
+{
+	void	   *startup_cb;
+} LabCallbacks;
 
 #define XL_ROUTINE(...) NULL
 #define GET_LogicalDecodingContext_slot(ctx) MyReplicationSlot
@@ -11,8 +16,7 @@ static bool decodes_two_phase;
 #define GET_LogicalDecodingContext_reader(ctx) ctx
 #define GET_LogicalDecodingContext_reorder(ctx) (&ctx->reorder)
 #define GET_LogicalDecodingContext_snapshot_builder(ctx) (&ctx->snapshot_builder)
-#define GET_LogicalDecodingContext_twophase(ctx) decodes_two_phase
-#define GET_LogicalDecodingContext_twophase_opt_given(ctx) false
+#define GET_LogicalDecodingContext_callbacks(ctx) ((LabCallbacks) {ctx})
 
 #define XLogBeginRead(reader, lsn) model.XLogBeginRead(lsn)
 #define XLogReadRecord(reader, error) lab_read_record()
@@ -20,14 +24,21 @@ static bool decodes_two_phase;
 #define DecodingContextReady(ctx) __pure(model.DecodingContextReady())
 #define SnapBuildCurrentState(builder) ((builder)->state)
 #define SnapBuildSnapshotExists(lsn) model.SnapBuildSnapshotExists(lsn)
-#define FreeDecodingContext(ctx) (decodes_two_phase = false, model.FreeDecodingContext())
+#define SnapBuildSetTwoPhaseAt(builder, lsn) model.SnapBuildSetTwoPhaseAt(builder, lsn)
+#define startup_cb_wrapper(ctx, options, is_init) model.startup_cb_wrapper(is_init)
+#define FreeDecodingContext(ctx) model.FreeDecodingContext()
 
 LogicalDecodingContext *
 StartupDecodingContext(XLogRecPtr start_lsn, TransactionId xmin_horizon, bool fast_forward, bool in_create)
 {
 	model.StartupDecodingContext(start_lsn, xmin_horizon, fast_forward, in_create || xmin_horizon);
-	decodes_two_phase = !fast_forward;
 	return &model.decoding;
+}
+
+void
+instead_DecodingContextFindStartpoint(void)
+{
+	DecodingContextFindStartpoint(&model.decoding);
 }
 
 static XLogRecord *

@@ -28,6 +28,12 @@ export function findDeadlock(m: Machine, freedByRelease: () => Set<number>): str
   const waiting = (process: number): boolean =>
     statuses[process].state === "blocked" && waitsForAnother(m, process);
 
+  // A user may wait for a connection to end. The server's own work must not depend on that.
+  const awaitsDisconnection = (process: number, blocker: number): boolean =>
+    m.program.processes[process].role === "session" &&
+    m.program.processes[blocker].servesConnection === true &&
+    statuses[blocker].state === "idle";
+
   function stuckBut(freed: Set<number>): number[] {
     const mayGoOn = statuses.map(({ state }, process) => {
       if (freed.has(process)) return true;
@@ -39,7 +45,9 @@ export function findDeadlock(m: Machine, freedByRelease: () => Set<number>): str
       changed = false;
       for (const process of processes.filter(isStuck)) {
         const { blockedBy } = statuses[process];
-        mayGoOn[process] = blockedBy.length > 0 && blockedBy.every((blocker) => mayGoOn[blocker]);
+        mayGoOn[process] =
+          blockedBy.length > 0 &&
+          blockedBy.every((blocker) => mayGoOn[blocker] || awaitsDisconnection(process, blocker));
         changed ||= mayGoOn[process];
       }
     }

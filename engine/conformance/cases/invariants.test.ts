@@ -155,12 +155,6 @@ describe("what is no harm", () => {
     expect((await findings([physical, failSaves], "master")).names).toEqual([]);
   });
 
-  it("warns where max_wal_size would have started a checkpoint", async () => {
-    const steps = (segments) => [{ set: { max_wal_size: "8MB" } }, { write_wal: segments }];
-    expect((await findings(steps(4), "master")).names).toEqual(["checkpoint-was-due"]);
-    expect((await findings(steps(3), "master")).names).toEqual([]);
-  });
-
   it("judges an invalidator that misses a session's release", async () => {
     const steps = (...order) => [
       ...pastTheLimit,

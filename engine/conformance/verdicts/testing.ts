@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import type { SourceFile } from "../../core/assets";
 import { makePatch } from "../../builds/make-patch";
 import { resolveBuild } from "../../builds/resolve";
@@ -41,4 +42,11 @@ export function patchOf(name: string, edits: Edit[]): SourceFile {
 
 export function brokenIn({ violations }: RunResult): string[] {
   return [...new Set(violations.map(({ invariant }) => invariant))].sort();
+}
+
+/** A scenario of these steps, with a standby if one of them needs it. */
+export function scenarioOf(steps: unknown[]): string {
+  const paired = JSON.stringify(steps).includes('"standby"');
+  const nodes = { primary: {}, ...(paired && { standby: { follows: "primary" } }) };
+  return stringify({ title: "A test", nodes, steps }, { aliasDuplicateObjects: false });
 }

@@ -14,6 +14,11 @@ function JudgeNewOwner(slot: ReplicationSlot, pid: Pid): void {
   if (owner !== InvalidPid || (pid === InvalidPid && MyBackendType !== B_STARTUP))
     JudgeSlotAccess(slot);
   if (pid === owner) return;
+  if (pid === MyProcPid && !slot.in_use && !LWLockHeldByMe(ReplicationSlotAllocationLock))
+    violation(
+      "exclusive-access",
+      `Process ${MyProcPid} claims the entry of slot "${slot.data.name}", which has been dropped.`,
+    );
   if (pid === MyProcPid) slotsClaimed++;
   if (owner === MyProcPid) slotsClaimed--;
 }
@@ -43,6 +48,23 @@ function JudgeInactiveMark(slot: ReplicationSlot, since: TimestampTz): void {
  */
 function JudgeEntryFreed(slot: ReplicationSlot, in_use: boolean): void {
   if (!in_use && slot.active_pid !== InvalidPid) JudgeSlotAccess(slot);
+}
+
+/**
+ * @invariant exclusive-access
+ * @before store ReplicationSlot.in_use
+ */
+function JudgeEntryTaken(slot: ReplicationSlot, in_use: boolean): void {
+  if (!in_use) return;
+
+  for (const other of replication_slots) {
+    if (!other.in_use || other.data.name !== slot.data.name) continue;
+
+    violation(
+      "exclusive-access",
+      `Process ${MyProcPid} creates slot "${slot.data.name}", although ${other === slot ? "its entry" : "that name"} is in use.`,
+    );
+  }
 }
 
 /**

@@ -36,6 +36,7 @@ function NoteSlotsAtStop(): void {
   }
 
   clear(failures);
+  clear(xminDebts);
   clear(walCutoff);
 }
 
@@ -76,6 +77,8 @@ function JudgeEndOfReplay(): void {
  * @invariant
  */
 function JudgeRestoredSlots(): void {
+  JudgePromisesKept();
+
   for (const slot of replication_slots) {
     if (!slot.in_use) continue;
     const history = HistoryOf(slot);

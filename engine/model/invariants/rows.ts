@@ -30,6 +30,35 @@ function NoteHorizonPublished(): void {
   if (failures.excused) failures.excused = false;
 }
 
+interface XminDebts {
+  /** How many processes have dropped a slot with a catalog_xmin, and are still at work. */
+  droppers: number;
+}
+
+const xminDebts = ghost<XminDebts>();
+let droppedXmin = false;
+
+/**
+ * @invariant
+ * @before store ReplicationSlot.in_use
+ */
+function NoteXminDropped(slot: ReplicationSlot, in_use: boolean): void {
+  if (in_use || droppedXmin || slot.effective_catalog_xmin === InvalidTransactionId) return;
+
+  droppedXmin = true;
+  xminDebts.droppers++;
+}
+
+/**
+ * @invariant
+ * @on idle
+ * @before store PGPROC.pid
+ */
+function NoteDropperDone(): void {
+  if (droppedXmin) xminDebts.droppers--;
+  droppedXmin = false;
+}
+
 /**
  * A vacuum has computed its horizons. An invalidation that slot sync copied is exempt, as
  * PostgreSQL recomputes nothing for it.
@@ -39,6 +68,8 @@ function JudgeVacuumHorizon(horizons: ComputeXidHorizonsResult): void {
   const published = horizons.slot_catalog_xmin;
   let limit = horizons.shared_oldest_nonremovable_raw;
   let culprit: Name = "";
+  // Whoever works on a slot may be about to publish another horizon.
+  let explained = false;
 
   WarnOfStaleXmin(published);
 
@@ -48,16 +79,25 @@ function JudgeVacuumHorizon(horizons: ComputeXidHorizonsResult): void {
   for (const slot of replication_slots) {
     if (!slot.in_use) continue;
 
+    if (slot.active_pid !== InvalidPid || slot.data.synced) explained = true;
+
     if (slot.data.invalidated === RS_INVAL_NONE)
       limit = TransactionIdOlder(limit, slot.effective_catalog_xmin);
     else if (slot.effective_catalog_xmin === published && !slot.data.synced)
       culprit = slot.data.name;
   }
 
-  if (published !== InvalidTransactionId && culprit !== "" && CatalogRowsDied(published, limit)) {
+  if (published === InvalidTransactionId || !CatalogRowsDied(published, limit)) return;
+
+  if (culprit !== "") {
     violation(
       "resources-freed",
       `VACUUM leaves dead catalog rows that nothing needs, because invalid slot "${culprit}" still holds catalog_xmin at ${published}.`,
+    );
+  } else if (!explained && xminDebts.droppers === 0) {
+    violation(
+      "resources-freed",
+      `VACUUM leaves dead catalog rows that nothing needs, because the slots' catalog_xmin is still ${published}, where no slot is.`,
     );
   }
 }

@@ -37,15 +37,6 @@ function WatchInvalidation(slot: ReplicationSlot): void {
 }
 
 /**
- * @observer
- * @before store WalFiles.end
- */
-function WatchSegmentEnd(end: XLogRecPtr): void {
-  if (XLogCtl.recoveryDone && XLByteToSeg(end) > XLByteToSeg(WalFiles.end))
-    WarnOfDueCheckpoint(XLByteToSeg(WalFiles.end));
-}
-
-/**
  * `minimum` is being published, or used by a checkpoint.
  * @observer
  */
@@ -129,21 +120,6 @@ function WarnOfMisleadingWalStatus(): void {
       );
     }
   }
-}
-
-/**
- * Segment `segno` is being finished. The sum is XLogCheckpointNeeded's, with the default
- * checkpoint_completion_target of 0.9.
- * @observer
- */
-function WarnOfDueCheckpoint(segno: XLogSegNo): void {
-  const CheckPointSegments = Max((Min(ActiveConfig.max_wal_size, 2 * LAST_SEGMENT) * 10) / 19, 1);
-  if (segno !== XLByteToSeg(XLogCtl.RedoRecPtr) + CheckPointSegments - 1) return;
-
-  warning(
-    "checkpoint-was-due",
-    `With max_wal_size at ${ActiveConfig.max_wal_size} MB a real server would start a checkpoint here. The model takes only those that the scenario asks for.`,
-  );
 }
 
 /**

@@ -172,5 +172,6 @@ function CreateExtension(name: Name, catalog_name: Name, if_not_exists: boolean)
   }
   record.xact.relation.relid = GetNewRelationId();
   record.xact.relation.relname = catalog_name;
+  record.xact.created = true;
   log_heap_new_cid(record);
 }

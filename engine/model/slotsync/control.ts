@@ -129,6 +129,8 @@ function reset_syncing_flag(): void {
 function SlotSyncShmemExit(): void {
   libpqrcv_disconnect();
   if (syncing_slots) reset_syncing_flag();
+  // The worker's own callback has cleaned up already, and then every process's does.
+  if (MyBackendType === B_SLOTSYNC_WORKER) ReplicationSlotCleanup(false);
 }
 
 /** Promotion has asked this process to stop syncing. */

@@ -40,6 +40,8 @@ class Binder {
   private readonly timers: Timers;
   private readonly commands: Command[] = [];
   private readonly operations: Operation[] = [];
+  /** The step from which on the checks describe a run that this build cannot take. */
+  private readonly checkedUpTo: number;
 
   constructor(
     resolved: Resolution,
@@ -51,6 +53,17 @@ class Binder {
     this.processes = new ProcessTable(this.surveyed);
     this.actions = new Actions(scenario, this.processes, this.surveyed);
     this.timers = new Timers(scenario, this.surveyed, this.processes);
+    const lacking = scenario.steps.findIndex((step) => this.holdsAtModelOnly(step));
+    this.checkedUpTo = lacking < 0 ? Infinity : lacking;
+  }
+
+  /** The built-in model has short functions of its own, which no tree has. */
+  private holdsAtModelOnly(step: Step): boolean {
+    const { routines, injectionPoints } = this.surveyed.catalog;
+    if (!this.build.tree || !("points" in step) || step.optional) return false;
+    return step.points.some(
+      ({ name }) => !routines.has(name) && ![...injectionPoints].includes(name),
+    );
   }
 
   bind(): Program {
@@ -83,11 +96,14 @@ class Binder {
 
   private checksLeftOut(): string[] {
     const { build, scenario } = this;
-    return scenario.steps.flatMap((step) =>
-      step.kind === "check" && !step.isMeantFor(build)
-        ? `The per_build of the check on line ${step.range.line} was left out: the scenario names neither ${build.name} nor a build beneath it.`
-        : [],
-    );
+    return scenario.steps.flatMap((step, index) => {
+      if (step.kind !== "check") return [];
+      if (index > this.checkedUpTo)
+        return `The check on line ${step.range.line} was left out: it follows a hold at a function that ${build.name} lacks.`;
+      return step.isMeantFor(build)
+        ? []
+        : `The per_build of the check on line ${step.range.line} was left out: the scenario names neither ${build.name} nor a build beneath it.`;
+    });
   }
 
   private register(commands: Command[]): number[] {
@@ -107,7 +123,8 @@ class Binder {
       case "schedule":
         return;
       case "check":
-        this.operations.push({ ...place, ...step.forBuild(this.build) });
+        if (index < this.checkedUpTo)
+          this.operations.push({ ...place, ...step.forBuild(this.build) });
         return;
       case "hold":
       case "fail":

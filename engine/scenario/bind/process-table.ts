@@ -201,6 +201,7 @@ export class ProcessTable {
   ): number {
     const found = this.find(node, name);
     if (found >= 0) return found;
-    return this.all.push({ name, node: this.nodeIndex(node), backendType, role, entry }) - 1;
+    const spec = { name, node: this.nodeIndex(node), backendType, role, entry };
+    return this.all.push({ ...spec, servesConnection: backendType === "walsender" }) - 1;
   }
 }

@@ -56,5 +56,8 @@ export const processPrimitives: Record<string, Primitive> = {
   }),
   failStepFired: primitive(0, (f) => f.compute("m.traps.failStepFired()", booleanType)),
   pausesLifted: primitive(0, (f) => f.compute("m.releasing?1:0", booleanType)),
+  anyProcessHeld: primitive(0, (f) =>
+    f.compute("m.program.processes.some((_,p)=>m.traps.isHeld(p))?1:0", booleanType),
+  ),
   heldAtPoint: primitive(0, (f) => f.compute("m.traps.heldAtPoint()", booleanType)),
 };

@@ -74,6 +74,7 @@ steps:
     sql: COMMIT
   - sql: SELECT data FROM pg_logical_slot_get_changes('s', NULL, NULL)
   - check: { decoded: [3] }
+expect: { "18.6": holds }
 ---
 title: An open transaction holds restart_lsn back, and a crash ends it
 steps:

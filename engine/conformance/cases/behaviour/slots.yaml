@@ -50,6 +50,7 @@ title: wal_status goes from reserved to lost, and wal_keep_size beats the limit
 nodes: { primary: { max_wal_size: 2MB, max_slot_wal_keep_size: 5MB } }
 steps:
   - sql: SELECT pg_create_physical_replication_slot('p', true)
+  - hold: checkpointer
   - write_wal: 3
   - check: { slots: { p: { wal_status: reserved, safe_wal_size: 3145728 } } }
   - write_wal: 1
@@ -57,6 +58,7 @@ steps:
   - write_wal: 2
   - check: { slots: { p: { wal_status: unreserved } } }
   - set: { wal_keep_size: 6MB }
+  - release: checkpointer
   - sql: CHECKPOINT
   - check: { slots: { p: { wal_status: extended, wal_present: true } } }
   - set: { wal_keep_size: 0 }
