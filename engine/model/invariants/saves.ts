@@ -10,6 +10,8 @@ let saveBlockedBy: StateTmpFile = 0;
  */
 function NoteStateTmpSeen(dir: SlotDirectory, found: StateTmpFile): void {
   if (MyProc === null) return;
+  // It cleans up after the fault that it has just met.
+  if (found === TMP_LEFT_BY_FAILED_SAVE && faultUnreported && saveBlockedBy === TMP_ABSENT) return;
 
   savingTo = dir;
   saveBlockedBy = found;
