@@ -12,60 +12,13 @@ import {
   PROMOTE,
   shortLivedTable,
   SHOW_SLOTS,
-  SNAPSHOT,
   SYNC,
   VACUUM,
-  type FixtureName,
 } from "./fixtures";
+import { group, stream, type Operation, type Row, type Traits } from "./operation";
+import { SOLOS } from "./solos";
 
-export interface Operation {
-  /** Also its lane's name. */
-  name: string;
-  title: string;
-  /** `alone`: on a lone primary. `pair`: on a primary or its standby. */
-  cluster: "alone" | "pair";
-  /**
-   * `basic`: an everyday one, which a hunt also races in threes and under a crash.
-   * `special`: raced in pairs. `solo`: it has too many steps or slots to be raced.
-   */
-  rank: "basic" | "special" | "solo";
-  needs: FixtureName[];
-  /** It leaves a logical slot of the fresh name. */
-  createsLogical?: boolean;
-  /** It enforces max_slot_wal_keep_size, or removes catalog rows. */
-  removes?: "wal" | "rows";
-  /** It drives a client or session of its fixture, which two lanes cannot both do. */
-  drives?: boolean;
-  /** The session of its fixture that it goes on with. */
-  session?: string;
-  /** `fresh` is a name that nothing else in the race uses. */
-  steps(fresh: string): WrittenStep[];
-}
-
-type Traits = Pick<Operation, "createsLogical" | "removes" | "drives" | "session">;
-type Row = [
-  name: string,
-  title: string,
-  needs: FixtureName[],
-  steps: WrittenStep[] | Operation["steps"],
-  traits?: Traits,
-];
-
-function group(cluster: Operation["cluster"], rank: Operation["rank"], rows: Row[]): Operation[] {
-  return rows.map(([name, title, needs, steps, traits]) => ({
-    name,
-    title,
-    cluster,
-    rank,
-    needs,
-    steps: Array.isArray(steps) ? (): WrittenStep[] => steps : steps,
-    ...traits,
-  }));
-}
-
-function stream(client: string, slot: string): WrittenStep[] {
-  return [{ connect: client, slot }, { ack: client }, { disconnect: client }];
-}
+export type { Operation };
 
 function signalOwners(how: "cancel" | "terminate"): string {
   return `SELECT pg_${how}_backend(active_pid) FROM pg_replication_slots WHERE active`;
@@ -95,7 +48,6 @@ function onEitherKind(kind: "physical" | "logical"): Row[] {
 }
 
 const CHECKPOINT: WrittenStep[] = [{ write_wal: 2 }, "CHECKPOINT"];
-const AT_LIMIT: WrittenStep[] = [SHOW_SLOTS, "CHECKPOINT", SHOW_SLOTS, "CHECKPOINT"];
 const LEAVE = "SELECT pg_terminate_backend(pg_backend_pid())";
 const wal: Traits = { removes: "wal" };
 const rows: Traits = { removes: "rows" };
@@ -137,25 +89,6 @@ export const OPERATIONS: Operation[] = [
     ["lift_limit", "reload without the WAL limit", ["physical", "small_limit"], [{ set: { max_slot_wal_keep_size: -1 } }]],
     ["restart", "restart cleanly", ["physical", "unsaved"], [{ restart: "primary" }]],
   ]),
-  ...group("alone", "solo", [
-    ["at_wal_limit", "checkpoint with slots at max_slot_wal_keep_size", ["stairs", "stairs_limit"], AT_LIMIT],
-    ["at_keep_size", "checkpoint with slots at wal_keep_size", ["stairs", "small_limit", "stairs_keep_size"], AT_LIMIT],
-    ["at_idle_timeout", "checkpoint with slots at the idle timeout", ["stairs", "idle_timeout"], AT_LIMIT],
-    ["use_invalid", "use slots that are invalid", ["physical", "logical", "small_limit"], (fresh) => [
-      "CHECKPOINT", { crash: "primary" }, advance("physical"), decode("logical"),
-      `SELECT pg_copy_logical_replication_slot('logical', '${fresh}')`, ...stream(`${fresh}_client`, "physical"),
-    ]],
-    ["reserve_by_streaming", "stream from a slot that reserves nothing", [], (fresh) => [
-      `SELECT pg_create_physical_replication_slot('${fresh}')`, ...stream(`${fresh}_client`, fresh),
-    ]],
-    ["resume_stream", "stream, leave and come back", ["logical"], (fresh) => [
-      { connect: `${fresh}_client`, slot: "logical" }, { ack: `${fresh}_client` }, "INSERT INTO t VALUES (3)",
-      { ack: `${fresh}_client`, store: false }, { disconnect: `${fresh}_client` },
-      { connect: `${fresh}_client`, slot: "logical" }, { ack: `${fresh}_client`, position: "stored" },
-      { disconnect: `${fresh}_client` },
-    ]],
-    ["crash", "decode, vacuum and crash", ["physical", "logical", "dead_rows"], [decode("logical"), advance("physical"), VACUUM, { crash: "primary" }]],
-  ]),
   ...group("pair", "basic", [
     ["restartpoint", "restartpoint", [], [onStandby("CHECKPOINT")], wal],
     ["first_sync", "sync a new slot", ["failover"], [SYNC]],
@@ -181,28 +114,5 @@ export const OPERATIONS: Operation[] = [
     ["conflict_with_client", "vacuum past a standby's client", ["local", "dead_rows", "no_feedback", "local_client"], [VACUUM], rows],
     ["terminate_on_standby", "terminate the owners of the standby's slots", [], [onStandby(signalOwners("terminate"))]],
   ]),
-  ...group("pair", "solo", [
-    ["sync_invalid", "sync a slot that has become invalid", ["failover", "synced", "small_limit"], [
-      ...CHECKPOINT, SYNC, onStandby(SHOW_SLOTS), { crash: "standby" }, SYNC,
-    ]],
-    ["sync_until_ready", "sync a slot that starts too far back", ["failover", "dead_rows"], [
-      VACUUM, onStandby("CHECKPOINT"), { node: "standby", set: { sync_replication_slots: "on" } },
-      decode("failover"), SNAPSHOT, decode("failover"), "INSERT INTO t VALUES (3)",
-    ]],
-    ["sync_ahead", "sync a slot that is ahead of the standby", ["failover", "synced"], [
-      onStandby("SELECT pg_wal_replay_pause()"), "INSERT INTO t VALUES (3)", SNAPSHOT, decode("failover"), SYNC,
-      onStandby("SELECT pg_wal_replay_resume()"),
-    ]],
-    ["use_synced", "use a synced slot on the standby", ["failover", "synced"], [
-      onStandby(decode("failover")), onStandby(drop("failover")),
-    ]],
-    ["fail_over", "fail over with a client", ["failover", "synced", "waits_for_standby"], (fresh) => [
-      { connect: `${fresh}_client`, slot: "failover" }, { partition: "standby" }, "INSERT INTO t VALUES (3)",
-      { write_wal: 1 }, { ack: `${fresh}_client` }, { disconnect: `${fresh}_client` }, PROMOTE,
-      onStandby("INSERT INTO t VALUES (4)"), { node: "standby", connect: `${fresh}_client`, slot: "failover" },
-    ]],
-    ["drop_synced_database", "drop a database whose slot is synced", ["other_database"], [SYNC, "DROP DATABASE other"]],
-    ["lower_wal_level", "restart the primary with wal_level = replica", ["local"], [{ set: { wal_level: "replica" } }, { restart: "primary" }]],
-    ["crash_standby", "sync, make a restartpoint and crash the standby", ["failover", "synced", "local"], [SYNC, onStandby("CHECKPOINT"), { crash: "standby" }]],
-  ]),
+  ...SOLOS,
 ];

@@ -233,6 +233,10 @@ class Review {
         const { base, patched } = verdicts;
         const queue = isOwn ? this.first : this.writtenRaces;
         if (patched.refusal !== null) return;
+        if (patched.relevant && !subject.switch && !forcesOrder(subject))
+          for (const on of this.matter.switches)
+            if (!injectsError(on) && switchedOn(subject.candidate, on) !== subject.candidate)
+              this.probes.push(this.probeWritten({ ...subject, switch: on }));
         // Another schedule may reach what this one did not.
         if (hasRace(subject) && (isOwn || base.relevant || patched.relevant || this.someUnrun))
           queue[base.relevant ? "unshift" : "push"](this.search(entry));

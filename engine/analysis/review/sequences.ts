@@ -54,7 +54,7 @@ export const MOVES = [
 
 const OPERATIONS_IN_ONE = 4;
 /** These change the whole cluster, so that little else would work beside them. */
-const OVERBEARING = ["one_entry", "replica", "stairs"];
+const OVERBEARING = ["one_entry", "replica", "stairs", "no_upstream_slot"];
 
 /** The `index`th sequence. It has one of `aimed`, and the rest come from `all`. */
 export function sequence(index: number, aimed: Operation[], all: Operation[]): Operation[] {

@@ -159,7 +159,10 @@ export function switchedOn(candidate: Candidate, on: Switch): Candidate {
         session: INJECTOR,
         sql,
       }));
-      return { ...candidate, before: [...before, ...attach] };
+      return {
+        ...candidate,
+        before: lanes.length > 0 ? [...before, ...attach] : [...attach, ...before],
+      };
     }
   }
 }
