@@ -139,3 +139,6 @@ export interface Routine {
   walRecords: number | null;
   takesXid: boolean;
 }
+
+/** A tree's SQL function `f` is called through a model function named so, followed by `f`. */
+export const TREE_SQL_PREFIX = "FromSql_";

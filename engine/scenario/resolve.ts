@@ -1,5 +1,5 @@
 // The second stage of reading a scenario: its names, against one build's catalog.
-import type { Catalog, Column } from "../core/catalog";
+import { TREE_SQL_PREFIX, type Catalog, type Column } from "../core/catalog";
 import { InputError, refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { listed } from "../core/words";
 import { MissingName } from "./missing-name";
@@ -251,7 +251,16 @@ class Resolver {
     // A misspelt slot would always be `absent`, and a fault or hold on it would do nothing.
     const known = [...slots, ...nodes.map(({ name }) => name)];
     problems.each(references.slots, (slot) => check("slot", slot, () => known));
-    problems.each(references.slotColumns, (column) => check("key", column, slotColumnNames));
+    problems.each(references.slotColumns, (column) => {
+      check("key", column, slotColumnNames);
+      // A check looks at the slots without a lock or a step, which a tree's own view cannot do.
+      const isOfTree = catalog.views.get(SLOTS_VIEW)?.model.startsWith(TREE_SQL_PREFIX);
+      if (isOfTree && !slotColumnNames(others.known()).includes(column.name))
+        refuse(
+          column.range,
+          `only a query can read "${column.name}": SELECT it, and check the rows`,
+        );
+    });
     problems.each(references.processes, ({ who, candidates }) =>
       check("session or process", who, (each) => [...candidates, ...holdableProcesses(each)]),
     );
@@ -266,8 +275,10 @@ class Resolver {
   }
 }
 
+const SLOTS_VIEW = "pg_replication_slots";
+
 function slotColumnNames({ views, slotFacts }: Catalog): string[] {
-  const columns = views.get("pg_replication_slots")?.columns ?? [];
+  const columns = views.get(SLOTS_VIEW)?.columns ?? [];
   return [...columns, ...slotFacts].map(({ name }) => name);
 }
 

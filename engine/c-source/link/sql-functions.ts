@@ -1,6 +1,6 @@
 // Offers the translated functions to SQL. Each gets a model function with a @sql or @view tag, which
 // passes the arguments as fmgr does.
-import type { Catalog, Parameter } from "../../core/catalog";
+import { TREE_SQL_PREFIX, type Catalog, type Parameter } from "../../core/catalog";
 import { TRANSLATED } from "../layers";
 import type { Program } from "../lower/program";
 import { quoted, storedAs } from "../lower/types";
@@ -224,7 +224,7 @@ export class SqlFunctions {
       walRecords === null ? "" : `@wal ${walRecords}`,
       takesXid ? "@xid" : "",
     ];
-    const own = program.freshName(`sql_${name}`);
+    const own = program.freshName(TREE_SQL_PREFIX + name, true);
     this.declared.set(name, { name: own, entry });
     program.declarations.push(
       `/** ${known?.help ?? helpText(entry.help)} ${tags.join(" ")} */\n` +

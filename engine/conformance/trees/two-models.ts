@@ -9,6 +9,8 @@ function lockEvents({ trace }: RunResult): string[] {
   const byProcess = trace.processes.map((): string[] => []);
   for (const { process, locks } of trace.steps) {
     for (const { action, lock, mode } of locks) {
+      // The C also reads whether decoding is enabled for its Asserts.
+      if (lock === "LogicalDecodingControlLock" && mode === "shared") continue;
       if (SLOT_LOCKS.test(lock))
         byProcess[process].push(`${action} ${lock.replace(/\[.*\]/, "[]")} ${mode}`);
     }

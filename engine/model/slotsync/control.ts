@@ -128,7 +128,8 @@ function reset_syncing_flag(): void {
  */
 function SlotSyncShmemExit(): void {
   libpqrcv_disconnect();
-  if (syncing_slots) reset_syncing_flag();
+  if (!syncing_slots) return;
+  reset_syncing_flag();
   // The worker's own callback has cleaned up already, and then every process's does.
   if (MyBackendType === B_SLOTSYNC_WORKER) ReplicationSlotCleanup(false);
 }

@@ -159,10 +159,16 @@ function ReadSlotsMinReqLSN(): void {
 
 /** @landmark */
 function CheckPointGuts(flags: number): void {
-  CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
-  CheckPointSnapBuild();
+  if (!change("slots-saved-late")) {
+    CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
+    CheckPointSnapBuild();
+  }
   CheckPointReplicationOrigin();
   CheckPointCLOG();
   CheckPointBuffers();
   ProcessSyncRequests();
+  if (change("slots-saved-late")) {
+    CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
+    CheckPointSnapBuild();
+  }
 }

@@ -1,3 +1,4 @@
+import { TREE_SQL_PREFIX } from "../../core/catalog";
 import type { Call } from "../../core/program";
 import type { Resolution } from "../resolve";
 import { type Statement, type Step, allSteps } from "../scenario";
@@ -46,8 +47,13 @@ export function survey(resolved: Resolution): Survey {
     ...statements.flatMap((statement) => compiled.get(statement)!.settings),
   ];
   const calls = callsOf(resolved, statements);
-  const called = new Set(calls.map((each) => each.function));
+  const called = new Set(calls.map(calleeOf));
   return { ...resolved, steps, statements, calls, called, settings, links };
+}
+
+/** By the name that the built-in model gives it. */
+function calleeOf(call: Call): string {
+  return call.function.replace(TREE_SQL_PREFIX, "");
 }
 
 export function statementsOf(steps: Step[]): Statement[] {
@@ -63,5 +69,5 @@ export function valuesOf({ settings }: Survey, name: string): SettingValue["valu
 }
 
 export function countCalls(calls: Call[], ...names: string[]): number {
-  return calls.filter((each) => names.includes(each.function)).length;
+  return calls.filter((each) => names.includes(calleeOf(each))).length;
 }
