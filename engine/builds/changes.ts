@@ -310,14 +310,6 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     evidence: "checked on a real server",
   },
   {
-    name: "slots-saved-late",
-    commits: { master: "69ed7fd7e9" },
-    major: 20,
-    needs: "last-saved-restart-lsn",
-    summary: "A checkpoint saves the slots after it has written and synced the buffers.",
-    evidence: "read from source",
-  },
-  {
     name: "decoding-log-level",
     commits: { master: "de74d1e9a5" },
     major: 19,

@@ -64,9 +64,6 @@ export function readRecipe(
   if (known !== base.name) reader.recipe.provenance[0].note += `, standing in for ${base.name}`;
   for (const word of removed) reader.takeOut(word, true);
   for (const word of added) reader.add(word, []);
-  const { changes } = reader.recipe;
-  for (const change of CHANGES)
-    if (change.needs && !changes.has(change.needs)) changes.delete(change.name);
   return reader.recipe;
 }
 

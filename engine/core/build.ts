@@ -17,8 +17,6 @@ export interface ChangeInfo {
   commits: Record<string, string>;
   /** The first release of each branch that has it, and `master` if that does. */
   since: string[];
-  /** The change that it builds on, and goes with when that is taken out. */
-  needs?: string;
   summary: string;
   evidence: Evidence;
 }

@@ -20,3 +20,4 @@ steps:
 expect:
   master: violated
   master+min-lsn-under-lock: holds
+  master+reserve-under-control-lock: holds

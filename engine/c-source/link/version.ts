@@ -28,7 +28,6 @@ const SHOWN_BY: Record<string, RegExp> = {
   "idle-slot-timeout": /\bRS_INVAL_IDLE_TIMEOUT\b/,
   "padded-lsn": /%X\/%08X/,
   "checkpoint-fast": /\bCHECKPOINT_FAST\b/,
-  "slots-saved-late": /\bProcessSyncRequests\(\);[^}]*\bCheckPointReplicationSlots\(/,
   "output-plugin-libraries": /\boutput_plugin_libraries\b/,
 };
 

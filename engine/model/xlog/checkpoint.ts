@@ -159,16 +159,10 @@ function ReadSlotsMinReqLSN(): void {
 
 /** @landmark */
 function CheckPointGuts(flags: number): void {
-  if (!change("slots-saved-late")) {
-    CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
-    CheckPointSnapBuild();
-  }
+  CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
+  CheckPointSnapBuild();
   CheckPointReplicationOrigin();
   CheckPointCLOG();
   CheckPointBuffers();
   ProcessSyncRequests();
-  if (change("slots-saved-late")) {
-    CheckPointReplicationSlots((flags & CHECKPOINT_IS_SHUTDOWN) !== 0);
-    CheckPointSnapBuild();
-  }
 }

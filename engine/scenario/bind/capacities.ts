@@ -69,7 +69,7 @@ export function fitCapacities(
     callsOf(surveyed, [statement]).some((each) => catalog.routines.get(each.function)?.takesXid);
   const names = slotNames(surveyed).length;
   const slotLimit = Math.max(
-    Number(catalog.settings.get("max_replication_slots")?.initial),
+    Number(catalog.settings.get("max_replication_slots")?.initial ?? names),
     ...valuesOf(surveyed, "max_replication_slots").map(Number),
   );
   const writers = steps.flatMap((step) =>
