@@ -130,7 +130,7 @@ test.each([
     ["run", write("broken.yaml", SCRIPT.replace("write_wal", "write_wall"))],
     /^broken.yaml:5:5: .*"write_wal"\n.*write_wall: 3\n +\| +\^{10}\n/,
   ],
-  [["run", script, "--build", "18.9"], /^--build:1:1: unknown build "18.9"; the nearest is "18.6"/],
+  [["run", script, "--build", "v18"], /^--build:1:1: unknown build "v18"; the nearest is "18.6"/],
   [
     ["run", script, "--build", `master+${write("unreached.slotpatch", UNREACHED)}`],
     /^unreached.slotpatch:7:3: this throw statement is not in the model language/,

@@ -6,7 +6,7 @@ import type { RunResult } from "../core/result";
 import type { ExportFormat, ScenarioInput, SearchLimits, SvgView } from "../service/protocol";
 import { judgeBuilds } from "./compare";
 import type { Cli } from "./context";
-import { judgeUntilViolated, writeTapFiles } from "./export-tap";
+import { writeTapFiles } from "./export-tap";
 import { checkNotInput, namesFolder, readText, statOf, writeText } from "./files";
 import { complain } from "./terminal";
 
@@ -31,8 +31,7 @@ export async function exportScenario(
   if (!evidence) {
     const input = await cli.readScenario(file, builds);
     checkNotInput(out);
-    const judgeAll = format === "tap" ? judgeUntilViolated : judgeBuilds;
-    evidence = { ...input, results: await judgeAll(cli, input, builds, options) };
+    evidence = { ...input, results: await judgeBuilds(cli, input, builds, options) };
   }
   if (format === "tap") return writeTapFiles(cli, evidence, out, cli.pgSource);
   const { name, text } = await cli.engine.request("export", {

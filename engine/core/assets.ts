@@ -29,6 +29,13 @@ export interface Assets {
 /** Makes the builds `tree`, `tree@REV` and `tree+PATCH`. */
 export interface TreeBuilds {
   resolve(name: string, at: SourceRange, assets: Assets, patchFiles: SourceFile[]): Build;
+  /** These files of such a build and those that its patches touch, patched. It translates nothing. */
+  textsOf(
+    name: string,
+    paths: string[],
+    assets: Assets,
+    patchFiles: SourceFile[],
+  ): Map<string, string>;
 }
 
 /** A host's threads, each of which hands the messages that it gets to a `SearchThread`. */

@@ -117,6 +117,7 @@ test("a mutated trace is refused, or can be shown in every format", { timeout },
         scenario,
         runs: trace.results,
         diffs: [],
+        missing: [],
       };
       for (const format of ["mail", "html", "perfetto"]) writeExport(report, format);
       outcomes.shown++;

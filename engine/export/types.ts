@@ -1,6 +1,5 @@
 import type { ScenarioInput } from "../core/inputs";
 import type { RunResult } from "../core/result";
-import type { SourceTree } from "./tap/source-tree";
 
 export const EXPORT_FORMATS = ["mail", "html", "svg", "perfetto", "json", "tap"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -20,8 +19,7 @@ export interface ExportParams extends ScenarioInput {
   view?: SvgView;
   /** Index of the trace step that `locks` and `wal` show; by default the violation, or the last. */
   step?: number;
-  /** For `tap`: the tree to write a patch for, and the name that the test will have there. */
-  pgSource?: SourceTree;
+  /** For `tap`: the name that the test will have in the tree. */
   fileName?: string;
 }
 
@@ -30,7 +28,7 @@ export interface ExportedFile {
   name: string;
   mediaType: string;
   text: string;
-  /** For `tap` with `pgSource`: adds the injection points that the test needs. */
+  /** For `tap` with a source tree: adds the injection points that the test needs. */
   patch?: string;
   /** To be shown. */
   notices?: string[];

@@ -30,14 +30,14 @@ test("a crash that ends the holds may come anywhere", async () => {
 
 test("a wait at an injection point is a hold, and an error there stays", async () => {
   const call = (verb, ...args) => `SELECT injection_points_${verb}('${args.join("', '")}')`;
-  const failing = call("attach", "b", "error");
+  const [failing, point] = [call("attach", "slot-timeout-inval", "error"), "create-restart-point"];
   expect(
     await stepsOf([
       failing,
-      call("attach", "a", "wait"),
+      call("attach", point, "wait"),
       CHECKPOINT,
-      { sql: [CREATE, call("wakeup", "a")] },
-      call("detach", "a"),
+      { sql: [CREATE, call("wakeup", point)] },
+      call("detach", point),
     ]),
   ).toEqual([failing, { race: { c: ["CHECKPOINT"], main: [CREATE] } }]);
 });

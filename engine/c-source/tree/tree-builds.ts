@@ -1,3 +1,4 @@
+import { buildOption } from "../../builds/name";
 import { findCPatch } from "../../builds/recipe";
 import { hashFiles } from "../../builds/resolve";
 import { MissingTree, parseTreeName, type TreeName } from "../../builds/tree-name";
@@ -41,6 +42,19 @@ export class Tree implements TreeBuilds {
     };
     kept.set(assets.model, [entry, ...builds.filter((old) => old !== entry)].slice(0, KEPT_BUILDS));
     return entry.build;
+  }
+
+  textsOf(
+    build: string,
+    paths: string[],
+    assets: Assets,
+    patchFiles: SourceFile[],
+  ): Map<string, string> {
+    const { name, files, patches } = this.gather(build, buildOption(build), assets, patchFiles);
+    const more = this.read(name.revision, paths).files;
+    const patched = new PatchedTree(new Map([...more, ...files]), name.base.name);
+    for (const patch of patches) patched.apply(patch.file.name, patch);
+    return patched.files();
   }
 
   /** Reads what a build needs, and translates nothing. Throws InputError. */

@@ -211,12 +211,13 @@ export function exploreProgram(
   if (witnesses.length > 0) budget.announce(witnesses[0]);
 
   budget.report("tracing", proof.states, space.transitions);
-  const examples = witnesses.map((witness, i): Counterexample => {
-    const recording = trace(
-      witness.schedules,
-      !verdictOnly && (i === 0 || witness.preemptions === null),
-    );
-    return { witness, recording, schedules: anchorSchedules(recording, witness.schedules) };
+  const examples = witnesses.map((witness): Counterexample => {
+    const recording = trace(witness.schedules, !verdictOnly);
+    // Anchors need to know who could still move, which only a detailed trace says.
+    const schedules = verdictOnly
+      ? witness.schedules
+      : anchorSchedules(recording, witness.schedules);
+    return { witness, recording, schedules };
   });
   const first = examples.at(0);
   const shown = first?.recording ?? trace([], !verdictOnly);

@@ -1,71 +1,179 @@
-import type { Assets } from "../../core/assets";
-import { InputError } from "../../core/diagnostics";
-import type { RunResult } from "../../core/result";
-import { runProgram } from "../../checker/run/run";
+import { leadOf } from "../../analysis/compare/verdicts";
 import { hasRace, requireHolds } from "../../analysis/counterexample/script-of";
-import { prepare } from "../../scenario/prepare";
-import type { ExportedFile, ExportParams } from "../types";
+import { catalogOf } from "../../builds/catalog/catalog";
+import { isTreeName } from "../../builds/tree-name";
+import type { Assets } from "../../core/assets";
+import { InputError, refuse } from "../../core/diagnostics";
+import type { RunResult } from "../../core/result";
+import { runModel, type ModelRun } from "../../replay/checks";
+import { buildsBeneath } from "../../replay/unpatched";
+import { prepare, type Prepared } from "../../scenario/prepare";
+import type { Scenario } from "../../scenario/scenario";
 import { exportName } from "../formats";
-import { leadIndex } from "../report";
-import { fileDefining } from "./source-patch";
-import { writeTap } from "./tap";
+import type { ExportedFile, ExportParams } from "../types";
+import type { Plan } from "./plan";
+import { fileDefining, sourcePatch } from "./source-patch";
+import { readSourceTree, type SourceTree } from "./source-tree";
+import { writeTap, type TapTest } from "./tap";
+import { stagesOf } from "./timeline";
 
-/** The script's runs on those builds where it holds. Variants of the failing build are the best guide. */
-async function referenceRuns(
+export type ExportedTap = ExportedFile & Pick<TapTest, "points">;
+
+const COUNTEREXAMPLE = "the counterexample";
+
+/** Builds that may be right: the failing one with a fix, or without what was done to it; then others. */
+function candidatesFor(
+  { build: lead, violations }: RunResult,
+  results: RunResult[],
+  { expect, compare }: Scenario,
+): string[][] {
+  const isShared = ({ invariant }: { invariant: string }): boolean =>
+    invariant === violations[0].invariant;
+  const breaksIt = ({ violations, invariants = [] }: RunResult): boolean =>
+    [...violations, ...invariants.filter(({ status }) => status === "broken")].some(isShared);
+  const failing = [
+    ...results.filter(breaksIt).map(({ build }) => build),
+    ...expect
+      .filter(
+        ({ verdict, build }) =>
+          verdict === "violated" && !results.some((each) => each.build === build.name),
+      )
+      .map(({ build }) => build.name),
+  ];
+  const named = [
+    ...results.map(({ build }) => build),
+    ...[...expect.map(({ build }) => build), ...compare].map(({ name }) => name),
+  ];
+  const others = [...new Set(named)].filter((name) => name !== lead && !failing.includes(name));
+  const baseOf = (name: string): string => (isTreeName(name) ? "tree" : name.split(/[+~]/)[0]);
+  const akin = [...others, ...buildsBeneath(lead).slice(0, 1)].filter(
+    (name) => baseOf(name) === baseOf(lead) && !failing.includes(name),
+  );
+  const carried = others.flatMap(
+    (name) => /\+.*/.exec(name)?.map((patches) => lead + patches) ?? [],
+  );
+  return [akin, carried, others];
+}
+
+/** The script's runs on the nearest builds where it holds. */
+async function referencesOf(
   params: ExportParams,
-  builds: string[],
-  base: string,
+  candidates: string[][],
   assets: Assets,
-): Promise<RunResult[]> {
-  const [akin, others]: RunResult[][] = [[], []];
-  for (const name of new Set(builds)) {
-    try {
-      const { build, program } = await prepare({ ...params, build: name }, assets);
-      const run = runProgram(build, program);
-      if (run.verdict === "holds") (build.base === base ? akin : others).push(run);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+): Promise<Pick<Plan, "references" | "fixIsKnown">> {
+  for (const names of candidates) {
+    const references: ModelRun[] = [];
+    for (const build of new Set(names)) {
+      try {
+        const run = runModel(await prepare({ ...params, build }, assets));
+        if (run.result.verdict === "holds") references.push(run);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+      }
     }
+    if (references.length > 0) return { references, fixIsKnown: names !== candidates.at(-1) };
   }
-  return akin.length > 0 ? akin : others;
+  return { references: [], fixIsKnown: false };
+}
+
+/** Refuses a hold whose point can have no place in the tree. */
+function requirePlaces(tree: SourceTree, { steps }: Scenario): void {
+  const points = steps.flatMap((step) =>
+    "points" in step ? [...step.points, step.caller ?? []].flat() : [],
+  );
+  const diagnostics = points.flatMap(({ name, range }) => {
+    if (!name.includes("-"))
+      return fileDefining(tree, name)
+        ? []
+        : {
+            range,
+            message: `the source tree has no function ${name} to put an injection point in`,
+          };
+    const isThere = tree.backend.some(({ text }) => text.includes(`"${name}"`));
+    return isThere
+      ? []
+      : { range, message: `the source tree has no injection point ${name}; hold at a function` };
+  });
+  if (diagnostics.length > 0) throw new InputError(diagnostics);
+}
+
+function pointsNotice({ points }: TapTest, tree: SourceTree | null, patch: string): string[] {
+  const advice = !tree
+    ? "For a patch that adds them, name a source tree of 17 or later with --pg-source DIR."
+    : patch.includes("INJECTION_POINT")
+      ? "The patch adds them."
+      : "The source tree has them already.";
+  const names = points.map(({ point }) => point).join(", ");
+  return points.length > 0 ? [`Stock PostgreSQL lacks ${names}. ${advice}`] : [];
+}
+
+/** The race's counterexample, with holds where the tree has functions. */
+async function scriptFor(
+  params: ExportParams,
+  original: Prepared,
+  tree: SourceTree | null,
+  assets: Assets,
+): Promise<string> {
+  const known = new Map<string, boolean>();
+  const inTree = ({ name }: { name: string }): boolean => {
+    if (!known.has(name)) known.set(name, !tree || fileDefining(tree, name) !== undefined);
+    return known.get(name)!;
+  };
+  const { index, counterexample } = leadOf(params.results);
+  const lead = params.results[index];
+  if (counterexample === null || counterexample === lead.counterexample)
+    return requireHolds(original, lead, inTree);
+  // The result's own trace is of a fault that the other builds have too.
+  const scenario = { name: COUNTEREXAMPLE, text: counterexample };
+  const other = await prepare({ ...params, scenario, build: lead.build }, assets);
+  return hasRace(other.scenario)
+    ? requireHolds(other, runModel(other).result, inTree)
+    : counterexample;
 }
 
 /** A test of the schedule that fails, among the results; it passes on a server without the fault. */
-export async function exportTap(params: ExportParams, assets: Assets): Promise<ExportedFile> {
-  const { results, pgSource: tree } = params;
-  const lead = results[leadIndex(results)];
+export async function exportTap(params: ExportParams, assets: Assets): Promise<ExportedTap> {
+  const { results, patchFiles = [] } = params;
+  const lead = results[leadOf(results).index];
   const original = await prepare({ ...params, build: lead.build }, assets);
-  let script = params.scenario;
-  if (hasRace(original.scenario)) {
-    const known = new Map<string, boolean>();
-    const inTree = ({ name }: { name: string }): boolean => {
-      if (!known.has(name)) known.set(name, !tree || fileDefining(tree, name) !== undefined);
-      return known.get(name)!;
-    };
-    script = { name: "the counterexample", text: await requireHolds(original, lead, inTree) };
-  }
-  const scripted = { ...params, scenario: script };
-  const { scenario, build, program } = await prepare({ ...scripted, build: lead.build }, assets);
-  const run = runProgram(build, program);
-  const { expect, compare } = original.scenario;
-  const failing = [
-    lead.build,
-    ...results.filter(({ verdict }) => verdict === "violated").map((result) => result.build),
-    ...expect.filter(({ verdict }) => verdict === "violated").map((each) => each.build.name),
-  ];
-  const candidates = [
-    ...results.map((result) => result.build),
-    ...[...expect.map((each) => each.build), ...compare].map(({ name }) => name),
-  ].filter((name) => !failing.includes(name));
-  const references =
-    run.verdict === "holds" ? [run] : await referenceRuns(scripted, candidates, build.base, assets);
+  const tree = readSourceTree(isTreeName(lead.build) ? lead.build : "tree", assets, patchFiles);
+  const races = hasRace(original.scenario);
+  const scripted = races
+    ? {
+        ...params,
+        scenario: { name: COUNTEREXAMPLE, text: await scriptFor(params, original, tree, assets) },
+      }
+    : params;
+  const prepared = await prepare({ ...scripted, build: lead.build }, assets);
+  const { scenario, build } = prepared;
+  if (tree) requirePlaces(tree, scenario);
+  const run = runModel(prepared);
+  if (run.result.verdict === "incomplete")
+    refuse(
+      scenario.steps[0].range,
+      `the run on ${build.name} is incomplete, so a test would prove nothing: ${run.result.scope.join(" ")}`,
+    );
+  const right =
+    run.result.verdict === "holds"
+      ? { references: [run], fixIsKnown: true }
+      : await referencesOf(scripted, candidatesFor(run.result, results, original.scenario), assets);
+  const runs = [...new Set([run, ...right.references])].map(({ result }) => result);
+  const catalog = catalogOf(build.files);
+  const test = writeTap({ scenario, catalog, run, ...right, stages: stagesOf(scenario, runs) });
+
   const name = exportName(scenario.title, ".pl");
-  const fileName = params.fileName ?? name;
-  const { test, patch, notices } = writeTap({ scenario, run, references, fileName, tree });
-  if (hasRace(original.scenario) && lead.verdict !== "violated") {
+  const patch = tree ? sourcePatch(tree, catalog, test.points, params.fileName ?? name) : "";
+  const notices = [...pointsNotice(test, tree, patch), ...test.notices];
+  if (races && lead.verdict !== "violated")
     notices.push(
       `No counterexample is known on ${lead.build}, so the test takes just one schedule of the race.`,
     );
-  }
-  return { name, mediaType: "text/x-perl", text: test, notices, ...(patch && { patch }) };
+  return {
+    name,
+    mediaType: "text/x-perl",
+    text: test.text,
+    notices,
+    points: test.points,
+    ...(patch && { patch }),
+  };
 }

@@ -1,3 +1,4 @@
+import { refuse } from "../../core/diagnostics";
 import type { HoldPoint } from "../../core/program";
 import type { HoldStep } from "../../scenario/scenario";
 
@@ -12,16 +13,11 @@ export interface AddedPoint extends HoldPoint {
   shielded: boolean;
 }
 
-/** Those of 18 that the model has. The first two came in minor releases of 17 too. */
-const STOCK_POINTS: readonly string[] = [
-  "checkpoint-before-old-wal-removal",
-  "create-restart-point",
-  "restartpoint-before-slot-invalidation",
-  "logical-replication-slot-advance-segment",
-  "promotion-after-wal-segment-cleanup",
-  "slot-timeout-inval",
-  "skip-log-running-xacts",
-];
+/** A place on a process's way, and the injection point that stands there. */
+export interface Stop {
+  place: HoldPoint;
+  point: string;
+}
 
 const LONGEST_NAME = 63;
 
@@ -36,31 +32,29 @@ function kebab(name: string): string {
 /** Turns holds into lists of injection points, at each of which the test stops the process. */
 export class PointPlan {
   readonly added: AddedPoint[] = [];
-  /** Injection points that the scenario itself names and stock source lacks. */
-  readonly foreign = new Set<string>();
-  private readonly lastStop = new Map<string, string>();
 
-  routeOf(step: HoldStep, shielded: boolean): string[] {
+  /** `last` is the point at which the process stands now. */
+  stopsOf(step: HoldStep, shielded: boolean, last: string | undefined): Stop[] {
     const who = step.who.name;
-    const stops: [HoldPoint, string | null][] = step.points.slice(0, -1).map((at) => [at, null]);
-    if (step.caller) stops.push([{ name: step.caller.name, after: false }, null]);
-    for (let hit = 0; hit < step.hit; hit++) stops.push([step.points.at(-1)!, step.slot]);
-    const key = `${step.node}/${who}`;
-    return stops.flatMap(([at, slot]) => {
-      const point = this.pointAt(at, who, slot, shielded, "");
+    const places: [HoldPoint, string | null][] = step.points.slice(0, -1).map((at) => [at, null]);
+    if (step.caller) places.push([{ name: step.caller.name, after: false }, null]);
+    for (let hit = 0; hit < step.hit; hit++) places.push([step.points.at(-1)!, step.slot]);
+    return places.flatMap(([place, slot]): Stop[] => {
+      const point = this.pointAt(place, who, slot, shielded, "");
+      const repeated = last === point;
+      last = point;
+      if (point === place.name && (repeated || slot !== null))
+        refuse(
+          step.range,
+          `${point} can tell neither its hits nor slots apart; hold at a function`,
+        );
+      if (!repeated) return [{ place, point }];
       // A second stop at one point looks like the first, so the process stops in between too.
-      const repeated = this.lastStop.get(key) === point && !at.name.includes("-");
-      this.lastStop.set(key, point);
-      return repeated ? [this.pointAt(at, who, slot, shielded, "-passed"), point] : [point];
+      return [this.pointAt(place, who, slot, shielded, "-passed"), point].map((each) => ({
+        place,
+        point: each,
+      }));
     });
-  }
-
-  release(node: string, who: string): void {
-    this.lastStop.delete(`${node}/${who}`);
-  }
-
-  noteNamed(point: string): void {
-    if (!STOCK_POINTS.includes(point)) this.foreign.add(point);
   }
 
   private pointAt(
@@ -70,18 +64,20 @@ export class PointPlan {
     shielded: boolean,
     suffix: string,
   ): string {
-    if (name.includes("-")) {
-      this.noteNamed(name);
-      return name;
-    }
-    const words = kebab([who, after ? "after" : "before", name, ...(slot ? [slot] : [])].join("-"));
+    if (name.includes("-")) return name;
+    // Another test may have put a point of the other kind at the same place of the tree.
+    const kind = shielded ? "shielded" : null;
+    const words = kebab(
+      [who, kind, after ? "after" : "before", name, slot].filter(Boolean).join("-"),
+    );
     const same = (other: AddedPoint): boolean =>
-      other.name === name && other.after === after && other.who === who && other.slot === slot;
+      other.name === name &&
+      other.after === after &&
+      other.who === who &&
+      other.slot === slot &&
+      other.shielded === shielded;
     const known = this.added.filter(same)[suffix ? 1 : 0];
-    if (known) {
-      known.shielded ||= shielded;
-      return known.point;
-    }
+    if (known) return known.point;
     let point = words + suffix;
     if (point.length > LONGEST_NAME || this.added.some((other) => other.point === point)) {
       point = `${words.slice(0, LONGEST_NAME - 4)}-${this.added.length}`;

@@ -1,17 +1,16 @@
 import { createTwoFilesPatch } from "diff";
 import type { SourceFile } from "../../core/assets";
+import type { Catalog } from "../../core/catalog";
 import { groupBy } from "../../core/collections";
 import { definesFunction, findFunction, type CFunction, type CReturn } from "./c-function";
 import type { AddedPoint } from "./points";
 import type { SourceTree } from "./source-tree";
 
-const BACKEND_TYPES: Record<string, string> = {
-  checkpointer: "B_CHECKPOINTER",
-  startup: "B_STARTUP",
-  walreceiver: "B_WAL_RECEIVER",
-  walsender: "B_WAL_SENDER",
-  slotsync: "B_SLOTSYNC_WORKER",
-};
+/** A point, with the member of BackendType that it acts for. Null for a session or a client. */
+type Point = AddedPoint & { kind: string | null };
+
+/** An injection point calls these in order to wait. */
+const WAITING = /^(ConditionVariable|LWLock|WaitLatch|ResetLatch|ProcessInterrupts)/;
 
 export function fileDefining(tree: SourceTree, name: string): SourceFile | undefined {
   return tree.backend.find(({ text }) => definesFunction(text, name));
@@ -29,20 +28,23 @@ function slotCondition({ parameters }: CFunction, slot: string): string {
   return `MyReplicationSlot && ${isNamed("NameStr(MyReplicationSlot->data.name)", slot)}`;
 }
 
-function pointCode(tree: SourceTree, target: CFunction, added: AddedPoint): string[] {
+function pointCode(tree: SourceTree, target: CFunction, added: Point): string[] {
   const conditions = [
-    Object.hasOwn(BACKEND_TYPES, added.who)
-      ? `MyBackendType == ${BACKEND_TYPES[added.who]}`
-      : isNamed("application_name", added.who),
+    added.kind
+      ? `MyBackendType == ${added.kind}`
+      : `application_name && ${isNamed("application_name", added.who)}`,
     ...(added.slot === null ? [] : [slotCondition(target, added.slot)]),
   ];
   // The macro has a second argument since 18.
   const argument = tree.header.includes("INJECTION_POINT(name, arg)") ? ", NULL" : "";
-  const point = `\tINJECTION_POINT("${added.point}"${argument});`;
-  const body = added.shielded
-    ? ["{", "\tHOLD_INTERRUPTS();", point, "\tRESUME_INTERRUPTS();", "}"]
-    : [point];
-  return [`if (${conditions.join(" && ")})`, ...body];
+  let body = [`INJECTION_POINT("${added.point}"${argument});`];
+  if (added.shielded) body = ["HOLD_INTERRUPTS();", ...body, "RESUME_INTERRUPTS();"];
+  if (WAITING.test(added.name)) {
+    const guarded = ["inside = true;", ...body, "inside = false;"].map((line) => `\t${line}`);
+    body = ["static bool inside = false;", "", "if (!inside)", "{", ...guarded, "}"];
+  }
+  const inner = body.map((line) => line && `\t${line}`);
+  return [`if (${conditions.join(" && ")})`, ...(body.length > 1 ? ["{", ...inner, "}"] : inner)];
 }
 
 function indented(lines: string[], indent: string): string {
@@ -69,7 +71,7 @@ function beforeReturn(text: string, target: CFunction, exit: CReturn, code: stri
   return { start, end: exit.end, text: `${outer}{\n${indented(lines, `${outer}\t`)}\n${outer}}` };
 }
 
-function addToFunction(tree: SourceTree, text: string, name: string, points: AddedPoint[]): string {
+function addToFunction(tree: SourceTree, text: string, name: string, points: Point[]): string {
   const target = findFunction(text, name)!;
   const codeAt = (after: boolean): string[] =>
     points
@@ -107,14 +109,14 @@ function include(text: string, header: string): string {
   return text.slice(0, at) + line + text.slice(at);
 }
 
-function addToFile(tree: SourceTree, file: SourceFile, points: AddedPoint[]): string {
+function addToFile(tree: SourceTree, file: SourceFile, points: Point[]): string {
   let text = file.text;
   for (const name of new Set(points.map((point) => point.name))) {
     const here = points.filter((point) => point.name === name);
     text = addToFunction(tree, text, name, here);
   }
   const headers = ["miscadmin.h", "utils/injection_point.h"];
-  if (points.some(({ who }) => !Object.hasOwn(BACKEND_TYPES, who))) headers.push("utils/guc.h");
+  if (points.some(({ kind }) => kind === null)) headers.push("utils/guc.h");
   if (points.some(({ slot }) => slot !== null)) headers.push("replication/slot.h");
   return headers.reduce(include, text);
 }
@@ -127,7 +129,16 @@ function diffOf({ name, text }: SourceFile, changed: string): string {
 }
 
 /** Adds the points that the tree lacks, whose functions it must define, and lists the test in meson.build. */
-export function sourcePatch(tree: SourceTree, points: AddedPoint[], testFile: string): string {
+export function sourcePatch(
+  tree: SourceTree,
+  { processes }: Catalog,
+  added: AddedPoint[],
+  testFile: string,
+): string {
+  const points = added.map((point): Point => ({
+    ...point,
+    kind: processes.get(point.who)?.kind ?? null,
+  }));
   const fileOf = ({ name }: AddedPoint): SourceFile => fileDefining(tree, name)!;
   const isLacking = (added: AddedPoint): boolean =>
     !fileOf(added).text.includes(`INJECTION_POINT("${added.point}"`);

@@ -27,17 +27,13 @@ function compile(text) {
   return `${stdout}${stderr}`.trim();
 }
 
-const backend = (name, text) => ({ name: `src/backend/${name}`, text });
-const TREE = {
-  header: "#define INJECTION_POINT(name, arg) ((void) name)",
-  testList: {
-    name: "src/test/recovery/meson.build",
-    text: "    'tests': [\n      't/001_a.pl',\n    ],\n",
-  },
-  backend: [
-    backend(
-      "a.c",
-      `#include "postgres.h"
+const TEST_LIST = {
+  name: "src/test/recovery/meson.build",
+  text: "    'tests': [\n      't/001_a.pl',\n    ],\n",
+};
+const XLOG_C = {
+  name: "src/backend/access/transam/xlog.c",
+  text: `#include "postgres.h"
 
 #include "access/xlog.h"
 #ifdef DEBUG
@@ -66,20 +62,29 @@ KeepLogSeg(int n)
 	return twice;
 }
 `,
-    ),
-  ],
 };
+const treeOf = (...files) => ({
+  files: [
+    { name: "src/backend/replication/slot.c", text: "" },
+    {
+      name: "src/include/utils/injection_point.h",
+      text: "#define INJECTION_POINT(name, arg) ((void) name)",
+    },
+    ...files,
+  ],
+});
 const HELD = `title: t
 steps:
   - { hold: checkpointer, at: [KeepLogSeg, after KeepLogSeg] }
   - { session: c, sql: CHECKPOINT }
   - release: checkpointer
+  - check: { log: checkpoint complete }
 `;
 
 test("a test names the points that stock source lacks, and never sleeps", async () => {
   const { text, notices } = await tap(SCRIPT);
   expect(text).toContain("advancer-before-xlog-set-replication-slot-minimum-lsn");
-  expect(text).toContain("loses its WAL while there is no limit");
+  expect(text).toContain('invalidation-justified: slot "s" is not invalidated');
   expect(text).not.toMatch(/sleep/);
   expect(notices.join()).toMatch(/Stock PostgreSQL lacks advancer-.*--pg-source/);
 });
@@ -95,7 +100,7 @@ test("checks are those of the builds that hold, where all of them agree", async 
         master: { slots: { s: { wal_status: lost } } }
         otherwise: { slots: { s: { wal_status: reserved } } }
 `);
-  expect(text).toContain('wal_status of slot "s" is reserved');
+  expect(text).toContain('wal_status of slot "s" on primary is reserved');
   expect(text).not.toContain("is lost");
 });
 
@@ -117,9 +122,9 @@ steps:
 });
 
 test("the patch puts points at a function's entry and at each return, once", async () => {
-  const { patch } = await tap(HELD, { pgSource: TREE, fileName: "002_b.pl" });
+  const { patch } = await tap(HELD, { tree: treeOf(TEST_LIST, XLOG_C), fileName: "002_b.pl" });
   const [code, list] = parsePatch(patch);
-  const patched = applyPatch(TREE.backend[0].text, code);
+  const patched = applyPatch(XLOG_C.text, code);
   expect(patched).toContain(
     'xlog.h"\n#include "miscadmin.h"\n#include "utils/injection_point.h"\n#ifdef',
   );
@@ -127,17 +132,17 @@ test("the patch puts points at a function's entry and at each return, once", asy
   expect(patched.match(/"checkpointer-after-keep-log-seg", NULL/g)).toHaveLength(2);
   expect(patched).toMatch(/int returned = helper\(-n\);[^}]*INJECTION_POINT[^}]*return returned;/);
 
-  const testList = { ...TREE.testList, text: applyPatch(TREE.testList.text, list) };
+  const testList = { ...TEST_LIST, text: applyPatch(TEST_LIST.text, list) };
   expect(testList.text).toContain("'t/001_a.pl',\n      't/002_b.pl',\n");
-  const pgSource = { ...TREE, testList, backend: [backend("a.c", patched)] };
-  const again = await tap(HELD, { pgSource, fileName: "002_b.pl" });
+  const tree = treeOf(testList, { ...XLOG_C, text: patched });
+  const again = await tap(HELD, { tree, fileName: "002_b.pl" });
   expect(again.patch).toBeUndefined();
   expect(again.notices.join()).toContain("has them already");
 });
 
 test("a hold at a function that the tree lacks is refused where it stands", async () => {
   const text = HELD.replace("[KeepLogSeg,", "[CheckPointBuffers,");
-  await expect(tap(text, { pgSource: TREE })).rejects.toMatchObject({
+  await expect(tap(text, { tree: treeOf(TEST_LIST, XLOG_C) })).rejects.toMatchObject({
     diagnostics: [{ range: { line: 3 }, message: expect.stringContaining("CheckPointBuffers") }],
   });
 });
@@ -175,4 +180,29 @@ describe.skipIf(!hasPerl)("with perl", () => {
     );
     expect(compile(text)).toBe("- syntax OK");
   });
+});
+
+test("a test of seven steps is under 100 lines, and has only the helpers that it calls", async () => {
+  const { text } = await tap(`title: t
+compare: ["18.0", "18.6"]
+steps:
+  - { hold: creator, at: [ReplicationSlotReserveWal, after GetRedoRecPtr] }
+  - { session: creator, sql: "SELECT pg_create_physical_replication_slot('s', true)" }
+  - write_wal: 3
+  - { hold: checkpointer, at: InvalidateObsoleteReplicationSlots }
+  - { session: c, sql: CHECKPOINT }
+  - release: creator
+  - release: checkpointer
+`);
+  expect(text.trimEnd().split("\n").length).toBeLessThan(100);
+  for (const [, name] of text.matchAll(/^sub (\w+)/gm)) expect(text).toContain(`${name}(`);
+});
+
+test("a failing check is asserted, or the export is refused", async () => {
+  const steps = "steps:\n  - SELECT pg_create_physical_replication_slot('p', true)\n  - check: ";
+  const { text } = await tap(`${steps}{ slots: { p: { wal_status: lost } } }`);
+  expect(text).toContain("check: wal_status");
+  await expect(tap(`${steps}{ slots: { p: { restart_lsn: 0/1 } } }`)).rejects.toThrow(
+    /could not see/,
+  );
 });

@@ -1,165 +1,156 @@
-import { InputError } from "../../core/diagnostics";
-import type { RunResult } from "../../core/result";
-import type { Scenario } from "../../scenario/scenario";
-import { unseenInvariants } from "./assertions";
-import { Body } from "./body";
+import { refuse, startOfFile } from "../../core/diagnostics";
+import { listed } from "../../core/words";
+import { writeBody, type Body } from "./body";
+import { assertCheck } from "./checks";
+import { assertEnd, assertNoHarm } from "./harm";
+import { helpersFor } from "./helpers";
 import { comment } from "./perl";
+import { statementsOf, type Assertion, type Plan } from "./plan";
 import type { AddedPoint } from "./points";
 import { setupLines } from "./setup";
-import { fileDefining, sourcePatch } from "./source-patch";
-import { subroutines } from "./subroutines";
-import type { SourceTree } from "./source-tree";
-
-export interface TapInput {
-  /** A script: it has no race. */
-  scenario: Scenario;
-  run: RunResult;
-  /** Runs of the script on builds where it holds, which say what a correct server does. */
-  references: RunResult[];
-  /** The test's name in src/test/recovery/t. */
-  fileName: string;
-  tree?: SourceTree;
-}
 
 export interface TapTest {
-  test: string;
-  /** For `tree`. */
-  patch: string | null;
+  text: string;
+  /** The injection points that it needs and PostgreSQL lacks. */
+  points: AddedPoint[];
   notices: string[];
 }
 
-function describe({ point, name, after }: AddedPoint): string {
-  return `#   ${point}\n#     ${after ? "on return from" : "on entry to"} ${name}()`;
-}
-
-function header({ scenario, run }: TapInput, body: Body, caveats: string[]): string {
-  const found = run.violations[0];
-  const verdict = found
-    ? `In slotlab's model of ${run.build} this schedule breaks ${found.invariant}: ${found.message} The test asserts the correct behaviour, so it fails on a server that has the fault.`
-    : `In slotlab's model of ${run.build} nothing goes wrong in this schedule.`;
-  const paragraphs = [
-    scenario.title,
-    ...(scenario.about?.split(/\n\s*\n/) ?? []),
-    verdict,
-    ...caveats,
-  ].map(comment);
-  if (body.plan.added.length > 0) {
-    const list = body.plan.added.map(describe).join("\n");
-    paragraphs.push(
-      `${comment("It needs these injection points, which stock PostgreSQL lacks:")}\n${list}`,
-    );
+/** One assertion for each invariant that the run breaks, where there can be one, and the checks. */
+function assertionsOf(plan: Plan): { assertions: Assertion[]; omitted: string[] } {
+  const { violations } = plan.run.result;
+  const harms = new Map<string, Assertion>();
+  for (const violation of violations) {
+    const assertion = !harms.has(violation.invariant) && assertNoHarm(plan, violation);
+    if (assertion) harms.set(violation.invariant, assertion);
   }
-  return paragraphs.join("\n#\n");
+  const checks = plan.scenario.steps.flatMap((step, index) =>
+    step.kind === "check" ? assertCheck(plan, step, index) : [],
+  );
+  const assertions = [...harms.values(), ...checks.flatMap((check) => check.assertions)];
+  return {
+    assertions: violations.length + assertions.length > 0 ? assertions : assertEnd(plan),
+    omitted: checks.flatMap((check) => check.omitted),
+  };
 }
 
-function preamble(body: Body, injects: boolean): string[] {
-  const text = body.lines.join("\n");
-  const scalars = [
-    "$statements",
-    ...["$loaded", "$invalid"].filter((name) => text.includes(`${name} = `)),
-  ];
-  const tables = [
-    "%monitors",
-    "%sessions",
-    "%holds",
-    "%frozen",
-    ...(body.parts.has("clients") ? ["%clients"] : []),
-  ];
+function refuseEmpty({ scenario, run, references }: Plan, assertions: Assertion[]): void {
+  const { build, violations } = run.result;
+  const range = scenario.steps.at(-1)?.range ?? startOfFile(scenario.file);
+  if (violations.length === 0 && assertions.length === 0)
+    refuse(range, "a test would have nothing to assert: add a check of what a server shows");
+  if (violations.length === 0 || assertions.some(({ catches }) => catches)) return;
+  const { invariant, message } = violations[0];
+  const advice = references.length > 0 ? "" : ", or a build on which it holds to `compare`";
+  refuse(
+    range,
+    `a test could not see this, and would pass on ${build}. It breaks ${invariant}: ` +
+      `${message.replace(/\.$/, "")}. Add a check that fails by it on a server${advice}`,
+  );
+}
+
+/** What psql would read otherwise than the lab did, or a server would follow elsewhere. */
+function refuseUnsafeSql({ scenario }: Plan): void {
+  for (const { tag, text, range } of statementsOf(scenario)) {
+    if (/standard_conforming_strings|client_encoding|SET\s+NAMES/i.test(text) && tag !== "SHOW")
+      refuse(range, "this would change how psql reads the test's statements");
+    if (tag === "ALTER SYSTEM" && /primary_conninfo/i.test(text))
+      refuse(range, "only the test knows its servers' addresses; use a `set` step");
+  }
+}
+
+function header({ scenario, run }: Plan, { assertions, points }: Body): string {
+  const { build, violations } = run.result;
+  const caught = violations.find(({ invariant }) =>
+    assertions.some(({ catches }) => catches === invariant),
+  );
+  const verdict = caught
+    ? `This fails where a server does as slotlab's model of ${build}: ${caught.message}`
+    : `Nothing goes wrong here in slotlab's model of ${build}.`;
+  const needs = points.length > 0 ? " Its injection points have to be added to the server." : "";
+  return `${comment(scenario.title)}\n${comment(verdict + needs)}`;
+}
+
+function preamble(perl: string, injects: boolean): string[] {
   const skip = (condition: string, reason: string): string =>
-    `if (${condition})\n{\n\tplan skip_all => '${reason}';\n}\n`;
-  return [
-    "use strict;",
-    "use warnings FATAL => 'all';",
-    "",
-    ...(body.parts.has("clients") ? ["use IO::Socket::UNIX;"] : []),
-    "use PostgreSQL::Test::Cluster;",
-    "use PostgreSQL::Test::Utils;",
-    "use Test::More;",
-    "",
+    `plan skip_all => '${reason}'\n  ${condition};`;
+  const guards = [
     ...(injects
       ? [
           skip(
-            "$ENV{enable_injection_points} ne 'yes'",
+            "unless $ENV{enable_injection_points} eq 'yes'",
             "Injection points not supported by this build",
           ),
         ]
       : []),
-    ...(body.parts.has("freezing") || body.parts.has("clients")
-      ? [skip("$windows_os", "Needs Unix signals and sockets")]
+    ...(/IO::Socket::UNIX->|^kill '/m.test(perl)
+      ? [skip("if $windows_os", "Needs Unix signals and sockets")]
       : []),
-    `my (${["@nodes", "@opened", ...tables, ...scalars].join(", ")});`,
+  ];
+  return [
+    "use strict;",
+    "use warnings FATAL => 'all';",
+    ...["IO::Select", "IO::Socket::UNIX"].flatMap((name) =>
+      perl.includes(`${name}->`) ? `use ${name};` : [],
+    ),
+    ...(perl.includes("POSIX::") ? ["use POSIX ();"] : []),
+    "use PostgreSQL::Test::Cluster;",
+    "use PostgreSQL::Test::Utils;",
+    "use Test::More;",
     "",
+    ...(guards.length > 0 ? [...guards, ""] : []),
+    ...(perl.includes("@var{") ? ["my %var;"] : []),
   ];
 }
 
-function caveatsOf({ scenario, run, references }: TapInput, body: Body): string[] {
-  const unseen = unseenInvariants(run, body.comparesDecoding);
-  const foreign = [...body.plan.foreign];
+function noticesOf(
+  { run, references, fixIsKnown }: Plan,
+  { assertions }: Body,
+  omitted: string[],
+): string[] {
+  const { build, violations } = run.result;
+  const unseen = [...new Set(violations.map(({ invariant }) => invariant))].filter(
+    (invariant) => !assertions.some(({ catches }) => catches === invariant),
+  );
+  const guide =
+    references.length > 0
+      ? `goes by ${listed(references.map(({ result }) => result.build))}`
+      : "asserts only that the harm is not done";
   return [
     ...(unseen.length > 0
-      ? [
-          `The test has no assertion for ${unseen.join(", ")}. A check step in the scenario would give it one.`,
-        ]
+      ? [`The run also breaks ${listed(unseen)}, for which the test has no assertion.`]
       : []),
-    ...(references.length === 0 && scenario.steps.some(({ kind }) => kind === "check")
-      ? [
-          `No build is known on which this schedule holds, so the checks are those of ${run.build}, and may assert the fault itself.`,
-        ]
-      : []),
-    ...(foreign.length > 0
-      ? [`The scenario names injection points that only its own patch has: ${foreign.join(", ")}.`]
-      : []),
+    ...(omitted.length > 0 ? [`A test cannot assert that ${listed([...new Set(omitted)])}.`] : []),
+    ...(fixIsKnown ? [] : [`No fix for ${build} is known, so the test ${guide}.`]),
   ];
 }
 
-function patchFor({ tree, scenario, fileName }: TapInput, points: AddedPoint[]): string | null {
-  if (tree === undefined) return null;
-  const missing = new Set(
-    points.map(({ name }) => name).filter((name) => !fileDefining(tree, name)),
-  );
-  const named = scenario.steps.flatMap((step) =>
-    "points" in step ? [...step.points, step.caller] : [],
-  );
-  const diagnostics = named.flatMap((point) =>
-    point && missing.has(point.name)
-      ? {
-          range: point.range,
-          message: `the source tree has no function ${point.name} to put an injection point in`,
-        }
-      : [],
-  );
-  if (diagnostics.length > 0) throw new InputError(diagnostics);
-  return sourcePatch(tree, points, fileName);
-}
-
-/** A test in the style of src/test/recovery that fails where the run goes wrong. */
-export function writeTap(input: TapInput): TapTest {
-  const body = new Body(input.scenario, input.run, input.references);
-  const injects =
-    body.parts.has("holds") || body.lines.some((line) => line.includes("injection_points_"));
-  const caveats = caveatsOf(input, body);
-  const test = [
-    header(input, body, caveats),
-    "",
-    ...preamble(body, injects),
-    ...setupLines(input.scenario, injects),
-    ...body.lines,
-    "",
-    "$_->{run}->kill_kill foreach @opened;",
-    "done_testing();",
-    subroutines(body.parts),
-  ].join("\n");
-  const { added } = body.plan;
-  const lacking = `Stock PostgreSQL lacks ${added.map(({ point }) => point).join(", ")}.`;
-  const patch = patchFor(input, added) || null;
-  const advice = !input.tree
-    ? "For a patch that adds them, export from the command line with --pg-source DIR."
-    : patch?.includes("INJECTION_POINT")
-      ? "The patch adds them."
-      : "The source tree has them already.";
+/** A test in the style of src/test/recovery that fails where the run goes wrong. Throws InputError. */
+export function writeTap(plan: Plan): TapTest {
+  const { scenario } = plan;
+  refuseUnsafeSql(plan);
+  const { assertions, omitted } = assertionsOf(plan);
+  refuseEmpty(plan, assertions);
+  const statements = statementsOf(scenario);
+  const createsExtension = statements.some(({ tag }) => tag === "CREATE EXTENSION");
+  const pointsDatabase = createsExtension ? "template1" : "postgres";
+  const body = writeBody(plan, assertions, pointsDatabase);
+  refuseEmpty(plan, body.assertions);
+  const steps = body.lines.join("\n");
+  const injects = steps.includes("injection_points");
+  const callsPoints =
+    !createsExtension && statements.some(({ text }) => /injection_points_/i.test(text));
+  const setup = setupLines(scenario, {
+    points: callsPoints ? scenario.databases : injects ? [pointsDatabase] : [],
+    log: /log_contains|eval \{ \S+wait_for_log|->logfile/.test(steps),
+    start: /\$start\b/.test(steps),
+  });
+  const main = [...setup, ...body.lines, "done_testing();"].join("\n");
+  const helpers = helpersFor(main).join("\n").replace("POINTS_DATABASE", `'${pointsDatabase}'`);
+  const perl = `${main}\n${helpers}${helpers && "\n"}`;
   return {
-    test,
-    patch,
-    notices: [...(added.length > 0 ? [`${lacking} ${advice}`] : []), ...caveats],
+    text: [header(plan, body), "", ...preamble(perl, injects), perl].join("\n"),
+    points: body.points,
+    notices: noticesOf(plan, body, omitted),
   };
 }

@@ -1,26 +1,45 @@
-import type { SourceRange } from "../../core/diagnostics";
-import type { LogLine, NodeView, ProcessStatus, RunResult } from "../../core/result";
 import { samePlace } from "../../analysis/counterexample/actions";
+import type { SourceRange } from "../../core/diagnostics";
+import type {
+  NodeView,
+  ProcessStatus,
+  RunResult,
+  SlotView,
+  StatementResult,
+} from "../../core/result";
+import type { Scenario, Statement } from "../../scenario/scenario";
 
-/** How things stand in the model once a step or a statement has settled. */
+/** How things stand in one run of the model once a step or a statement has settled. */
 export interface Moment {
+  run: RunResult;
   /** The number of trace steps so far. */
   end: number;
   nodes: Record<string, NodeView>;
   processes: ProcessStatus[];
 }
 
-export function momentAt({ trace }: RunResult, end: number): Moment {
-  const last = trace.steps[end - 1];
+/** A place between two things that the test does, where it can wait and look. */
+export interface Stage {
+  /** The scenario step that it ends or stands in; -1 at the start. */
+  step: number;
+  statement: Statement | null;
+  /** One for each run. The first is of the run that the test is about. */
+  moments: Moment[];
+}
+
+export function momentAt(run: RunResult, end: number): Moment {
+  const { steps, nodeStates, processStates } = run.trace;
+  const last = steps[end - 1];
   return {
+    run,
     end,
-    nodes: trace.nodeStates[last?.nodes ?? 0],
-    processes: trace.processStates[last?.processes ?? 0],
+    nodes: nodeStates[last?.nodes ?? 0],
+    processes: processStates[last?.processes ?? 0],
   };
 }
 
 /** At the end of a scenario step, or where the statement `next` of that step begins. */
-export function momentAfter(run: RunResult, scenarioStep: number, next?: SourceRange): Moment {
+function momentAfter(run: RunResult, scenarioStep: number, next?: SourceRange): Moment {
   const end = run.trace.steps.findIndex(
     (step) =>
       step.scenarioStep > scenarioStep ||
@@ -33,32 +52,52 @@ export function momentAfter(run: RunResult, scenarioStep: number, next?: SourceR
   return momentAt(run, end < 0 ? run.trace.steps.length : end);
 }
 
-export function happened(step: number | null, from: Moment, to: Moment): boolean {
-  return step !== null && from.end <= step && step < to.end;
-}
-
-export function loggedBetween(run: RunResult, from: Moment, to: Moment): LogLine[] {
-  return run.log.filter(({ step }) => happened(step, from, to));
+export function stagesOf({ steps }: Scenario, runs: RunResult[]): Stage[] {
+  const stage = (step: number, statement: Statement | null, next?: Statement): Stage => ({
+    step,
+    statement,
+    moments: runs.map((run) => momentAfter(run, step, next?.range)),
+  });
+  return [
+    stage(-1, null),
+    ...steps.flatMap((step, index) =>
+      step.kind === "sql"
+        ? step.statements.map((statement, n, all) => stage(index, statement, all[n + 1]))
+        : stage(index, null),
+    ),
+  ];
 }
 
 export function statusOf(moment: Moment, node: string, who: string): ProcessStatus | undefined {
   return moment.processes.find((status) => status.node === node && status.name === who);
 }
 
-/** Whether a signal that could end or cancel it is sent to the process while it is held. */
-export function isSignalledWhileHeld(run: RunResult, node: string, who: string): boolean {
-  const { processes, steps, processStates } = run.trace;
-  const index = processes.findIndex((process) => process.node === node && process.name === who);
-  return steps.some(
-    (step) =>
-      processes[step.process].role !== "external" &&
-      processStates[step.processes][index]?.state === "held" &&
-      step.messages.some(({ to, kind }) => to === index && kind === "signal"),
+export function slotOf(moment: Moment, node: string, name: string): SlotView | undefined {
+  return moment.nodes[node].slots.find((slot) => slot.slot_name === name);
+}
+
+export function processIndex({ trace }: RunResult, node: string, who: string): number {
+  return trace.processes.findIndex((process) => process.node === node && process.name === who);
+}
+
+/** Undefined while the statement has not finished. */
+export function resultOf({ run, end }: Moment, statement: Statement): StatementResult | undefined {
+  return run.results.find(
+    ({ range, step }) => samePlace(range, statement.range) && (step ?? 0) < end,
   );
 }
 
-/** Whether it waits in a way that pg_stat_activity does not tell from running. */
-export function isPolling(status: ProcessStatus | undefined): boolean {
-  const visible = /^(LWLock|Lock|InjectionPoint|IPC:(Checkpoint|ReplicationSlot))/;
-  return status?.state === "blocked" && !visible.test(status.waitEvent ?? "");
+/** The trace steps of one process between two moments of a run. */
+export function stepsOf(
+  from: Moment,
+  { run, end }: Moment,
+  node: string,
+  who: string,
+): RunResult["trace"]["steps"] {
+  const index = processIndex(run, node, who);
+  return run.trace.steps.slice(from.end, end).filter(({ process }) => process === index);
+}
+
+export function isDecoding({ functions }: Statement): boolean {
+  return functions.some(({ name }) => name.endsWith("_changes"));
 }

@@ -22,9 +22,6 @@ export const exportResults: Handler<"export"> = {
     asShown: z.boolean().optional(),
     view: z.enum(SVG_VIEWS).optional(),
     step: z.int().min(0).optional(),
-    pgSource: z
-      .object({ backend: z.array(sourceFile), header: z.string(), testList: sourceFile })
-      .optional(),
     fileName: z.string().optional(),
   }),
   async handle(params, { assets }) {
