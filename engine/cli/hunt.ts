@@ -5,7 +5,7 @@ import type { Verdict } from "../core/result";
 import { resolveBuild } from "../builds/resolve";
 import { describeBuild, describeUnexercised } from "../export/text/findings";
 import { indent, sentence, wrap } from "../export/text/layout";
-import type { HuntFinding, HuntLimits, HuntProgress, HuntResult, Shard } from "../service/protocol";
+import type { HuntFinding, HuntLimits, HuntProgress, Shard } from "../service/protocol";
 import { counted, listed } from "../core/words";
 import type { Cli } from "./context";
 import { checkFunctions, showCoverage, type CoverageOptions } from "./coverage";

@@ -130,7 +130,7 @@ steps:
     expect(
       lines.filter(
         (line) =>
-          line.length > 72 && !/ (LOG|DETAIL|HINT|ERROR|FATAL): |\S{40}|^    [-+ ] /.test(line),
+          line.length > 72 && !/ (LOG|DETAIL|HINT|ERROR|FATAL): |\S{40}|^ {4}[-+ ] /.test(line),
       ),
     ).toEqual([]);
   });

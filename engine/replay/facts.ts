@@ -1,3 +1,6 @@
+import { catalogOf, unionCatalog } from "../builds/catalog/catalog";
+import type { Assets } from "../core/assets";
+import { PG_CTL } from "../scenario/bind/process-table";
 import { segmentOf } from "../core/lsn";
 import type { Build } from "../core/build";
 import { isPortableColumn } from "../scenario/check/claims";
@@ -27,17 +30,22 @@ export interface Facts {
   details: Record<string, string>;
 }
 
-const SLOT_COLUMNS = [
+export const SLOT_COLUMNS = [
   ...["slot_type", "database", "active", "temporary", "failover", "synced"],
   ...["wal_status", "invalidation_reason", "wal_present"],
 ];
 
-export function slotColumnsOf(build: Build): string[] {
-  return build ? SLOT_COLUMNS : [];
+/** With those that the build's patches add to the model's view. */
+export function slotColumnsOf(build: Build, { model }: Assets): string[] {
+  if (build.c || build.patchedLines.length === 0) return SLOT_COLUMNS;
+  const [own, released] = [catalogOf(build.files), unionCatalog(model)].map(({ views }) =>
+    views.get("pg_replication_slots")!.columns.map(({ name }) => name),
+  );
+  return [
+    ...SLOT_COLUMNS,
+    ...own.filter((name) => !released.includes(name) && isPortableColumn(name)),
+  ];
 }
-
-/** The process that waits for a shutdown, as the model calls it. */
-export const PG_CTL = "pg_ctl";
 
 const SLOT_EVENT = new RegExp(
   "^(?:(?:invalidating obsolete replication slot|terminating process \\d+ to release replication slot" +

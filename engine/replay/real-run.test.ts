@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { prepare } from "../scenario/prepare";
 import { assets } from "../service/testing";
-import { judgeClaims } from "./checks";
+import { judgeClaims } from "../analysis/compare/judged-run";
 import { Lab } from "./lab";
 import { runOnServers } from "./real-run";
 import { onServers, pgBin, whySkipped } from "./testing";

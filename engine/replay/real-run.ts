@@ -3,7 +3,7 @@ import { SEGMENT_BYTES, segmentOf } from "../core/lsn";
 import type { NodeView, Observations, ProcessStatus } from "../core/result";
 import type { Prepared } from "../scenario/prepare";
 import type { Step } from "../scenario/scenario";
-import type { Sightings } from "./checks";
+import type { Sightings } from "../analysis/compare/judged-run";
 import { Cluster } from "./cluster/cluster";
 import { setUp } from "./cluster/lifecycle";
 import { lsnBytes, lsnText } from "./cluster/lsn";

@@ -3,7 +3,7 @@ import { assets } from "../service/testing";
 import { Lab } from "./lab";
 import { replayIn } from "./replay";
 import { onServers, pgBin, whySkipped } from "./testing";
-import { buildsBeneath } from "./unpatched";
+import { buildsBeneath } from "../builds/beneath";
 
 const SAVES_LATER = `slotlab patch, format 1
 title: Save the slots late in a checkpoint

@@ -5,7 +5,13 @@ import type { RunParams } from "../core/inputs";
 import { segmentOf } from "../core/lsn";
 import { listed } from "../core/words";
 import { prepare, type Prepared } from "../scenario/prepare";
-import { checkFacts, judgeClaims, runModel, type Judgement, type ModelRun } from "./checks";
+import {
+  checkFacts,
+  judgeClaims,
+  runModel,
+  type Judgement,
+  type ModelRun,
+} from "../analysis/compare/judged-run";
 import { canHoldIn } from "./debugger/points";
 import { CannotReplay } from "./errors";
 import {
@@ -20,7 +26,8 @@ import { holdNotes, requireHoldsMade, requireHoldsOffered } from "./hold-notes";
 import { Lab } from "./lab";
 import { runOnServers } from "./real-run";
 import type { PatchEvidence, ReplayParams, ReplayProgress, ReplayResult } from "./report";
-import { buildsBeneath, describePatchEvidence, weighPatch } from "./unpatched";
+import { buildsBeneath } from "../builds/beneath";
+import { describePatchEvidence, weighPatch } from "./unpatched";
 
 export interface ReplayOptions {
   onProgress?: (progress: ReplayProgress) => void;
@@ -115,7 +122,7 @@ async function replayScript(
   );
 
   const facts = (observed: Observed, judgements: Judgement[]): Facts => {
-    const { outcome, details } = factsOf(observed, slotColumnsOf(build));
+    const { outcome, details } = factsOf(observed, slotColumnsOf(build, assets));
     return { outcome: { ...outcome, ...checkFacts(judgements) }, details };
   };
   const [realFacts, modelFacts] = [facts(real, reallyJudged), facts(model, judged)];

@@ -1,23 +1,5 @@
-import { buildOption, parseBuildName, printBuildName } from "../builds/name";
-import { isTreeName, parseTreeName } from "../builds/tree-name";
 import type { Facts } from "./facts";
 import type { PatchEvidence } from "./report";
-
-/** The builds that a server could be mistaken for: this one with ever fewer patches, its base last. */
-export function buildsBeneath(name: string): string[] {
-  const at = buildOption(name);
-  if (isTreeName(name)) {
-    const { base, patches } = parseTreeName(name, at);
-    const words = [base, ...patches].map((word) => word.name);
-    return patches.map((_, n) => words.slice(0, n + 1).join("+")).reverse();
-  }
-  const { base, added, removed } = parseBuildName(name, at);
-  const [patches, changes] = [added, removed].map((words) => words.map((word) => word.name));
-  return [
-    ...patches.map((_, n) => printBuildName(base.name, patches.slice(0, n), changes)).reverse(),
-    ...(changes.length > 0 ? [base.name] : []),
-  ];
-}
 
 /** Details count here: how much WAL is kept is often a patch's whole effect. */
 export function weighPatch(

@@ -83,7 +83,9 @@ function doubtsOf({ subject, required, awaited, verdicts }: Entry): Doubt[] {
   // What both builds do in the same way, far from the changes, is no question about the patch.
   if (!required && !base.relevant && !patched.relevant) return [];
   const matters = required || base.refusal === null;
-  const gaps = patched.gaps.filter((gap) => required || (matters && base.gaps.length === 0));
+  const gaps = patched.gaps.filter(
+    (gap) => required || (matters && !base.gaps.map(withoutLines).includes(withoutLines(gap))),
+  );
   const doubts = gaps.map((gap): Doubt => [
     "stopped-early",
     `With the patch, some runs stopped early: ${sentence(gap)}`,
@@ -164,4 +166,9 @@ export function openQuestions(
     scenario: null,
   };
   return [...ofRaces, ...(changes.lines.length > 0 ? ofLines(changes, ledger) : [nothing])];
+}
+
+/** A patch moves the lines below it. */
+function withoutLines(gap: string): string {
+  return gap.replace(/:\d+/g, "");
 }

@@ -192,7 +192,7 @@ describe("archiving", () => {
     const scenario = await parse(
       JSON.stringify({ nodes: { primary: { archive_command: command } }, steps }),
     );
-    const [set, sql] = scenario.steps as any[];
+    const [set, sql] = scenario.steps;
     expect(JSON.stringify([scenario.nodes, set.settings, sql.statements])).not.toContain("rm -r");
     expect(
       (await errorsOf(withSql("ALTER SYSTEM SET archive_command = 'reboot'")))[0].message,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Assets } from "../../core/assets";
 import { runProgram } from "../../checker/run/run";
 import { prepare, type Prepared } from "../../scenario/prepare";
-import { differences, factsOf, slotColumnsOf, type Facts } from "../../replay/facts";
+import { differences, factsOf, SLOT_COLUMNS, type Facts } from "../../replay/facts";
 import type { Lab } from "../../replay/lab";
 import { runOnServers } from "../../replay/real-run";
 import type { Comparison, RealResult } from "../../replay/report";
@@ -17,7 +17,7 @@ export function prepareText(assets: Assets, text: string, build: string): Promis
 export function mismatches(
   real: Facts,
   { build, program }: Prepared,
-  columns: string[] = slotColumnsOf(build),
+  columns: string[] = SLOT_COLUMNS,
 ): Comparison[] {
   const model = runProgram(build, program);
   const { outcome, details } = factsOf(model, columns);
@@ -37,15 +37,14 @@ export function mismatches(
 
 /** What the servers do with a scenario. `cache` is a folder that saves asking twice. */
 export async function realFacts(lab: Lab, prepared: Prepared, cache?: string): Promise<Facts> {
-  const columns = slotColumnsOf(prepared.build);
   const hash = createHash("sha256").update(prepared.scenario.text).digest("hex").slice(0, 20);
   const file = cache && join(cache, `${lab.installation.version}-${hash}.json`);
   if (file && existsSync(file))
-    return factsOf(JSON.parse(readFileSync(file, "utf8")) as RealResult, columns);
+    return factsOf(JSON.parse(readFileSync(file, "utf8")) as RealResult, SLOT_COLUMNS);
   const { real } = await runOnServers(lab, prepared);
   if (cache && file) {
     mkdirSync(cache, { recursive: true });
     writeFileSync(file, JSON.stringify(real));
   }
-  return factsOf(real, columns);
+  return factsOf(real, SLOT_COLUMNS);
 }

@@ -92,12 +92,12 @@ const FAULTS: [string, Edit[], unknown[], string[]][] = [
   ["a save takes no I/O lock", unlocked("SaveSlotToPath", "slot.io_in_progress_lock"), [LOGICAL, INSERT, SNAPSHOT, checkpointBeside(GET)], ["progress-resumes"]],
   ["an acquire takes no spinlock", [without("ReplicationSlotAcquire", "SpinLockAcquire("), without("ReplicationSlotAcquire", "SpinLockRelease(")], [physical(), wal(1), race({ a: [advance("p")], b: [advance("p")] })], ["exclusive-access"]],
   ["an acquire takes no control lock", unlocked("ReplicationSlotAcquire", "ReplicationSlotControlLock"), [physical(), race({ a: [drop("p")], b: [drop("p")] })], ["exclusive-access"]],
-  ["the xmin is published after the scan's lock", [["ReplicationSlotsComputeRequiredXmin", /(  ProcArraySetReplicationSlotXmin.*\n)(.*LWLockRelease.*\n)/, "$2$1"]], [physical(), race({ a: [advance("p")], b: [LOGICAL] }), ...DEAD_TABLE, VACUUM], ["rows-retained"]],
+  ["the xmin is published after the scan's lock", [["ReplicationSlotsComputeRequiredXmin", /( {2}ProcArraySetReplicationSlotXmin.*\n)(.*LWLockRelease.*\n)/, "$2$1"]], [physical(), race({ a: [advance("p")], b: [LOGICAL] }), ...DEAD_TABLE, VACUUM], ["rows-retained"]],
   ["a failed save keeps the I/O lock", [["SaveSlotToPath", /LWLockRelease.*\n\s*ReportWriteFailure/, "ReportWriteFailure"]], [...DIRTY, race({ c: [CHECKPOINT] }, { save: 1 })], ["lock-discipline"]],
   ["a scan keeps the control lock", [without("ReplicationSlotsComputeLogicalRestartLSN", "LWLockRelease(")], [LOGICAL, checkpointBeside(VIEW)], ["lock-discipline"]],
 
   // Swapped steps.
-  ["a reservation publishes before it stores", [["ReplicationSlotReserveWal", /(  SpinLockAcquire[^]*?)(  ReplicationSlotsComputeRequiredLSN\(\);\n)/, "$2$1"]], createInCheckpoint, LOSES_WAL],
+  ["a reservation publishes before it stores", [["ReplicationSlotReserveWal", /( {2}SpinLockAcquire[^]*?)( {2}ReplicationSlotsComputeRequiredLSN\(\);\n)/, "$2$1"]], createInCheckpoint, LOSES_WAL],
   ["a save copies before it clears just_dirtied", [without("SaveSlotToPath", "copy(cp"), ["SaveSlotToPath", "  SpinLockAcquire", "  copy(cp, slot.data);\n  SpinLockAcquire"]], advanceInSave, LOSES_POSITION],
   ["an advance marks before it stores", [without("pg_physical_replication_slot_advance", "ReplicationSlotMarkDirty("), ["pg_physical_replication_slot_advance", "  SpinLockAcquire", "  ReplicationSlotMarkDirty();\n  SpinLockAcquire"]], advanceInSave, LOSES_POSITION],
   ["a release wakes before it stores", [without("MarkSlotInactive", "ConditionVariableBroadcast("), ["MarkSlotInactive", "  const now", "  ConditionVariableBroadcast(slot.active_cv);\n  const now"]], streamerInvalidated, ["no-deadlock"]],

@@ -1,7 +1,7 @@
 // A violation as an assertion: harm that a server shows in the failing run, and in no correct one.
 import { parseLsn, segmentOf } from "../../core/lsn";
 import type { SlotView, StatementResult, Violation } from "../../core/result";
-import { PG_CTL } from "../../replay/facts";
+import { PG_CTL } from "../../scenario/bind/process-table";
 import { decodedValues } from "../../scenario/check/judge";
 import { hasWal, isDecoded, segmentIn, stuckSessions, succeeds } from "./checks";
 import { call, nodeVariable, perlString, regex, slotValue } from "./perl";

@@ -1,5 +1,5 @@
 import type { Catalog } from "../../core/catalog";
-import type { ModelRun } from "../../replay/checks";
+import type { ModelRun } from "../../analysis/compare/judged-run";
 import type { Scenario, Statement } from "../../scenario/scenario";
 import type { Stage } from "./timeline";
 

@@ -7,6 +7,8 @@ export interface Rest {
   events: string[];
   /** Other conditions on its row. */
   conditions: string[];
+  /** True once the process has done its work and exited. */
+  gone?: string;
 }
 
 /** SQL that picks a process's row of pg_stat_activity. */
@@ -25,7 +27,8 @@ function restCondition(plan: Plan, who: string, rest: Rest): string {
     events.length > 1 ? `wait_event IN (${events.join(", ")})` : `wait_event = ${events[0]}`;
   const any = [...(events.length > 0 ? [event] : []), ...new Set(rest.conditions)];
   const condition = any.length > 1 ? `(${any.join(" OR ")})` : any[0];
-  return `${processCondition(plan, who)} AND ${condition}`;
+  const there = any.length > 0 ? [`${processCondition(plan, who)} AND ${condition}`] : [];
+  return [...there, ...(rest.gone ? [rest.gone] : [])].join(" OR ");
 }
 
 export function restQuery(plan: Plan, who: string, rest: Rest): string {
@@ -37,7 +40,7 @@ export function waitForRest(plan: Plan, node: string, who: string, rest: Rest): 
   const isBackground = plan.catalog.processes.has(who);
   // Only an injection point of its own tells a session from the others.
   const isUnique = isBackground || events[0]?.includes("-");
-  if (new Set(events).size !== 1 || conditions.length > 0 || !isUnique)
+  if (new Set(events).size !== 1 || conditions.length > 0 || rest.gone || !isUnique)
     return call("wait_for_process", [nodeVariable(node), ownSql(restCondition(plan, who, rest))]);
   const own = plan.scenario.clients.includes(who) ? "walsender" : "client backend";
   const type = plan.catalog.processes.get(who)?.backendType ?? own;

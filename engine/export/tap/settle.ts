@@ -119,6 +119,8 @@ export class Settler {
         if (armed && now.moments.length > 1 && armed.at < armed.stops.length - 1)
           rest.events.push(pointOf(armed));
         if (!this.plan.fixIsKnown && (psql || who === "checkpointer")) addIdle();
+      } else if (who === "startup" && moment.nodes[node].state === "primary") {
+        rest.gone = "NOT pg_is_in_recovery()";
       } else addIdle();
     }
     if (this.mayBlock(node, who, now)) {
@@ -146,7 +148,7 @@ export class Settler {
   }
 
   private wait(node: string, who: string, rest: Rest): void {
-    if (rest.events.length + rest.conditions.length === 0) return;
+    if (rest.events.length + rest.conditions.length === 0 && !rest.gone) return;
     const line = waitForRest(this.plan, node, who, rest);
     const upstream = who === "startup" && rest.conditions.length > 0 && this.upstreams.get(node);
     const last = this.awaited.get(`${node}/${who}`);

@@ -1,7 +1,7 @@
 // How a test performs each effect of the table of steps.
 import { pointName } from "../../checker/run/holds";
 import { refuse } from "../../core/diagnostics";
-import { PG_CTL } from "../../replay/facts";
+import { PG_CTL } from "../../scenario/bind/process-table";
 import type { Effect, EffectOf, Performer } from "../../scenario/effects";
 import type { Clients } from "./clients";
 import type { Holds } from "./holds";

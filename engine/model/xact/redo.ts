@@ -30,7 +30,7 @@ function xact_redo(record: XLogRecord): void {
  * Whatever was running when the WAL ended has aborted, unless it is prepared.
  * @helper
  */
-function FinishRecoveryXact(promoted: boolean): void {
+function FinishRecoveryXact(_promoted: boolean): void {
   RecoverPreparedTransactions();
   ExpireKnownAssignedTransactionIds(FirstScenarioXid, TransamVariables.nextXid);
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { segmentOf } from "../../core/lsn";
 import type { ProcessStatus, SlotView } from "../../core/result";
 import { BACKGROUND_PROCESSES } from "../../scenario/scenario";
-import { PG_CTL } from "../facts";
+import { PG_CTL } from "../../scenario/bind/process-table";
 import { isBlocked, readActivity } from "./activity";
 import type { Cluster } from "./cluster";
 import { lsnText, segmentOfFile } from "./lsn";

@@ -16,6 +16,9 @@ interface ClientConnection {
  * The processes of the cluster. Sessions come first and the server's processes next, which is the
  * order in which a scripted run prefers them. The rest are added as steps need them.
  */
+/** The process that starts a node, and waits for its shutdown. */
+export const PG_CTL = "pg_ctl";
+
 export class ProcessTable {
   readonly all: ProcessSpec[] = [];
   /** The kinds of server process that this scenario needs. */
@@ -59,7 +62,7 @@ export class ProcessTable {
 
   /** Its log lines are the postmaster's, whose signal handlers it runs. */
   pgCtl(node: string, lane: string | null): number {
-    return this.external(node, lane === null ? "pg_ctl" : `pg_ctl ${lane}`, "postmaster");
+    return this.external(node, lane === null ? PG_CTL : `${PG_CTL} ${lane}`, "postmaster");
   }
 
   crashInjector(node: string): number {

@@ -1,6 +1,6 @@
 import type { FuncCall, Node } from "libpg-query";
 import type { SqlFunction } from "../../core/catalog";
-import { refuse, shorten, type SourceRange } from "../../core/diagnostics";
+import { refuse, shorten } from "../../core/diagnostics";
 import type { CallOutput } from "../../core/program";
 import type { Row } from "../../core/result";
 import type { Named } from "../scenario";
@@ -53,7 +53,10 @@ export function compileFunction(node: FuncCall, scope: Scope): Expression {
   }
   compilation.only(node, "funcname", "args", "funcformat");
   const args = node.args ?? [];
-  if (args.length > formula.takes.length || args.length < formula.takes.length - (formula.optional ?? 0))
+  if (
+    args.length > formula.takes.length ||
+    args.length < formula.takes.length - (formula.optional ?? 0)
+  )
     refuse(range, `${name} takes (${formula.takes.join(", ")})`);
   const operands = args.map((each, index) =>
     coerce(compileExpression(each, scope), formula.takes[index], `an argument of ${name}`),

@@ -9,7 +9,7 @@ const on = (session, ...sql) => ({ session, sql });
 const standby = (...sql) => ({ node: "standby", sql });
 const WRITER = on("writer", "BEGIN", "INSERT INTO t VALUES (1)");
 
-function run(steps, { build = "18.6", ...rest }: Record<string, any> = {}) {
+function run(steps, { build = "18.6", ...rest } = {}) {
   return judge(JSON.stringify({ ...rest, steps }, null, 1), build);
 }
 
@@ -148,7 +148,10 @@ describe("\\gset", () => {
         "SELECT lsn AS start FROM pg_create_physical_replication_slot('s', true) \\gset",
         "SELECT pg_switch_wal() AS lsn, 's' AS name \\gset at_",
         "SELECT pg_backend_pid() AS pid \\gset",
-        on("other", "SELECT end_lsn = :'at_lsn' FROM pg_replication_slot_advance(:'at_name', :'at_lsn')"),
+        on(
+          "other",
+          "SELECT end_lsn = :'at_lsn' FROM pg_replication_slot_advance(:'at_name', :'at_lsn')",
+        ),
         "SELECT * FROM pg_replication_slots WHERE slot_name = 's' \\gset",
         on("other", "SELECT :'restart_lsn' > :'start'", "SELECT pg_terminate_backend(:pid)"),
         on("other", "SELECT pg_cancel_backend(:active_pid)"),
@@ -161,10 +164,17 @@ describe("\\gset", () => {
 
   it("keeps in a race the value of each schedule", async () => {
     const lanes = {
-      a: ["SELECT pg_current_wal_lsn() AS seen \\gset", "SELECT pg_replication_slot_advance('s', :'seen')"],
+      a: [
+        "SELECT pg_current_wal_lsn() AS seen \\gset",
+        "SELECT pg_replication_slot_advance('s', :'seen')",
+      ],
       b: [{ write_wal: 1 }, "SELECT pg_replication_slot_advance('s', pg_current_wal_lsn())"],
     };
-    const { violations } = await run([physical("s"), { race: lanes }, { check: { no_log: "cannot advance" } }]);
+    const { violations } = await run([
+      physical("s"),
+      { race: lanes },
+      { check: { no_log: "cannot advance" } },
+    ]);
     expect(violations[0].message).toContain("cannot advance");
   });
 

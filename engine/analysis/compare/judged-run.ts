@@ -1,8 +1,8 @@
-import { runProgram } from "../checker/run/run";
-import type { Operation } from "../core/program";
-import type { Observations, RunResult } from "../core/result";
-import { claimsOf, faultsOf, type Claim } from "../scenario/check/claims";
-import type { Prepared } from "../scenario/prepare";
+import { runProgram } from "../../checker/run/run";
+import type { Operation } from "../../core/program";
+import type { Observations, RunResult } from "../../core/result";
+import { claimsOf, faultsOf, type Claim } from "../../scenario/check/claims";
+import type { Prepared } from "../../scenario/prepare";
 
 /** What there was to see at each check, by the index of its step. */
 export type Sightings = Map<number, Observations>;
