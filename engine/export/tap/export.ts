@@ -52,7 +52,13 @@ function candidatesFor(
   const carried = others.flatMap(
     (name) => /\+.*/.exec(name)?.map((patches) => lead + patches) ?? [],
   );
-  return [akin, carried, others];
+  // The test must also pass on every build that the report shows without the fault.
+  const sound = results.flatMap(({ build, verdict }) => (verdict === "holds" ? build : []));
+  return [
+    [...akin, ...(akin.length > 0 ? sound : [])],
+    [...carried, ...(carried.length > 0 ? sound : [])],
+    others,
+  ];
 }
 
 /** The script's runs on the nearest builds where it holds. */
