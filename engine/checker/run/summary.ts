@@ -32,9 +32,13 @@ export function gapsOf(recording: Recording): string[] {
   const { machine } = recording;
   if (machine.halted !== null)
     return [`The run stopped early: ${machine.halted}.`, ...missedHolds(recording)];
+  const spendsFault = recording.recorder.trace.steps.some(({ marks }) =>
+    marks.some(({ kind }) => kind === "fault"),
+  );
   return [
     ...missedHolds(recording),
-    ...fruitlessRaces(machine, "in this schedule"),
+    // What an injected fault makes of a statement is the very thing that the schedule tries.
+    ...(spendsFault ? [] : fruitlessRaces(machine, "in this schedule")),
     ...unstartedSteps(machine, machine.queues.unfinished()),
   ];
 }

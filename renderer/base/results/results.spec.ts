@@ -18,7 +18,7 @@ test("a verdict is out of date while its text has an error, and the chips edit t
   await typeAtEnd(page, "  - no such step");
   await expect(lab.outdated).toContainText("the scenario");
   await expect(lab.verdicts).toContainText("out of date");
-  await page.keyboard.press("ControlOrMeta+Z");
+  await lab.setScenario(scenarioTitled("Mine"));
   await expect(lab.verdicts).not.toContainText("out of date");
 
   await lab.button("Add a build").click();

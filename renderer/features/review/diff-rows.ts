@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
-import type { ReviewedLine, FileDiff } from "../../../engine/client";
+import type { FileDiff, ReviewResult } from "../../../engine/client";
 
-type MarkedLine = ReviewedLine & { status: "ran" | "never ran" | "outside" };
+type MarkedLine = ReviewResult["lines"][number];
 
 export interface DiffRow {
   sign: string;

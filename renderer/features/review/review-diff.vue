@@ -34,15 +34,8 @@ const {
   failure,
   pending,
 } = useRequest((skip) => engines.model.request("diff", JSON.parse(request.value)[0], { skip }));
-const lines = computed(() =>
-  JSON.stringify(
-    review?.open.flatMap(({ kind, lines }) =>
-      kind === "never-ran" || kind === "unseen"
-        ? lines.map((line) => ({ ...line, status: kind === "unseen" ? "outside" : "never ran" }))
-        : [],
-    ) ?? [],
-  ),
-);
+// As text, so that a report which changes no line redraws nothing.
+const lines = computed(() => JSON.stringify(review?.lines ?? []));
 const files = computed(() =>
   (diffs.value ?? []).map((diff) => ({
     name: diff.file,

@@ -69,6 +69,7 @@ test("the drafts and settings that 0.1 stored open whole", async ({ lab, page })
   const stored = JSON.parse(
     readFileSync(join(__dirname, "../../testing/stored-by-0.1.json"), "utf8"),
   );
+  await page.route("**/favicon.ico", (route) => route.fulfill());
   await page.goto("/licenses.txt");
   await page.evaluate(async (stored) => {
     for (const [name, values] of Object.entries(stored)) {
