@@ -11,6 +11,7 @@ const STAND_INS: [pattern: RegExp, words: string, telling?: "telling"][] = [
   [/^pg_replslot\["?([^\]"]*)"?\]\.state_tmp$/, "the existence of pg_replslot/$1/state.tmp"],
   [/^pg_logical_snapshots\[.*\.lsn$/, "the position of a serialized snapshot", "telling"],
   [/^pg_logical_snapshots\[.*/, "a serialized snapshot"],
+  [/^SnapshotDirectory\..*/, "the position of the oldest serialized snapshot"],
   [/^(?:.*\.)?(\w+)\.(?:queued\[.*|sleepers)$/, "the wait list of $1"],
   [/^allProcs\[\d+\]\.(?:signals\.)?(.*)/, "a process's $1"],
   [/^connections\[\d+\]\.(?:feedback\.)?(.*)/, "the connection's $1"],

@@ -62,12 +62,13 @@ export function invoke(
     return callCheck(f, target, args, node, node.loc!.start.line);
   const values = args();
   const nameId = f.unit.definitions.names.idOf(target.name);
-  passPoint(f, pointKey(nameId, false), values);
+  const isShown = !target.isQuiet || f.unit.options.namedPoints.has(target.name);
+  if (isShown) passPoint(f, pointKey(nameId, false), values);
   const call = (): Value =>
     aroundCall(f, target, values, () => directCall(f, target, values, node));
   if (target.kind === "atomic") f.pause("access");
   const result = target.kind === "atomic" ? f.withinStep(call) : call();
-  passPoint(f, pointKey(nameId, true), values);
+  if (isShown) passPoint(f, pointKey(nameId, true), values);
   return result;
 }
 

@@ -62,6 +62,7 @@ export function compileProgram(
       variant,
       faultKinds,
       trapPoints: traps.flatMap(({ points }) => points),
+      namedPoints: pointsNamedIn(program),
       narrowsBySlot: traps.some(({ slot }) => slot !== null),
       lowerCommands: (f) => commands.lower(f),
     });
@@ -107,6 +108,14 @@ export function compileProgram(
   });
 }
 
+function pointsNamedIn({ operations }: Program): Set<string> {
+  const points = operations.flatMap((operation) => {
+    if (operation.kind === "race") return operation.schedule.flatMap(({ to }) => to ?? []);
+    return "points" in operation ? operation.points : [];
+  });
+  return new Set(points.map(({ name }) => name));
+}
+
 /** Compiles every function of a build, whether a scenario would call it or not. */
 export function checkModel(build: ModelSource): void {
   guarded(build, () => {
@@ -115,6 +124,7 @@ export function checkModel(build: ModelSource): void {
       variant: "trace",
       faultKinds: [],
       trapPoints: [],
+      namedPoints: new Set(),
       narrowsBySlot: false,
       lowerCommands: () => undefined,
     });

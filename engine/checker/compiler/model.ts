@@ -20,6 +20,8 @@ export interface ModelFunction {
   source: string | null;
   kind: "plain" | "atomic" | "invariant" | "observer";
   isExit: boolean;
+  /** A trace lists its entry and return only if the scenario names it. */
+  isQuiet: boolean;
   /** The translation of a PostgreSQL tree wrote it. */
   isTranslated: boolean;
   /** Of an invariant or an observer: where the compiler calls it. */
@@ -154,6 +156,7 @@ function describeFunction(
     serves: events.length > 0 ? invariantsServed(comment, file) : [],
     isTranslated: model.translatedFiles.has(file.name),
     isExit: tagOf(node, "exit") !== undefined,
+    isQuiet: tagOf(node, "quiet") !== undefined,
     node,
   };
 }

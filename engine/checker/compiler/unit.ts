@@ -23,6 +23,8 @@ export interface UnitOptions {
   faultKinds: string[];
   /** The points that the scenario's `hold` and `fail` steps name. */
   trapPoints: { name: string; after: boolean }[];
+  /** Those of the traps, and of a schedule's moves. */
+  namedPoints: ReadonlySet<string>;
   narrowsBySlot: boolean;
   /** Lowers the body of `runCommand()`. */
   lowerCommands: (f: FunctionBuilder) => void;

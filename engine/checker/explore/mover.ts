@@ -66,7 +66,9 @@ export class Mover {
     const outcome = Object.assign(choice === PROBE ? {} : this.outcome, plainOutcome);
     outcome.fromSite = m.siteOf(process);
     m.inputs.watch(process);
+    m.tagsAreCurrent = true;
     const moved = choice === PROBE ? m.canMove(process) : m.step(process, choice);
+    m.tagsAreCurrent = false;
     outcome.choices = moved ? m.choices : 0;
     outcome.optional = m.spentFault;
     outcome.awaited = m.locks.awaited;

@@ -37,6 +37,8 @@ export class AddressMap {
   readonly storage: Uint8Array;
   private readonly nodeStart: number;
   private readonly variables: Variable[];
+  private readonly shared: [start: number, words: number][][] = [];
+  private readonly located = new Map<number, Variable | undefined>();
 
   constructor(model: CompiledModel, nodes: number, processes: number, controlWords: number) {
     const { sizes, globals } = model.layout;
@@ -98,9 +100,19 @@ export class AddressMap {
 
   /** The ranges that a crash of the node zeroes. */
   sharedRanges(node: number): [start: number, words: number][] {
-    return this.variables
+    return (this.shared[node] ??= this.variables
       .filter(({ storage }) => storage === Storage.shared)
-      .map(({ offset, type }) => [this.nodeBase(node) + offset, sizeOf(type)]);
+      .map(({ offset, type }) => [this.nodeBase(node) + offset, sizeOf(type)]));
+  }
+
+  private variableAt(area: AreaName, offset: number): Variable | undefined {
+    const key = area === "node" ? offset : ~offset;
+    if (!this.located.has(key)) {
+      const has = (v: Variable): boolean =>
+        v.area === area && offset >= v.offset && offset < v.offset + sizeOf(v.type);
+      this.located.set(key, this.variables.find(has));
+    }
+    return this.located.get(key);
   }
 
   /** Names a word of the cluster or of a node; with `wanted`, the struct or array that starts there. */
@@ -112,9 +124,7 @@ export class AddressMap {
     const node = this.nodeOf(address);
     const area: AreaName = node < 0 ? "cluster" : "node";
     let rest = address - (node < 0 ? 0 : this.nodeBase(node));
-    const variable = this.variables.find(
-      (v) => v.area === area && rest >= v.offset && rest < v.offset + sizeOf(v.type),
-    );
+    const variable = this.variableAt(area, rest);
     if (!variable) return undefined;
     rest -= variable.offset;
     let { name, type } = variable;

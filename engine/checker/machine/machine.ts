@@ -22,6 +22,7 @@ import { ALWAYS_STOP, Halt, Runtime } from "./runtime";
 import { statusOf } from "./status";
 import { TRAP_WORDS, Traps } from "./traps";
 
+const mostKnownResets = 100_000;
 const loopTurnsPerStep = 10_000_000;
 export const waitKinds: SiteKind[] = ["lock", "wait", "outside", "idle", "fault"];
 const exitCodeOfPanic = 134;
@@ -63,6 +64,12 @@ export class Machine extends Runtime {
   exitCode = 0;
   /** A search hashes the log lines that a `check` asks about into this word. The history's others follow. */
   readonly logWord: number;
+  /** A search sets it for one step: each process's tag stands for its words. */
+  tagsAreCurrent = false;
+  private readonly wordsToReset = new Map<
+    number,
+    { process: number; low: number; offsets: number[] }
+  >();
   private readonly functions: GeneratedFunction[];
   private readonly frameSizes: Int32Array;
   private readonly resumeCases: Int32Array;
@@ -353,6 +360,26 @@ export class Machine extends Runtime {
     for (let i = 0; i < birth.length; i++) this.store(start + i, birth[i]);
   }
 
+  /** A crash in every state meets each process in the same few places, and few of its words differ. */
+  private rebirthByTag(process: number): void {
+    const { state, map } = this;
+    const start = this.bases[process] - HEADER_WORDS;
+    const birth = this.births[process];
+    const high = (state[map.tagStart + 2 * process] + Math.imul(process, 0x9e3779b1)) | 0;
+    const low = state[map.tagStart + 2 * process + 1];
+    let known = this.wordsToReset.get(high);
+    if (known?.low !== low || known.process !== process) {
+      // The header may have changed within this step, so it is always among them.
+      const offsets = [...birth.keys()].filter(
+        (i) => i < HEADER_WORDS || state[start + i] !== birth[i],
+      );
+      if (this.wordsToReset.size >= mostKnownResets) this.wordsToReset.clear();
+      this.wordsToReset.set(high, (known = { process, low, offsets }));
+    }
+    for (const i of known.offsets)
+      if (state[start + i] !== birth[i]) this.store(start + i, birth[i]);
+  }
+
   raise(level: number, where: number): void {
     if (level < logLevels.ERROR) return;
     this.reporter.raised(where);
@@ -395,8 +422,10 @@ export class Machine extends Runtime {
         continue;
       }
       this.queues.finish(process);
-      this.rebirth(process);
+      if (this.tagsAreCurrent) this.rebirthByTag(process);
+      else this.rebirth(process);
     }
+    this.tagsAreCurrent = false;
     this.reporter.mark("reset", "shared memory and all processes are gone");
   }
 }

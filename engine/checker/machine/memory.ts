@@ -147,7 +147,10 @@ export class Memory {
   }
 
   zero(address: number, words: number): void {
-    for (let at = address; at < address + words; at++) this.store(at, 0);
+    const { state } = this;
+    const isWatched = this.inputs.watching || this.uses.recording;
+    for (let at = address; at < address + words; at++)
+      if (isWatched || state[at] !== 0) this.store(at, 0);
   }
 
   private growLog(): void {
@@ -220,6 +223,12 @@ export class Memory {
       state[address] = changes[i + 1];
     }
     this.logLength = this.hashedLength = at;
+  }
+
+  /** Whether a word that `watched` marks has been stored to since the last `forget`. */
+  storedToAny(watched: Uint8Array): boolean {
+    for (let at = 0; at < this.logLength; at += 3) if (watched[this.log[at]] !== 0) return true;
+    return false;
   }
 
   mark(): number {

@@ -3,9 +3,17 @@ import { statusOf } from "../machine/status";
 import type { HoldOperation, HoldPoint, Operation } from "../../core/program";
 import type { HoldOutcome } from "../../core/result";
 
+/** So that a long trace has each text once. */
+const returns = new Map<string, string>();
+
 /** The function boundaries that the machine has passed since `passed` was emptied. */
 export function passedPoints(m: Machine): string[] {
-  return m.passed.map((key) => pointName({ name: m.nameOf(key >> 1), after: key % 2 === 1 }));
+  return m.passed.map((key) => {
+    const name = m.nameOf(key >> 1);
+    if (key % 2 === 0) return name;
+    if (!returns.has(name)) returns.set(name, pointName({ name, after: true }));
+    return returns.get(name)!;
+  });
 }
 
 export function pointName({ name, after }: HoldPoint): string {

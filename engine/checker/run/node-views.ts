@@ -13,7 +13,12 @@ export function describeNode(
   m.reporter = {
     ...silentReporter,
     read,
-    row: (cells) => rows.push(Object.fromEntries(cells)),
+    row(cells) {
+      // Several times as quick as Object.fromEntries, and a long run describes many slots.
+      const row: Row = {};
+      for (const [name, value] of cells) row[name] = value;
+      rows.push(row);
+    },
     pid: (pid, process) => reporter.pid(pid, process),
   };
   m.observe(node, m.model.observers!.node);
@@ -38,33 +43,44 @@ function changesByClient(rows: Row[]): NodeView["received"] {
   return Object.fromEntries(changes);
 }
 
+function isSameRow(a: object, b: object | undefined): boolean {
+  const [ours, theirs] = [a, b ?? {}] as Record<string, unknown>[];
+  for (const key in ours) if (ours[key] !== theirs[key]) return false;
+  return b !== undefined;
+}
+
 /** Asks the model's observers what each node looks like, and only again when they might answer otherwise. */
 export class NodeViews {
   private views: Record<string, NodeView> = {};
-  /** Per node, the words that its observers read, and what they held. */
-  private readonly inputs: Map<number, number>[] = [];
+  /** Marks the words that the observers have ever read. */
+  private readonly watched: Uint8Array;
+  private stale = true;
 
-  constructor(private readonly m: Machine) {}
-
-  /** The same object as last time if nothing has changed. */
-  current(): Record<string, NodeView> {
-    const { m } = this;
-    if (!m.model.observers) return this.views;
-    m.program.nodes.forEach((name, node) => {
-      if (!this.isStale(node)) return;
-      const read: number[] = [];
-      const view = describeNode(m, node, (address) => read.push(address));
-      this.inputs[node] = new Map(read.map((address) => [address, m.state[address]]));
-      if (JSON.stringify(view) !== JSON.stringify(this.views[name]))
-        this.views = { ...this.views, [name]: view };
-    });
-    return this.views;
+  constructor(private readonly m: Machine) {
+    this.watched = new Uint8Array(m.map.words);
   }
 
-  private isStale(node: number): boolean {
-    if (node >= this.inputs.length) return true;
-    for (const [address, value] of this.inputs[node])
-      if (this.m.state[address] !== value) return true;
-    return false;
+  /** Call it before the machine forgets its stores. */
+  noteStores(): void {
+    this.stale ||= this.m.storedToAny(this.watched);
+  }
+
+  /** The same object as last time if nothing has changed, and likewise each node and slot in it. */
+  current(): Record<string, NodeView> {
+    const { m } = this;
+    this.noteStores();
+    if (!m.model.observers || !this.stale) return this.views;
+    this.stale = false;
+    m.program.nodes.forEach((name, node) => {
+      const old: NodeView | undefined = this.views[name];
+      const view = describeNode(m, node, (address) => (this.watched[address] = 1));
+      view.slots = view.slots.map((slot, i) =>
+        isSameRow(slot, old?.slots[i]) ? old.slots[i] : slot,
+      );
+      const sameSlots = view.slots.length === old?.slots.length && isSameRow(view.slots, old.slots);
+      const rest = (each: NodeView): string => JSON.stringify({ ...each, slots: null });
+      if (!sameSlots || rest(view) !== rest(old)) this.views = { ...this.views, [name]: view };
+    });
+    return this.views;
   }
 }

@@ -7,13 +7,25 @@ import { HoldOutcomes, passedPoints } from "./holds";
 import { NodeViews } from "./node-views";
 import { errorKey, Output, raisedError } from "./output";
 import type { Operation } from "../../core/program";
-import type { Observations, Violation, Warning } from "../../core/result";
+import type { LockUse, Observations, ProcessStatus, Violation, Warning } from "../../core/result";
 import type { Stepper } from "./script";
 import type { Frame, Mark, Trace, TraceStep } from "../../core/trace";
 
 const maxTraceSteps = 400_000;
 
 type StepEvents = Pick<TraceStep, "locks" | "messages" | "marks" | "brokeAt">;
+
+function isSameStatus(a: ProcessStatus, b: ProcessStatus): boolean {
+  if (a.state !== b.state || a.waitEvent !== b.waitEvent) return false;
+  const isSameUse = (x: LockUse | null, y: LockUse | null): boolean =>
+    x?.lock === y?.lock && x?.mode === y?.mode && x?.node === y?.node;
+  return (
+    isSameUse(a.awaits, b.awaits) &&
+    a.holds.length === b.holds.length &&
+    a.holds.every((use, i) => isSameUse(use, b.holds[i])) &&
+    a.blockedBy.join() === b.blockedBy.join()
+  );
+}
 
 /** Moves the trace variant of a machine and writes down everything that happens. */
 export class Recorder implements Stepper {
@@ -30,7 +42,8 @@ export class Recorder implements Stepper {
   private readonly accesses: Accesses;
   private readonly nodeViews: NodeViews;
   private readonly reporter: Reporter;
-  private readonly frames = new Map<number, Frame>();
+  /** Steps at one place share their stack. */
+  private readonly stacks = new Map<string, Frame[]>();
   /** Marks for a process's next step. */
   private readonly upcoming = new Map<number, Mark[]>();
   /** Null between steps. */
@@ -123,6 +136,7 @@ export class Recorder implements Stepper {
       nodes: trace.nodeStates.length - 1,
       processes: trace.processStates.length - 1,
     });
+    this.nodeViews.noteStores();
     m.forget();
     if (trace.steps.length >= maxTraceSteps)
       m.halted ??= `the run is longer than ${maxTraceSteps} steps`;
@@ -151,7 +165,7 @@ export class Recorder implements Stepper {
     const before = processStates.at(-1) ?? [];
     const now = statusOfAll(this.m).map((status, process) => {
       if (status.state === "blocked" && before[process]?.state !== "blocked") this.costs.waits++;
-      return JSON.stringify(status) === JSON.stringify(before[process]) ? before[process] : status;
+      return before[process] && isSameStatus(status, before[process]) ? before[process] : status;
     });
     if (now.some((status, process) => status !== before[process])) processStates.push(now);
   }
@@ -162,11 +176,16 @@ export class Recorder implements Stepper {
   }
 
   private stackOf(process: number): Frame[] {
-    return this.m.sitesOf(process).flatMap(({ id, function: name, file, line }) => {
-      if (!file) return [];
-      if (!this.frames.has(id)) this.frames.set(id, this.frameAt(name, file, line));
-      return [this.frames.get(id)!];
-    });
+    const sites = this.m.sitesOf(process);
+    const key = sites.map(({ id }) => id).join();
+    let stack = this.stacks.get(key);
+    if (!stack) {
+      stack = sites.flatMap(({ function: name, file, line }) =>
+        file ? this.frameAt(name, file, line) : [],
+      );
+      this.stacks.set(key, stack);
+    }
+    return stack;
   }
 
   operation(index: number, operation: Operation): void {

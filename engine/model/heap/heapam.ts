@@ -2,7 +2,7 @@
 
 // A row version is the record that wrote it. A later record ends it by naming its position.
 
-/** @helper */
+/** @helper @quiet */
 function IsRowChange(record: XLogRecord): boolean {
   return (
     record.kind === XLOG_HEAP_INSERT ||
@@ -12,7 +12,7 @@ function IsRowChange(record: XLogRecord): boolean {
   );
 }
 
-/** @helper */
+/** @helper @quiet */
 function IsRowVersionOf(record: XLogRecord, relid: Oid): boolean {
   return (
     (record.kind === XLOG_HEAP_INSERT || record.kind === XLOG_HEAP_UPDATE) &&
@@ -20,13 +20,13 @@ function IsRowVersionOf(record: XLogRecord, relid: Oid): boolean {
   );
 }
 
-/** @helper */
+/** @helper @quiet */
 function RecordEndsVersion(record: XLogRecord, version: XLogRecord): boolean {
   if (record.kind !== XLOG_HEAP_TRUNCATE) return record.xact.heap.old_lsn === version.lsn;
   return record.lsn > version.lsn && IsSameRelation(record, version);
 }
 
-/** @helper */
+/** @helper @quiet */
 function IsSameRelation(a: XLogRecord, b: XLogRecord): boolean {
   return a.xact.dbId === b.xact.dbId && a.xact.relation.relid === b.xact.relation.relid;
 }
@@ -86,7 +86,7 @@ function FindSuccessor(version: XLogRecord): XLogRecord | null {
   return null;
 }
 
-/** @helper */
+/** @helper @quiet */
 function KeysAreEqual(relation: RelationData, index: number, a: TupleData, b: TupleData): boolean {
   for (let i = 0; i < relation.natts; i++) {
     if ((relation.attrs[i].indexes & index) === 0) continue;

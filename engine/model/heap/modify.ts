@@ -6,23 +6,30 @@ function OpenTable(relname: Name, mode: LOCKMODE, relation: RelationData): void 
     ereport(ERROR, `relation "${relname}" does not exist`, { code: "42P01" });
 }
 
+/** The table of an INSERT that has more rows to come. */
+const resultRelation = local<RelationData>();
+
 /**
  * One row of an INSERT.
  * @xid
  * @wal 2
  */
-function ExecInsert(relname: Name, do_nothing: boolean): void {
+function ExecInsert(relname: Name, do_nothing: boolean, more_rows: boolean): void {
   const record = local<XLogRecord>();
   const conflict = local<WriteConflict>();
   const relation = record.xact.relation;
   const tuple = record.xact.heap.newtuple;
+  const first_row = resultRelation.relid === InvalidOid;
 
-  OpenTable(relname, RowExclusiveLock, relation);
+  if (first_row) OpenTable(relname, RowExclusiveLock, relation);
+  else copy(relation, resultRelation);
+  if (more_rows) copy(resultRelation, relation);
+  else clear(resultRelation);
   ExecInitExpr(relation);
   for (let i = 0; i < relation.natts; i++) tuple.values[i].kind = VALUE_DEFAULT;
   ExecInterpExpr(relation, tuple, tuple);
   clear(statement_expr);
-  PreventCommandIfReadOnly("INSERT");
+  if (first_row) PreventCommandIfReadOnly("INSERT");
 
   record.kind = XLOG_HEAP_INSERT;
   ExecConstraints(relation, tuple);

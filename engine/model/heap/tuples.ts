@@ -150,7 +150,10 @@ function IsIdentityAttribute(relation: RelationData, attnum: number): boolean {
   );
 }
 
-/** The row that a record wrote, with the columns that the table has now. */
+/**
+ * The row that a record wrote, with the columns that the table has now.
+ * @quiet
+ */
 function heap_deform_tuple(version: XLogRecord, relation: RelationData, tuple: TupleData): void {
   copy(tuple, version.xact.heap.newtuple);
   for (let i = 0; i < relation.natts; i++) {
@@ -233,6 +236,7 @@ function NotComputed(what: Name): never {
 /**
  * Of two values of one column. Two NULLs are equal.
  * @source datum.c
+ * @quiet
  */
 function datumIsEqual(a: ColumnValue, b: ColumnValue): boolean {
   if (a.kind === VALUE_NULL || b.kind === VALUE_NULL) return a.kind === b.kind;

@@ -79,11 +79,13 @@ interface CheckPoint {
 
 interface XLogRecord {
   kind: XLogRecordKind;
-  /** XLogInsert fills in this field and the next two. */
+  /** XLogInsert fills in this field and the next three. */
   lsn: XLogRecPtr;
   /** One past the record; for XLOG_SWITCH, the start of the next segment. */
   end: XLogRecPtr;
   tli: TimeLineID;
+  /** The number, from 1, of the last catalog change before it. Look-ups by the row follow these. */
+  prev_catalog: number;
   /** Of a checkpoint record. */
   checkpoint: CheckPoint;
   /** Of a parameter change, or the effective level of a status change. */

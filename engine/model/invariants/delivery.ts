@@ -172,9 +172,7 @@ function NoteTransactionSent(conn: Connection, commit_end: XLogRecPtr): void {
 }
 
 function RecordEndingAt(end: XLogRecPtr): XLogRecord {
-  let i = 0;
-  while (i + 1 < MAX_WAL_RECORDS && RecordPrecedes(WalRecords[i + 1], end)) i++;
-  return WalRecords[i];
+  return WalRecords[Max(CountRecordsUpTo(end) - 1, 0)];
 }
 
 function IsDelivering(): boolean {

@@ -9,6 +9,13 @@ interface SnapBuildOnDisk {
 /** Entry i is the snapshot at record i of the WAL, if there is one. */
 const pg_logical_snapshots = durable<FixedArray<SnapBuildOnDisk, typeof MAX_WAL_RECORDS>>();
 
+interface SnapshotDirectoryData {
+  /** The position of the oldest file, so that a checkpoint need not look at every entry. */
+  oldest: XLogRecPtr;
+}
+
+const SnapshotDirectory = durable<SnapshotDirectoryData>();
+
 function CanHaveSnapshot(record: XLogRecord): boolean {
   return (
     record.kind === XLOG_RUNNING_XACTS ||
@@ -19,10 +26,9 @@ function CanHaveSnapshot(record: XLogRecord): boolean {
 
 /** Where the snapshot at lsn would be, or null if no record starts there. */
 function SnapBuildFileAt(lsn: XLogRecPtr): SnapBuildOnDisk | null {
-  for (let i = 0; i < MAX_WAL_RECORDS && RecordPrecedes(WalRecords[i], lsn + 1); i++) {
-    if (WalRecords[i].lsn === lsn) return pg_logical_snapshots[i];
-  }
-  return null;
+  const i = CountRecordsUpTo(lsn);
+  if (i === MAX_WAL_RECORDS || WalRecords[i].end === 0 || WalRecords[i].lsn !== lsn) return null;
+  return pg_logical_snapshots[i];
 }
 
 /** @landmark */
@@ -42,6 +48,7 @@ function SnapBuildSerialize(builder: SnapBuild, lsn: XLogRecPtr): void {
     if (ondisk.lsn !== lsn) {
       ondisk.lsn = lsn;
       ondisk.xmin = builder.xmin;
+      SnapshotDirectory.oldest = EarlierIfSet(SnapshotDirectory.oldest, lsn);
     }
   });
   builder.last_serialized_snapshot = lsn;
@@ -69,9 +76,15 @@ function CheckPointSnapBuild(): void {
   const redo = GetRedoRecPtr();
   const cutoff = Min(redo, ReplicationSlotsComputeLogicalRestartLSN());
   atomic(() => {
-    for (const ondisk of pg_logical_snapshots) {
-      if (ondisk.lsn === InvalidXLogRecPtr) continue;
-      if (ondisk.lsn < cutoff || cutoff === InvalidXLogRecPtr) clear(ondisk);
+    let oldest = InvalidXLogRecPtr;
+    const from = SnapshotDirectory.oldest;
+    if (from === InvalidXLogRecPtr || (cutoff !== InvalidXLogRecPtr && cutoff <= from)) return;
+    for (let i = CountRecordsUpTo(from); i < MAX_WAL_RECORDS && oldest === 0; i++) {
+      const ondisk = pg_logical_snapshots[i];
+      if (WalRecords[i].end === InvalidXLogRecPtr) break;
+      if (ondisk.lsn >= cutoff && cutoff !== InvalidXLogRecPtr) oldest = ondisk.lsn;
+      else clear(ondisk);
     }
+    SnapshotDirectory.oldest = oldest;
   });
 }

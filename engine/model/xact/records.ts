@@ -77,7 +77,10 @@ interface XactRecordData {
   running: xl_running_xacts;
 }
 
-/** The place of an xid in arrays of size MAX_XACTS. */
+/**
+ * The place of an xid in arrays of size MAX_XACTS.
+ * @quiet
+ */
 function XidIndex(xid: TransactionId): number {
   return xid - FirstScenarioXid;
 }
@@ -93,7 +96,10 @@ function TransactionIdOlder(a: TransactionId, b: TransactionId): TransactionId {
 
 const EndOfHistory: XLogRecPtr = 0x7fffffff;
 
-/** Whether this entry of WalRecords holds a record that starts before `upto`. */
+/**
+ * Whether this entry of WalRecords holds a record that starts before `upto`.
+ * @quiet
+ */
 function RecordPrecedes(record: XLogRecord, upto: XLogRecPtr): boolean {
   return record.end !== InvalidXLogRecPtr && record.lsn < upto;
 }
@@ -144,6 +150,7 @@ function RecordIsVisible(
 /**
  * The xid that the record's rows bear.
  * @helper
+ * @quiet
  */
 function RecordXid(record: XLogRecord): TransactionId {
   return Max(record.xact.xid, record.xact.subxid);

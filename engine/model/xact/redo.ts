@@ -4,6 +4,7 @@
 function XactBaseBackup(source: number): void {
   copy(CatalogRowsVacuumed, onNode(source, CatalogRowsVacuumed));
   copy(pg_logical_snapshots, onNode(source, pg_logical_snapshots));
+  copy(SnapshotDirectory, onNode(source, SnapshotDirectory));
 }
 
 /**

@@ -101,8 +101,10 @@ function heap_xlog_prune_freeze(record: XLogRecord): void {
  * @helper
  */
 function CatalogRowsRemoved(written: XLogRecord): boolean {
-  for (const record of WalRecords) {
-    if (!RecordPrecedes(record, EndOfHistory)) break;
+  let number = LastCatalogChange(CountRecordsUpTo(EndOfHistory));
+  while (number !== 0) {
+    const record = WalRecords[number - 1];
+    number = record.prev_catalog;
     if (
       record.xact.dropped &&
       record.lsn > written.lsn &&

@@ -186,6 +186,7 @@ function CommitTransactionCommand(): void {
 function AbortCurrentTransaction(): void {
   const inBlock = IsTransactionBlock();
   clear(statement_expr);
+  clear(resultRelation);
   clear(altered);
   clear(alteredPublication);
   if (inBlock && Savepoints.depth > 0) {

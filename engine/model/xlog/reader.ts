@@ -3,11 +3,26 @@
 /** The segment that this process has open. It stays readable after its removal. */
 let openLogSegNo: XLogSegNo = 0;
 
+/**
+ * How many records end at or before `position`. Only a long WAL is searched by halves, since that
+ * looks at entries which a race may be filling.
+ * @helper @quiet
+ */
+function CountRecordsUpTo(position: XLogRecPtr): number {
+  let count = 0;
+  let stride = MAX_WAL_RECORDS / 2;
+  for (;;) {
+    if (stride < 64) stride = 1;
+    const end = count + stride > MAX_WAL_RECORDS ? 0 : WalRecords[count + stride - 1].end;
+    if (end !== InvalidXLogRecPtr && end <= position) count += stride;
+    else if (stride === 1) return count;
+    else stride = stride / 2;
+  }
+}
+
 /** The first record that ends after `position`, which must be below a flush position. */
 function XLogRecordAt(position: XLogRecPtr): XLogRecord {
-  let i = 0;
-  while (WalRecords[i].end <= position) i++;
-  return WalRecords[i];
+  return WalRecords[CountRecordsUpTo(position)];
 }
 
 /**
@@ -20,10 +35,8 @@ function GetDecodableRecPtr(): XLogRecPtr {
 
 /** Once true it stays true, so a process that would wait for it races with no later record. */
 function XLogRecordExists(position: XLogRecPtr): boolean {
-  for (const record of WalRecords) {
-    if (record.end === InvalidXLogRecPtr || record.end > position) return record.end > position;
-  }
-  return false;
+  const index = CountRecordsUpTo(position);
+  return index < MAX_WAL_RECORDS && WalRecords[index].end > position;
 }
 
 function XLogRecordIsDecodable(position: XLogRecPtr): boolean {

@@ -45,9 +45,20 @@ function XLogInsert(record: XLogRecord): XLogRecPtr {
       ? XLogSegNoToRecPtr(XLByteToSeg(record.lsn) + 1)
       : record.lsn + SizeOfXLogRecord;
   record.tli = XLogCtl.InsertTimeLineID;
+  record.prev_catalog = LastCatalogChange(WalFiles.count);
   AppendWalRecord(record);
   if (record.kind === XLOG_SWITCH) RequestCheckpointIfNeeded(XLByteToSeg(record.lsn));
   return record.end;
+}
+
+/**
+ * Its number, from 1, among the first `count` records; 0 if there is none.
+ * @helper @quiet
+ */
+function LastCatalogChange(count: number): number {
+  if (count === 0) return 0;
+  const last = WalRecords[count - 1];
+  return last.kind === XLOG_HEAP2_NEW_CID ? count : last.prev_catalog;
 }
 
 /** @atomic */

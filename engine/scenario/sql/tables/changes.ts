@@ -51,14 +51,15 @@ export function compileInsert(node: InsertStmt, compilation: Compilation): void 
     return useColumn(compilation, table, target.name!);
   });
   const select = node.selectStmt && (node.selectStmt as { SelectStmt: SelectStmt }).SelectStmt;
-  for (const row of select ? insertedRows(select, compilation) : [[]]) {
+  const rows = select ? insertedRows(select, compilation) : [[]];
+  for (const [number, row] of rows.entries()) {
     if (columns.length > 0 && row.length !== columns.length)
       refuse(compilation.source.range, "this INSERT needs one value for each column that it names");
     for (const [index, value] of row.entries()) {
       pushStep(compilation, "CONST", value);
       pushColumn(compilation, "ASSIGN", columns[index] ?? null);
     }
-    compilation.call("ExecInsert", table, action !== undefined);
+    compilation.call("ExecInsert", table, action !== undefined, number + 1 < rows.length);
   }
 }
 
