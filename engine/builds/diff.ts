@@ -20,7 +20,9 @@ export function diffBuilds(from: Build, to: Build): FileDiff[] {
     from.c && to.c && (from.c.unpatched.get(file) ?? to.c.unpatched.get(file));
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((file) => {
     const [before, after] = [old, next].map((side) => side.get(file) ?? unpatched(file) ?? "");
-    if (before === after || file === SETTINGS_FILE) return [];
+    // Between trees, the model's own files differ only as the translation fits them to the C.
+    const isFitted = from.c && to.c && file.endsWith(".ts");
+    if (before === after || file === SETTINGS_FILE || isFitted) return [];
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
     const unified = createTwoFilesPatch(
       `a/${file}`,

@@ -50,6 +50,36 @@ export const TRANSLATED = new Map<string, "all" | string[]>([
   ],
 ]);
 
+/** Part of a function that is otherwise the model's. The adapters call it by `name`. */
+export interface Excerpt {
+  file: string;
+  of: string;
+  name: string;
+  /** In C. They stand for the whole function's variables. */
+  parameters: string;
+  /** Takes the first statement that calls this, in place of all that call the translated layer. */
+  firstCalling?: string;
+  /** A condition that always holds here, without its spaces. */
+  assumed?: string;
+}
+
+export const EXCERPTS: Excerpt[] = [
+  {
+    file: `${REPLICATION}/walsender.c`,
+    of: "StartReplication",
+    name: "StartReplication_slot",
+    parameters: "StartReplicationCmd *cmd",
+    firstCalling: "ReplicationSlotAcquire",
+  },
+  ...["CommitSubTransaction", "AbortSubTransaction"].map((of) => ({
+    file: "src/backend/access/transam/xact.c",
+    of,
+    name: `${of}_slots`,
+    parameters: "LabSubTransaction *s",
+    assumed: "s->curTransactionOwner",
+  })),
+];
+
 /** Their macros, types and inline functions come from the tree too. */
 export const HEADERS = [
   "access/xlogdefs.h",

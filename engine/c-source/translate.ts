@@ -5,7 +5,7 @@ import { foldModel, PRELUDE } from "../builds/resolve";
 import { parseModel, type Model } from "../checker/compiler/model";
 import type { Assets, SourceFile } from "../core/assets";
 import type { Catalog } from "../core/catalog";
-import { CALLERS, HEADERS, TABLES, TRANSLATED } from "./layers";
+import { CALLERS, EXCERPTS, HEADERS, TABLES, TRANSLATED } from "./layers";
 import { bridge, bridgeWith } from "./link/bridges";
 import { editModel } from "./link/edit-model";
 import { PostgresEnvironment } from "./link/environment";
@@ -22,7 +22,7 @@ import type { Item } from "./syntax/source-file";
 
 /** The files of a tree that a translation reads, where the tree has them. */
 export const TREE_FILES: string[] = [
-  ...TRANSLATED.keys(),
+  ...new Set([...TRANSLATED.keys(), ...EXCERPTS.map(({ file }) => file)]),
   ...HEADERS,
   ...CALLERS,
   ...Object.values(TABLES).flat(),

@@ -77,6 +77,15 @@ describe("run", () => {
     expect(whole.json().trace.steps.length).toBeGreaterThan(100);
   });
 
+  test("a review has the promised JSON, its exit status, and its saved findings", () => {
+    const only = ["--only", "create_physical,checkpoint", "--save", "found"];
+    const review = slotlab("review", "master", "master~reserve-wal-lock", ...only, "--json");
+    expect(review.status).toBe(1);
+    const [{ invariant, scenario }] = review.json().introduced;
+    expect(review.json()).toMatchObject({ fixed: [], coverage: { unseen: 0 } });
+    expect(read(`found/introduced-${invariant}.yaml`)).toBe(scenario);
+  });
+
   test("a hold that is never reached is incomplete, and named", () => {
     const { status, stdout } = slotlab(
       "run",

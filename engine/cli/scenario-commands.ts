@@ -86,9 +86,7 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
     .addOption(
       new Option("--as <format>", "print the review in this format").choices(REVIEW_FORMATS),
     )
-    .addOption(
-      new Option("--json", "print one JSON object").conflicts("as").implies({ as: "json" }),
-    )
+    .addOption(new Option("--json", "print one JSON object").implies({ as: "json" }))
     .action(async (what: string[], options: ReviewOptions) =>
       (await import("./review")).reviewPatch(cli, what, options),
     );

@@ -1,4 +1,4 @@
-import type { Build } from "./build";
+import type { Build, TreeDifference } from "./build";
 import type { SourceRange } from "./diagnostics";
 
 export interface SourceFile {
@@ -29,6 +29,8 @@ export interface Assets {
 /** Makes the builds `tree`, `tree@REV` and `tree+PATCH`. */
 export interface TreeBuilds {
   resolve(name: string, at: SourceRange, assets: Assets, patchFiles: SourceFile[]): Build;
+  /** Over all of the server's code, also where neither build reads it. */
+  differences(from: Build, to: Build, assets: Assets, patchFiles: SourceFile[]): TreeDifference[];
   /** These files of such a build and those that its patches touch, patched. It translates nothing. */
   textsOf(
     name: string,

@@ -43,6 +43,16 @@ export interface CodeChange extends PatchedLine {
   text: string;
 }
 
+/** A line of code that only one of two builds from C has. A removed one is numbered as it was. */
+export interface TreeDifference {
+  kind: "added" | "removed";
+  file: string;
+  line: number;
+  text: string;
+  /** It ran if any of these `file:line` of the second build did. Null outside the translated code. */
+  witnesses: string[] | null;
+}
+
 export interface CommitInfo {
   id: string;
   /** As `2026-08-22`. */

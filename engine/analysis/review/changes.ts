@@ -1,10 +1,9 @@
 // Which lines differ between two builds, and how to tell that they ran.
 import { diffArrays } from "diff";
 import { diffBuilds } from "../../builds/diff";
-import { codeLines } from "../../c-source/patch/code-lines";
 import { parseModel } from "../../checker/compiler/model";
 import { functionCoverage } from "../../checker/run/coverage";
-import type { Build } from "../../core/build";
+import type { Build, TreeDifference } from "../../core/build";
 import { memoize } from "../../core/collections";
 import type { ReviewedLine } from "./types";
 
@@ -107,10 +106,7 @@ function isModelCode(text: string): boolean {
 function differingLines(builds: Record<Side, Build>): Change[] {
   return diffBuilds(builds.base, builds.patched).flatMap(({ file, before, after }) => {
     const texts = { base: before.split("\n"), patched: after.split("\n") };
-    const isModel = file.endsWith(".ts");
-    const isCode = (side: Side): boolean[] =>
-      isModel ? texts[side].map(isModelCode) : codeLines(file, texts[side]);
-    const code = { base: isCode("base"), patched: isCode("patched") };
+    const code = { base: texts.base.map(isModelCode), patched: texts.patched.map(isModelCode) };
     const passed = { base: 0, patched: 0 };
     const [old, next] = SIDES.map((side) => texts[side].map((text) => text.trim()));
     return diffArrays(old, next).flatMap(({ added, removed, value }) => {
@@ -124,13 +120,9 @@ function differingLines(builds: Record<Side, Build>): Change[] {
         if (!code[side][line - 1]) return [];
         const build = builds[side];
         const body = bodyAt(build, file, line);
-        const witnesses = body
-          ? statementAt(body, line)
-          : isModel
-            ? usesOf(build, file, texts[side], line)
-            : null;
+        const witnesses = body ? statementAt(body, line) : usesOf(build, file, texts[side], line);
         // Nothing uses it, or it has no statement.
-        if (witnesses?.length === 0) return [];
+        if (witnesses.length === 0) return [];
         return [
           { line: { side, file, line, function: body?.name ?? null, text }, witnesses, on: side },
         ];
@@ -139,30 +131,24 @@ function differingLines(builds: Record<Side, Build>): Change[] {
   });
 }
 
-/** The translation knows best what shows that a line of a C patch ran. Null for other differences. */
-function linesOfCPatches({ base, patched }: Record<Side, Build>): Change[] | null {
-  if (!patched.c || !base.tree || base.tree.patches.length > 0) return null;
-  if (base.tree.commit?.id !== patched.tree?.commit?.id) return null;
-  return patched.c.changedLines.map(({ file, line, kind, text, witnesses }) => ({
-    line: {
-      side: kind === "added" ? "patched" : "base",
-      file,
-      line,
-      function: bodyAt(patched, file, line)?.name ?? null,
-      text: text.trim(),
-    },
-    witnesses,
-    on: "patched",
-  }));
-}
-
-export function changesBetween(builds: Record<Side, Build>): Changes {
-  const differing = differingLines(builds);
-  const lines = linesOfCPatches(builds) ?? differing;
+/** `inC` are the differences between two builds from C. */
+export function changesBetween(builds: Record<Side, Build>, inC?: TreeDifference[]): Changes {
+  const lines =
+    inC?.map(({ kind, file, line, text, witnesses }): Change => {
+      const side = kind === "added" ? "patched" : "base";
+      const name = bodyAt(builds[side], file, line)?.name ?? null;
+      return { line: { side, file, line, function: name, text }, witnesses, on: "patched" };
+    }) ?? differingLines(builds);
+  // The base is steered towards what the patch removes.
+  const removed = (inC ?? []).flatMap(({ kind, file, line }) => {
+    const body = kind === "removed" && bodyAt(builds.base, file, line);
+    return body ? statementAt(body, line) : [];
+  });
   const witnessesOn = (side: Side): string[] => [
-    ...new Set(
-      [...differing, ...lines].flatMap(({ witnesses, on }) => (on === side && witnesses) || []),
-    ),
+    ...new Set([
+      ...lines.flatMap(({ witnesses, on }) => (on === side && witnesses) || []),
+      ...(side === "base" ? removed : []),
+    ]),
   ];
   const functions = SIDES.flatMap((side) =>
     witnessesOn(side).flatMap((witness) => {

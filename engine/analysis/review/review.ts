@@ -1,5 +1,5 @@
 import type { Workers } from "../../core/assets";
-import type { Build } from "../../core/build";
+import type { Build, TreeDifference } from "../../core/build";
 import { printScenario } from "../../scenario";
 import { compose, walLimitsFor } from "../hunt/compose";
 import { work, type Ask, type Job } from "../hunt/crew";
@@ -21,6 +21,8 @@ import { outcomesOf, type Verdicts } from "./verdict";
 export interface ReviewOptions {
   /** The user's own scenarios and the library's. */
   written: Subject[];
+  /** For builds from C. */
+  differences?: TreeDifference[];
   /** To compose from. All by default. */
   operations?: Operation[];
   maxSeconds?: number;
@@ -86,7 +88,7 @@ class Review {
       Required<Pick<ReviewOptions, "maxSeconds" | "shard" | "operations">>,
   ) {
     const [base, patched] = builds;
-    const changes = changesBetween({ base, patched });
+    const changes = changesBetween({ base, patched }, options.differences);
     this.matter = {
       ...headOf(base, patched),
       changes,

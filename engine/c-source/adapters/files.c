@@ -121,7 +121,7 @@ lab_open(const char *path, int flags)
 {
 	if (!LAB_IS_FILE(path) || (!LAB_IS_TMP_FILE(path) && (flags & (O_CREAT | O_TRUNC))))
 		__stop("this way to open a slot's file");
-	if ((flags & O_CREAT) && model.fault("save"))
+	if ((flags & O_CREAT) && !lab_exists(path) && model.fault("save"))
 		return lab_fail(ENOSPC);
 	return lab_open_now(path, flags);
 }

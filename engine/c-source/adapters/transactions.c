@@ -58,6 +58,51 @@ CommitTransactionCommand(void)
 	lab_end_statement();
 }
 
+/* Slot code can fail and be caught only in the subtransaction of a DO block. Those do not nest here. */
+#define InvalidSubTransactionId 0
+#define TopSubTransactionId 1
+#define GetCurrentSubTransactionId() (IsSubTransaction() ? subtransaction_id : TopSubTransactionId)
+#define GetCurrentTransactionNestLevel() (1 + IsSubTransaction())
+#define HistoricSnapshotActive() false
+
+typedef struct LabSubTransaction
+{
+	SubTransactionId subTransactionId;
+	int			nestingLevel;
+	struct LabSubTransaction *parent;
+} LabSubTransaction;
+
+static SubTransactionId subtransaction_id;
+
+void
+instead_BeginInternalSubTransaction(void)
+{
+	subtransaction_id = Max(subtransaction_id, TopSubTransactionId) + 1;
+	model.BeginInternalSubTransaction();
+}
+
+void
+instead_ReleaseCurrentSubTransaction(void)
+{
+	LabSubTransaction top = {TopSubTransactionId, 1, NULL};
+	LabSubTransaction own = {subtransaction_id, 2, &top};
+
+	CommitSubTransaction_slots(&own);
+	model.ReleaseCurrentSubTransaction();
+}
+
+void
+instead_RollbackAndReleaseCurrentSubTransaction(void)
+{
+	LabSubTransaction top = {TopSubTransactionId, 1, NULL};
+	LabSubTransaction own = {subtransaction_id, 2, &top};
+
+	HOLD_INTERRUPTS();
+	AbortSubTransaction_slots(&own);
+	RESUME_INTERRUPTS();
+	model.RollbackAndReleaseCurrentSubTransaction();
+}
+
 /* Drops what a process no longer needs, so that it does not tell states apart. */
 static void
 lab_end_statement(void)

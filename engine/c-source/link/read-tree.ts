@@ -1,7 +1,8 @@
 // Scans a tree's C files and the adapters, and says which layer each name belongs to.
 import type { Model } from "../../checker/compiler/model";
 import type { SourceFile } from "../../core/assets";
-import { CONFIGURATION, HEADERS, IGNORED, TABLES, TRANSLATED } from "../layers";
+import { CONFIGURATION, EXCERPTS, HEADERS, IGNORED, TABLES, TRANSLATED } from "../layers";
+import { addExcerpt } from "./excerpts";
 import { Symbols } from "../lower/symbols";
 import { conditionHolds } from "../syntax/conditions";
 import type { Macro } from "../syntax/macros";
@@ -24,7 +25,8 @@ export function isIgnoredName(name: string, wholly: boolean): boolean {
 
 export function isInTranslatedLayer({ file, names }: Item): boolean {
   const listed = TRANSLATED.get(file);
-  return listed === "all" || listed?.includes(names[0]) === true;
+  const isExcerpt = EXCERPTS.some(({ name }) => name === names[0]);
+  return isExcerpt || listed === "all" || listed?.includes(names[0]) === true;
 }
 
 function macroIn(files: CFile[], name: string): Macro | undefined {
@@ -76,6 +78,13 @@ export function readSymbols(
         !TABLE_FILES.has(name),
     ),
   );
+  const slotFiles = core.filter(({ name }) => TRANSLATED.get(name) === "all");
+  const isSlotCode = (name: string): boolean =>
+    slotFiles.some(({ definitions }) => definitions.get(name)?.kind === "function");
+  for (const excerpt of EXCERPTS) {
+    const file = [...core, ...others].find(({ name }) => name === excerpt.file);
+    if (file) addExcerpt(file, excerpt, isSlotCode);
+  }
   questions.set("TREE_HAS", (name) => core.some(({ definitions }) => definitions.has(name)));
   questions.set("MODEL_HAS", inModel);
   const adapters = adapterFiles.map(({ name, text }) => scanFile(name, text, holds, true));

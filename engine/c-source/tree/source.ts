@@ -25,6 +25,8 @@ export interface TreeSource {
   readonly kind: "folder" | "checkout" | "bare";
   read(revision: string | null, paths: string[]): TreeFiles;
   revisions(from: string, count: number): Revisions;
+  /** The files under src/ that differ between two revisions. Null is the files as they stand. */
+  differingPaths(a: string | null, b: string | null): string[];
 }
 
 /** The message is for the user, and the caller knows where to point. */
@@ -55,5 +57,6 @@ export function memorySource(files: SourceFile[]): TreeSource {
       return { commit: null, files: new Map(found.map((path) => [path, texts.get(path)!])) };
     },
     revisions: () => ({ refs: [], commits: [] }),
+    differingPaths: () => [],
   };
 }

@@ -3,11 +3,12 @@ import { findCPatch } from "../../builds/recipe";
 import { hashFiles } from "../../builds/resolve";
 import { MissingTree, parseTreeName, type TreeName } from "../../builds/tree-name";
 import type { Assets, SourceFile, TreeBuilds } from "../../core/assets";
-import type { Build, CommitInfo, Provenance } from "../../core/build";
+import type { Build, CommitInfo, Provenance, TreeDifference } from "../../core/build";
 import { refuse, type SourceRange } from "../../core/diagnostics";
 import { PatchedTree } from "../patch/apply-patch";
 import { C_PATCH_LIMITS, readCPatch, touchedPaths, type CPatch } from "../patch/read-patch";
-import { translateTree, TREE_FILES } from "../translate";
+import { translateTree, TREE_FILES, type Translation } from "../translate";
+import { differingLines } from "./differing-lines";
 import { LANDMARK, UnreadableTree, type TreeFiles, type TreeSource } from "./source";
 
 interface NamedPatch extends CPatch {
@@ -21,6 +22,9 @@ export interface Ingredients extends TreeFiles {
 }
 
 const KEPT_BUILDS = 8;
+/** Of those that no build reads. Any further file counts as one changed line. */
+const MOST_FILES_TO_COMPARE = 100;
+const witnessesByBuild = new WeakMap<Build, Translation["witnesses"]>();
 /** By the model, since a host's requests each bring their own view of the tree. */
 const kept = new WeakMap<SourceFile[], { key: string; from: TreeFiles; build: Build }[]>();
 
@@ -42,6 +46,36 @@ export class Tree implements TreeBuilds {
     };
     kept.set(assets.model, [entry, ...builds.filter((old) => old !== entry)].slice(0, KEPT_BUILDS));
     return entry.build;
+  }
+
+  differences(from: Build, to: Build, assets: Assets, patchFiles: SourceFile[]): TreeDifference[] {
+    const [a, b] = [from, to].map(({ name }) => parseTreeName(name, buildOption(name)).revision);
+    const others = this.source.differingPaths(a, b).filter((path) => !TREE_FILES.includes(path));
+    const touched = [from, to].flatMap(({ c }) => [...c!.unpatched.keys()]);
+    const read = [...others.slice(0, MOST_FILES_TO_COMPARE), ...touched];
+    const [before, after] = [from, to].map(({ name }) =>
+      this.textsOf(name, read, assets, patchFiles),
+    );
+    const witnessesOf = witnessesByBuild.get(to)!;
+    return [
+      ...[...new Set([...before.keys(), ...after.keys()])].flatMap((file) =>
+        differingLines(file, before.get(file) ?? "", after.get(file) ?? "").map(
+          ({ at, ...line }) => ({
+            ...line,
+            witnesses: witnessesOf(file, at),
+          }),
+        ),
+      ),
+      ...others
+        .slice(MOST_FILES_TO_COMPARE)
+        .map((file): TreeDifference => ({
+          kind: "added",
+          file,
+          line: 1,
+          text: "(not read)",
+          witnesses: null,
+        })),
+    ];
   }
 
   textsOf(
@@ -140,7 +174,7 @@ function assemble(name: string, from: Ingredients, assets: Assets): Build {
     .map((line) => ({ ...line, witnesses: translation.witnesses(line.file, line.line) }));
   const deleted = [...from.files.keys()].filter((path) => !texts.has(path));
   const evidence = "read from source";
-  return {
+  const build: Build = {
     name,
     base,
     changes,
@@ -176,4 +210,6 @@ function assemble(name: string, from: Ingredients, assets: Assets): Build {
       .map(({ patch, file, line }) => ({ patch, file, line })),
     origin: (range) => range,
   };
+  witnessesByBuild.set(build, translation.witnesses);
+  return build;
 }

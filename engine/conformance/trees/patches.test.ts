@@ -6,6 +6,7 @@ import { describe, expect, it } from "vitest";
 import { exploreProgram } from "../../checker/explore/explore";
 import { runProgram } from "../../checker/run/run";
 import { prepare } from "../../scenario/prepare";
+import { createEngine } from "../../service/server";
 import { treeAssets } from "./testing";
 
 const read = (path) => readFileSync(join(process.env.SLOTLAB_PG_SOURCE, path), "utf8");
@@ -121,6 +122,42 @@ describe.skipIf(!is18)("a tree", () => {
       (await judge({ steps: [...steps, { check: { no_log: `could not ${words}` } }] })).verdict;
     for (const words of ["create file", "write to file", "fsync file", "close file", "rename file"])
       expect([words, await failsAt(words)]).toEqual([words, "violated"]);
+  });
+
+  it("takes a subtransaction's calls of the slot code from xact.c", async () => {
+    const patch = patchOf(
+      [
+        SLOT_C,
+        /$/,
+        "\nvoid\nLetGo(void)\n{\n\tif (MyReplicationSlot)\n\t\tReplicationSlotRelease();\n}\n",
+      ],
+      ["src/backend/access/transam/xact.c", /AtSubAbort_Notify\(\);/, "LetGo();\n$&"],
+    );
+    const [before, after] = [
+      await judge("caught-error-keeps-slot"),
+      await judge("caught-error-keeps-slot", patch),
+    ];
+    const leaks = ({ violations }) =>
+      violations.some(({ invariant }) => invariant === "no-leaked-owner");
+    expect([leaks(before), leaks(after)]).toEqual([true, false]);
+    expect(after.changedLines.filter(({ status }) => status !== "ran")).toEqual([]);
+  });
+
+  it("is reviewed by the lines that ran, and left open by those outside", async () => {
+    const patch = patchOf(
+      [
+        SLOT_C,
+        /(^ReplicationSlotDropPtr\([^]*)^.*LWLockRelease\(ReplicationSlotAllocationLock\);\n(?=[^]*^ReplicationSlotSave)/m,
+        "$1",
+      ],
+      atEndOf("ProcArrayAdd", "MyProcPid++;", "src/backend/storage/ipc/procarray.c"),
+    );
+    const review = await createEngine(treeAssets).request("review", {
+      ...{ base: "tree", patched: `tree+${patch.name}`, patchFiles: [patch] },
+      ...{ operations: ["drop_physical"], maxSeconds: 250 },
+    });
+    expect(review.introduced.map(({ invariant }) => invariant)).toContain("lock-discipline");
+    expect(review.coverage).toEqual({ changed: 2, ran: 1, unseen: 1 });
   });
 
   describe("with a patch that counts a slot's uses", () => {

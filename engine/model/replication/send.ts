@@ -6,14 +6,7 @@ let RecentFlushPtr: XLogRecPtr = 0;
 let awaitedFlushPtr: XLogRecPtr = 0;
 
 function StartReplication(conn: Connection): void {
-  if (conn.slotname !== "") {
-    ReplicationSlotAcquire(conn.slotname, true, true);
-    if (SlotIsLogical(MyReplicationSlot!)) {
-      ereport(ERROR, "cannot use a logical replication slot for physical replication", {
-        code: "55000",
-      });
-    }
-  }
+  if (conn.slotname !== "") AcquirePhysicalSlot(conn.slotname);
 
   const FlushPtr = RecoveryInProgress() ? GetStandbyFlushRecPtr() : GetFlushRecPtr();
 
@@ -35,6 +28,16 @@ function StartReplication(conn: Connection): void {
 
   BeginCopyBoth(conn);
   WalSndLoop();
+}
+
+/** @helper */
+function AcquirePhysicalSlot(slotname: Name): void {
+  ReplicationSlotAcquire(slotname, true, true);
+  if (SlotIsLogical(MyReplicationSlot!)) {
+    ereport(ERROR, "cannot use a logical replication slot for physical replication", {
+      code: "55000",
+    });
+  }
 }
 
 /** @atomic */

@@ -43,6 +43,7 @@ export const reviewBuilds: Handler<"review"> = {
         ...scenarios.map((file) => subjectOf(file, "own")),
         ...(operations ? [] : assets.scenarios.map((file) => subjectOf(file, "library"))),
       ],
+      differences: patched.c && assets.tree!.differences(base, patched, assets, patchFiles ?? []),
       operations: operations && operationsNamed(operations),
       workers: assets.workers,
       tell: stepsOfFinding,

@@ -123,3 +123,20 @@ test("nothing that a repository configures is run", () => {
   diskSource(checkout).revisions("HEAD", 5);
   expect(existsSync(mark)).toBe(false);
 });
+
+test("the files that differ are found between revisions, and from those that stand", () => {
+  const source = diskSource(checkout);
+  const OTHER = "src/backend/other.c";
+  git("add", "--all");
+  git("commit", "--allow-empty", "-m", "before");
+  write(checkout, OTHER, "int other;\n");
+  write(checkout, "src/test/not-code.c", "int other;\n");
+  git("add", "--all");
+  git("commit", "-m", "after");
+  expect([source.differingPaths("HEAD^", "HEAD"), source.differingPaths("HEAD", null)]).toEqual([
+    [OTHER],
+    [],
+  ]);
+  write(checkout, OTHER, "int edited;\n");
+  expect(source.differingPaths("HEAD", null)).toEqual([OTHER]);
+});

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { decodeText } from "../../../core/decode-text";
@@ -10,7 +11,8 @@ import {
   type TreeFiles,
   type TreeSource,
 } from "../source";
-import { listRevisions, readRevision } from "./git";
+import { isCodeFile } from "../../patch/code-lines";
+import { listBlobs, listRevisions, readRevision } from "./git";
 
 /**
  * A plain folder, a git checkout or a bare repository. Nothing is touched before the first use.
@@ -44,6 +46,24 @@ export function diskSource(folder: string, onRead?: (path: string) => void): Tre
         : readRevision(repository(), revision ?? "HEAD", paths),
     revisions: (from, count) =>
       kind() === "folder" ? { refs: [], commits: [] } : listRevisions(repository(), from, count),
+    differingPaths(a, b) {
+      if (a === b) return [];
+      const [first, second] = [a, b].map((revision) =>
+        revision === null && kind() !== "bare" ? null : listBlobs(repository(), revision ?? "HEAD"),
+      );
+      const paths = [...new Set([...(first?.keys() ?? []), ...(second?.keys() ?? [])])].filter(
+        (path) => isTreePath(path) && isCodeFile(path),
+      );
+      // git would run the repository's filters to compare the files as they stand.
+      const idAsItStands = (path: string): string | undefined => {
+        const text = readFolder(realpathSync.native(top), [path]).files.get(path);
+        const blob = `blob ${Buffer.byteLength(text ?? "")}\0${text}`;
+        return text === undefined ? text : createHash("sha1").update(blob).digest("hex");
+      };
+      const idIn = (blobs: Map<string, string> | null, path: string): string | undefined =>
+        blobs ? blobs.get(path) : idAsItStands(path);
+      return paths.filter((path) => idIn(first, path) !== idIn(second, path));
+    },
   };
 }
 

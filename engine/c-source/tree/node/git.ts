@@ -138,3 +138,12 @@ export function listRevisions(repository: string, from: string, count: number): 
     commits: rows(history, `${checked(from)}\n`).map(commit),
   };
 }
+
+/** The id of each plain file under src/, by its path. */
+export function listBlobs(repository: string, revision: string): Map<string, string> {
+  const [commit] = readObjects(repository, [`${checked(revision)}^{commit}`]);
+  if (!commit) throw new UnreadableTree(`the repository has no revision "${revision}"`);
+  const listing = String(git(repository, ["ls-tree", "-r", "-z", commit.id, "src/"]));
+  const entries = [...listing.matchAll(/100\d{3} blob (\w+)\t([^\0]+)\0/g)];
+  return new Map(entries.map(([, id, path]) => [path, id]));
+}
