@@ -90,7 +90,10 @@ export class Workbench {
     // A schedule counts steps, so it must come from the model that this scenario gets by itself.
     const alone = new RaceSearch(sighting.prepared, new SharedModels(build));
     const same = (breach: Breach): boolean => breachKey(breach) === breachKey(sighting);
-    const finding = alone.find(same, limit);
+    // Its steps are cut elsewhere, so it may meet the same breach under another function's name.
+    const finding =
+      alone.find(same, limit) ??
+      alone.find(({ invariant }) => invariant === sighting.invariant, limit);
     if (!finding) return null;
     const text = printScenario(JSON.parse(scenario.text) as ScenarioDocument);
     const printed = await parseDocument(text);

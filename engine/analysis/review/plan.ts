@@ -85,7 +85,7 @@ const STEERED_RACES = 10;
  */
 export class Plan {
   /** Of each operation alone. */
-  private readonly profiles: Profile[] = [];
+  private profiles: Profile[] = [];
   private readonly known = new Map<string, PlannedRace>();
   private readonly queue: PlannedRace[] = [];
 
@@ -100,13 +100,20 @@ export class Plan {
     return index < 0 ? undefined : this.queue.splice(index, 1)[0];
   }
 
-  /** Takes what the operations of one cluster did alone, all with the same switch or none. */
-  open(probed: Profile[], { lines }: Changes): void {
+  /**
+   * Takes what the operations of one cluster did alone, all with the same switch or none. The races
+   * that the verdict rests on are chosen once `isComplete`.
+   */
+  open(probed: Profile[], { lines }: Changes, isComplete: boolean): void {
     const profiles = [...groupBy(probed, ({ operation }) => operation).values()].map((alike) =>
       alike.reduce((best, other) => (other.lines.length > best.lines.length ? other : best)),
     );
     if (profiles.length === 0) return;
-    this.profiles.push(...profiles);
+    const isRenewed = (old: Profile): boolean =>
+      profiles.some(
+        ({ operation, switch: on }) => operation === old.operation && on === old.switch,
+      );
+    this.profiles = [...this.profiles.filter((old) => !isRenewed(old)), ...profiles];
     const ran = new Set(profiles.flatMap((profile) => profile.lines));
     const someUnrun = lines.some(({ witnesses, on }) =>
       witnesses?.every((line) => !ran.has(`${on} ${line}`)),
@@ -137,7 +144,7 @@ export class Plan {
     const [{ operation, switch: on }] = profiles;
     for (const race of ordered
       .filter(isPlain)
-      .slice(0, REQUIRED[on ? "switched" : operation.cluster]))
+      .slice(0, isComplete ? REQUIRED[on ? "switched" : operation.cluster] : 0))
       race.required = true;
     this.enqueue([...ordered, ...diversified(this.triples(ordered, aimed))], true);
   }

@@ -68,10 +68,11 @@ class Review {
   private readonly descriptions: Task[] = [];
   /** Races that need more states. */
   private readonly unfinished = new Set<Entry>();
+  private readonly begun = new Map<PlannedRace, Entry>();
   /** The operations that reach a changed function. */
   private readonly aimed = new Set<Operation>();
   private readonly shares = new Shares<Task>([
-    [() => 3, () => this.probes.shift()],
+    [() => 5, () => this.probes.shift()],
     [() => 8, () => this.plannedRace(this.plan.next())],
     [() => 2, () => this.writtenRaces.shift()],
     [() => 2, () => this.retry(() => true)],
@@ -105,11 +106,13 @@ class Review {
     const [own, library] = (["own", "library"] as const).map((origin) =>
       written.filter((it) => it.origin === origin && isInShard(titleOfSubject(it), shard)),
     );
+    const alone = this.probeOperations("alone");
     this.first.push(
       ...own.map((subject) => this.probeWritten(subject)),
-      ...this.probeOperations("alone"),
+      ...alone.filter(({ isEveryday }) => isEveryday),
     );
     this.probes.push(
+      ...alone.filter(({ isEveryday }) => !isEveryday),
       ...this.probeOperations("pair"),
       ...switches.flatMap((on) => [
         ...this.probeOperations("alone", on),
@@ -187,8 +190,11 @@ class Review {
     };
   }
 
-  /** Each operation alone. Once all have run, races are planned from what they did. */
-  private probeOperations(cluster: Operation["cluster"], on?: Switch): Task[] {
+  /** Each operation alone. Races are planned from what they did: first the everyday ones, then all. */
+  private probeOperations(
+    cluster: Operation["cluster"],
+    on?: Switch,
+  ): (Task & { isEveryday: boolean })[] {
     const profiles: Profile[][] = [];
     const subjects = this.options.operations
       .filter((operation) => operation.cluster === cluster)
@@ -206,9 +212,12 @@ class Review {
       )
       .filter(({ subject: { candidate } }) => !on || switchedOn(candidate, on) !== candidate);
     let left = subjects.length;
+    let everydayLeft = subjects.filter(({ operation }) => operation.rank === "basic").length;
     return subjects.map(({ operation, subject }, index) => {
       const entry = this.ledger.add(subject, false, true);
+      const isEveryday = operation.rank === "basic";
       return {
+        isEveryday,
         activity: titleOfSubject(subject),
         run: async (ask): Promise<void> => {
           const { phases } = await this.probe(entry, ask);
@@ -216,10 +225,20 @@ class Review {
             profileOf({ operation, prefix: [], switch: on }, phase, this.matter.changes),
           );
           if (phases.length > 0 && !injectsError(on)) this.ledger.noteCosts(subject, phases[0]);
-          if (--left > 0 || injectsError(on)) return;
+          const isLastEveryday = isEveryday && --everydayLeft === 0;
+          if ((--left > 0 && !isLastEveryday) || injectsError(on)) return;
           for (const { operation: each, lines } of profiles.flat())
             if (lines.length > 0) this.aimed.add(each);
-          this.plan.open(profiles.flat(), this.matter.changes);
+          this.plan.open(profiles.flat(), this.matter.changes, left === 0);
+          for (const [race, begun] of this.begun) {
+            if (!race.required || begun.required) continue;
+            begun.required = true;
+            if (
+              begun.given >= OPTIONAL_STATES &&
+              SIDES.some((side) => begun.verdicts?.[side].cutShort)
+            )
+              this.unfinished.add(begun);
+          }
         },
       };
     });
@@ -315,7 +334,9 @@ class Review {
   }
 
   private plannedRace(race: PlannedRace | undefined): Task | undefined {
-    return race && this.search(this.ledger.add(subjectOfPlanned(race), race.required), race);
+    if (!race) return undefined;
+    this.begun.set(race, this.ledger.add(subjectOfPlanned(race), race.required));
+    return this.search(this.begun.get(race)!, race);
   }
 
   /** Whether an invariant is broken with the patch, and only the base's unfinished search may excuse it. */
