@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--json] [--runs N] [spin] [scripted] [window]. docs/figures.md has the method.
+// Usage: npm run bench -- [--json] [--runs N] [spin] [scripted] [limits] [tree] [window]. docs/figures.md has the method.
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -7,8 +7,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import which from "which";
 import { measureAgainstSpin, type Bench } from "../engine/bench/against-spin";
+import { measureLimits } from "../engine/bench/limits";
 import { GNU_TIME, measure } from "../engine/bench/measure";
 import { measureScriptedRuns } from "../engine/bench/scripted";
+import { measureTree } from "../engine/bench/tree";
 import { findChromium } from "./chromium";
 import { root } from "./paths";
 
@@ -36,6 +38,8 @@ function measureWindow(bench: Bench): object {
 const PARTS: Record<string, Part> = {
   spin: { needs: [GNU_TIME, "spin", "cc"], measure: measureAgainstSpin },
   scripted: { needs: [GNU_TIME], measure: measureScriptedRuns },
+  limits: { needs: [GNU_TIME], measure: measureLimits },
+  tree: { needs: [GNU_TIME], measure: measureTree },
   window: { needs: [GNU_TIME, findChromium() ?? "chromium"], measure: measureWindow },
 };
 

@@ -1,8 +1,10 @@
 // The tables of the manual that come from the definitions which the engine itself reads by.
+import { basename } from "node:path";
 import { format, resolveConfig } from "prettier";
 import { catalogOf } from "../../engine/builds/catalog/catalog";
 import { BASES } from "../../engine/builds/releases";
 import { resolveBuild } from "../../engine/builds/resolve";
+import { EXCERPTS, IGNORED, TRANSLATED } from "../../engine/c-source/layers";
 import { C_PATCH_LIMITS } from "../../engine/c-source/patch/read-patch";
 import { TREE_LIMITS } from "../../engine/c-source/tree/source";
 import { loadAssets } from "../../engine/cli/assets";
@@ -184,6 +186,25 @@ const SECTIONS: Record<string, () => string> = {
       ["bytes in one file of a tree", TREE_LIMITS.fileBytes],
       ["bytes read for one build", TREE_LIMITS.totalBytes],
     ]),
+  translated: () =>
+    table(
+      ["File", "Functions"],
+      [...new Set([...TRANSLATED.keys(), ...EXCERPTS.map(({ file }) => file)])].map((path) => {
+        const whole = TRANSLATED.get(path) ?? [];
+        const parts = EXCERPTS.filter(({ file }) => file === path).map(
+          ({ of }) => `the slot's part of ${code(of)}`,
+        );
+        return [
+          basename(path),
+          whole === "all" ? "All" : capitalized([...whole.map(code), ...parts].join(", ")),
+        ];
+      }),
+    ),
+  ignored: () =>
+    table(
+      ["Such as", "Why"],
+      IGNORED.map(({ names, reason }) => [names.split(/\s+/, 2).map(code).join(", "), reason]),
+    ),
   operations: () =>
     table(
       ["Operation", "Does", "Servers"],

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { RunResult } from "../core/result";
-import { bestOf, lowest, measure } from "./measure";
+import { lowest, measure, median } from "./measure";
 import { modelPath, reserveWal, type Size } from "./reserve-wal";
 import { spinToVerdict, spinUnreduced, type SpinRun } from "./spin";
+
+const WITHOUT_KNOWN_FAULTS = "master+min-lsn-under-lock+recompute-after-save";
 
 export interface Bench {
   root: string;
@@ -22,10 +24,11 @@ export interface Figure {
 }
 
 /** `command` is a script and its arguments, and prints a result as JSON. */
-export function timeNode(bench: Bench, label: string, command: string[], input?: string): Figure {
-  const { seconds, megabytes, output } = bestOf(bench.runs, () =>
+function timeNode(bench: Bench, label: string, command: string[], input?: string): Figure {
+  const runs = Array.from({ length: bench.runs }, () =>
     measure(bench.folder, [process.execPath, ...command], input),
   );
+  const { seconds, megabytes, output } = median(runs, (run) => run.seconds);
   const { verdict, stats } = JSON.parse(output) as RunResult;
   bench.say(
     `${label}: ${verdict}, ${stats.states} states, ${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`,
@@ -43,6 +46,23 @@ function searchModel(bench: Bench, size: Size, mode: "raw" | "reduced", threads:
   return figure;
 }
 
+/** The whole command line, with `--json`. */
+export function timeCommand(bench: Bench, label: string, words: string[], input?: string): Figure {
+  return timeNode(bench, label, [join(bench.root, "dist/cli.cjs"), ...words, "--json"], input);
+}
+
+function reachCases(bench: Bench): Record<string, Figure> {
+  const folder = join(bench.root, "engine/bench/reach");
+  return Object.fromEntries(
+    readdirSync(folder).map((file) => {
+      const path = join(folder, file);
+      const command = readFileSync(path, "utf8").includes("race:") ? "explore" : "run";
+      const name = basename(file, ".yaml");
+      return [name, timeCommand(bench, name, [command, path, "--build", WITHOUT_KNOWN_FAULTS])];
+    }),
+  );
+}
+
 function raceCases(bench: Bench): Record<string, Figure> {
   const folder = join(bench.root, "engine/conformance/cases");
   const figures: Record<string, Figure> = {};
@@ -52,9 +72,9 @@ function raceCases(bench: Bench): Record<string, Figure> {
     for (const build of Object.keys(
       JSON.parse(readFileSync(join(folder, file), "utf8")) as object,
     )) {
-      const command = ["explore", join(folder, `${name}.yaml`), "--build", build, "--json"];
+      const command = ["explore", join(folder, `${name}.yaml`), "--build", build];
       const label = `${name} on ${build}`;
-      figures[label] = timeNode(bench, label, [join(bench.root, "dist/cli.cjs"), ...command]);
+      figures[label] = timeCommand(bench, label, command);
     }
   }
   return figures;
@@ -67,6 +87,7 @@ interface Round {
   twoThreads: Figure;
   defaults: Figure;
   races: Record<string, Figure>;
+  reach: Record<string, Figure>;
 }
 
 function measureRound(bench: Bench): Round {
@@ -90,39 +111,42 @@ function measureRound(bench: Bench): Round {
     twoThreads: searchModel(bench, "large", "raw", 2),
     defaults: searchModel(bench, "large", "reduced", availableParallelism()),
     races: raceCases(bench),
+    reach: reachCases(bench),
   };
 }
 
-/** Each measurement from the round in which it was fastest. */
-function bestOfRounds(rounds: Round[]): Round {
-  const fastest = <T extends { seconds: number }>(of: (round: Round) => T): T =>
-    lowest(rounds.map(of), ({ seconds }) => seconds);
+function mediansOf(rounds: Round[]): Round {
+  const middle = <T extends { seconds: number }>(of: (round: Round) => T): T =>
+    median(rounds.map(of), ({ seconds }) => seconds);
   const fromSource = (size: Size): SpinRun =>
-    lowest(rounds, ({ spin }) => spin[size].totalSeconds).spin[size];
+    median(rounds, ({ spin }) => spin[size].totalSeconds).spin[size];
   const [first] = rounds;
+  const each = (part: "races" | "reach"): Record<string, Figure> =>
+    Object.fromEntries(
+      Object.keys(first[part]).map((label) => [label, middle((round) => round[part][label])]),
+    );
   return {
     spin: {
-      unreduced: first.spin.unreduced.map((_, i) => fastest(({ spin }) => spin.unreduced[i])),
+      unreduced: first.spin.unreduced.map((_, i) => middle(({ spin }) => spin.unreduced[i])),
       large: fromSource("large"),
       small: fromSource("small"),
     },
-    small: fastest(({ small }) => small),
-    raw: fastest(({ raw }) => raw),
-    twoThreads: fastest(({ twoThreads }) => twoThreads),
-    defaults: fastest(({ defaults }) => defaults),
-    races: Object.fromEntries(
-      Object.keys(first.races).map((label) => [label, fastest(({ races }) => races[label])]),
-    ),
+    small: middle(({ small }) => small),
+    raw: middle(({ raw }) => raw),
+    twoThreads: middle(({ twoThreads }) => twoThreads),
+    defaults: middle(({ defaults }) => defaults),
+    races: each("races"),
+    reach: each("reach"),
   };
 }
 
 /** The ratios, and under `details` what they were computed from. */
 export function measureAgainstSpin(bench: Bench): Record<string, number | object> {
   // A shared machine is slow for a minute at a time, so the repeats of one measurement lie far apart.
-  const details = bestOfRounds(
+  const details = mediansOf(
     Array.from({ length: bench.runs }, () => measureRound({ ...bench, runs: 1 })),
   );
-  const { spin, raw, twoThreads, defaults, races } = details;
+  const { spin, raw, twoThreads, defaults, races, reach } = details;
   // Hash compaction loses states, and a run that does is no baseline.
   const exhaustive = spin.unreduced.filter(({ states }) => states === reserveWal.large.states);
   if (exhaustive.length === 0) throw new Error("SPIN counts other states.");
@@ -133,6 +157,12 @@ export function measureAgainstSpin(bench: Bench): Record<string, number | object
     memoryVsSpin: raw.megabytes / lowest(exhaustive, ({ megabytes }) => megabytes).megabytes,
     twoThreadSpeedup: raw.seconds / twoThreads.seconds,
     slowestRaceVsSpinSmall: slowestRace.seconds / spin.small.totalSeconds,
+    ...Object.fromEntries(
+      Object.entries(reach).map(([name, { seconds }]) => [
+        `${name}VsSpinSmall`,
+        seconds / spin.small.totalSeconds,
+      ]),
+    ),
     details,
   };
 }

@@ -36,7 +36,7 @@ export function lowest<T>(items: T[], value: (item: T) => number): T {
   return items.reduce((best, item) => (value(item) < value(best) ? item : best));
 }
 
-/** The fastest of several runs, since other work on the machine only ever adds time. */
-export function bestOf<T extends { seconds: number }>(runs: number, run: () => T): T {
-  return lowest(Array.from({ length: runs }, run), ({ seconds }) => seconds);
+/** The middle one; of an even number, the higher. */
+export function median<T>(items: T[], value: (item: T) => number): T {
+  return items.toSorted((a, b) => value(a) - value(b))[items.length >> 1];
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as Library from "../node";
-import { timeNode, type Bench, type Figure } from "./against-spin";
+import { timeCommand, type Bench, type Figure } from "./against-spin";
 
 const example = "scenarios/new-slot-invalidated/stale-minimum.yaml";
 
@@ -36,20 +36,9 @@ async function warmSeconds(root: string): Promise<number> {
 }
 
 export async function measureScriptedRuns(bench: Bench): Promise<object> {
-  const cli = join(bench.root, "dist/cli.cjs");
   const sized = (slots: number, rounds: number): Figure =>
-    timeNode(
-      bench,
-      `${slots} slots, ${rounds} rounds`,
-      [cli, "run", "-", "--json"],
-      scenarioOf(slots, rounds),
-    );
-  const cold = timeNode(bench, "stale-minimum, cold", [
-    cli,
-    "run",
-    join(bench.root, example),
-    "--json",
-  ]);
+    timeCommand(bench, `${slots} slots, ${rounds} rounds`, ["run", "-"], scenarioOf(slots, rounds));
+  const cold = timeCommand(bench, "stale-minimum, cold", ["run", join(bench.root, example)]);
   const scriptedWarmSeconds = await warmSeconds(bench.root);
   bench.say(`stale-minimum, in a running engine: ${scriptedWarmSeconds.toFixed(3)} s`);
   return {
