@@ -8,4 +8,5 @@ export type * from "./core/trace";
 export * from "./service/client";
 export * from "./service/protocol";
 export { C_PATCH_EXTENSIONS, isCPatchName, isTreeName, parseTreeName } from "./builds/tree-name";
+export { isTranscript } from "./scenario/transcript/prompt";
 export { decodeText } from "./core/decode-text";

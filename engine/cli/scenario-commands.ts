@@ -123,6 +123,15 @@ export function registerScenarioCommands(program: Command, cli: Cli): void {
     .argument("<file>", FILE_HELP)
     .action(async (file: string) => (await import("./race-of-script")).printRace(cli, file));
 
+  program
+    .command("import")
+    .description("print a psql session from a mail as a scenario")
+    .argument("[file]", "with prompts, output and quoting as they are; - reads standard input", "-")
+    .option("-o, --out <path>", "write it there")
+    .action(async (file: string, { out }: { out?: string }) =>
+      (await import("./import-transcript")).importTranscript(cli, file, out),
+    );
+
   withLimits(program.command("export"))
     .description("write a report; explores first if the scenario has a race")
     .argument("<file>", `${FILE_HELP}; or a JSON trace`)

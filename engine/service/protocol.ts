@@ -15,6 +15,7 @@ import type { Completion, Hover } from "../scenario/editor/services";
 import type { Template } from "../scenario/editor/templates";
 import type { Matrix, MatrixParams, MatrixProgress } from "../analysis/matrix/types";
 import type { RaceOfScript } from "../analysis/counterexample/race-from-script";
+import type { PasteTarget } from "../scenario/transcript/import-transcript";
 import type { FileDiff } from "../builds/diff";
 import type { PatchInfo } from "../builds/patch-info";
 import type { BuildInput, RunParams, ScenarioInput, SearchLimits } from "../core/inputs";
@@ -65,6 +66,8 @@ export interface Requests {
   exportReview: Request<{ review: ReviewResult; format: ReviewFormat }, ExportedFile>;
   /** Turns a script's sessions into a race. It is bad input if there is nothing to race. */
   raceOfScript: Request<ScenarioInput, RaceOfScript>;
+  /** The text of a scenario with the statements of a psql session, as a mail has them. */
+  importTranscript: Request<{ file: SourceFile; into?: PasteTarget }, string>;
   source: Request<BuildInput, BuildSource>;
   diff: Request<{ from: string; to: string; patchFiles?: SourceFile[] }, FileDiff[]>;
   readPatch: Request<{ file: SourceFile }, PatchInfo>;

@@ -1,6 +1,8 @@
 import { type Diagnostic, InputError } from "../../core/diagnostics";
 import { LIMITS } from "../limits";
 import { serverSettings } from "../settings/unmodelled";
+import { importTranscript } from "../transcript/import-transcript";
+import { isTranscript } from "../transcript/prompt";
 import { parseYaml } from "./read-yaml";
 import { SourceText } from "./source-text";
 
@@ -14,6 +16,7 @@ export function blameDamage(source: SourceText, errors: Diagnostic[]): Diagnosti
   if (source.text.length > LIMITS.characters) return errors;
   const whole =
     notText(source) ??
+    transcript(source) ??
     mailQuoting(source) ??
     diffMarks(source) ??
     codeFence(source) ??
@@ -53,6 +56,14 @@ function notText(source: SourceText): Diagnostic | undefined {
     range: source.range(at, at + 1),
     message: "this is not a text file: it has a zero byte. If it is UTF-16, save it as UTF-8",
   };
+}
+
+function transcript(source: SourceText): Diagnostic | undefined {
+  const found = /[=][*!?]?[#>]/.exec(source.text);
+  if (!found || !isTranscript(source.text)) return undefined;
+  const message = "this is a psql session; `slotlab import` makes a scenario of it";
+  const scenario = importTranscript({ name: source.file, text: source.text });
+  return rewrite(source, found, message, "Make a scenario of it", scenario);
 }
 
 function mailQuoting(source: SourceText): Diagnostic | undefined {

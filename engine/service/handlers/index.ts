@@ -22,6 +22,7 @@ export const commonHandlers: Handlers = {
   review: async () => (await import("./review")).reviewBuilds,
   exportReview: async () => (await import("./review")).exportReview,
   raceOfScript: async () => (await import("./race-of-script")).raceOfScript,
+  importTranscript: async () => (await import("./import-transcript")).importTranscript,
   source: async () => (await import("./source")).source,
   diff: async () => (await import("./source")).diff,
   readPatch: async () => (await import("./patches")).readPatch,

@@ -14,6 +14,7 @@ import { usePreferences } from "../../base/preferences/preferences";
 import { useDiagnoses } from "../../base/inputs/diagnoses";
 import { flowAbout } from "./flowing-about";
 import { keepEnterAfterWords } from "./language";
+import { convertPastedTranscripts } from "./paste-transcript";
 import { lastLine, stepResults, type StepResult } from "./step-results";
 
 /** `result` and `selected` are null unless they are about the present text. */
@@ -97,6 +98,7 @@ function attach(created: Editor): void {
   editor = created;
   flowAbout(editor);
   keepEnterAfterWords(editor);
+  convertPastedTranscripts(editor);
   // Someone who walks through the library or the tabs keeps their place there.
   if (!document.preview && !window.document.activeElement?.closest("[role=tree], [role=tablist]"))
     editor.focus();

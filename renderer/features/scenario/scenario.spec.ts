@@ -110,3 +110,14 @@ test("a wide result is brief in the line and whole on hover, and Enter after a w
     /^\s*#\sbelow$/,
   );
 });
+
+test("a psql session from a mail is pasted, and runs as a scenario", async ({ lab }) => {
+  await lab.start();
+  await lab.command("New Scenario");
+  await lab.pick("");
+  await lab.setScenario(
+    "> postgres=# select pg_create_physical_replication_slot('s',\n> postgres(# true);\n>  (s,0/1)\n> (1 row)\n",
+  );
+  await expect(lab.scenario).toContainText(/steps:.*#\s\(1\srow\)/);
+  await lab.expectVerdicts({ master: "holds" });
+});
