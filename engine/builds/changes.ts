@@ -363,6 +363,20 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     summary: "ALTER_REPLICATION_SLOT and ALTER SUBSCRIPTION can change two_phase.",
     evidence: "checked on a real server",
   },
+  {
+    name: "subscription-named-in-errors",
+    commits: { master: "0d8bd0a72e" },
+    major: 18,
+    summary: "A failure to connect to a publisher names the subscription.",
+    evidence: "read from source",
+  },
+  {
+    name: "conflict-logging",
+    commits: { master: "9758174e2e" },
+    major: 18,
+    summary: "An apply worker reports a duplicate or missing row as a conflict.",
+    evidence: "read from source",
+  },
 ];
 
 /** The upstream commits that the model can switch with `change("name")` and `@change name`. */

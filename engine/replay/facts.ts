@@ -59,7 +59,10 @@ const TIMED_EVENT =
 
 /** Without the LSNs, segment names, xids and PIDs that differ from run to run. */
 export function plain(text: string): string {
-  const withoutLibpq = text.replace(/(?<=could not connect to the primary server):.*/s, "");
+  const withoutLibpq = text.replace(
+    /(?<=could not connect to (?:the primary server|the publisher|publisher when [^:]*)):.*/s,
+    "",
+  );
   return withoutLibpq.replace(/\b[0-9A-F]+\/[0-9A-F]+\b|\b[0-9A-F]{24}\b|\b\d+\b/g, "N");
 }
 
@@ -142,6 +145,8 @@ function addResults(facts: Facts, results: StatementResult[]): void {
 
 function addLog(facts: Facts, log: LogLine[]): void {
   for (const { node, process, level, message, detail } of log) {
+    // A server sends these to its client alone.
+    if (level === "NOTICE") continue;
     const source = `log ${node}/${process} ${level}`;
     const event = slotEventIn(message);
     if (event !== undefined) {

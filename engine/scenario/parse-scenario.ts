@@ -76,10 +76,7 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     readExpectation,
   );
   const nodes = readNodes(root, problems);
-  const symbols = new SymbolTable(
-    nodes.map(({ name }) => name),
-    problems,
-  );
+  const symbols = new SymbolTable(nodes, problems);
   const builds = [...compare, ...expect.map(({ build }) => build)].map(({ name }) => name);
   const stepFields = Array.isArray(field("steps")?.value) ? root.at("steps").items : [];
   const steps = readSteps(stepFields, { symbols, problems, builds });
@@ -100,6 +97,7 @@ function readScenario(root: Field, file: string): Omit<Scenario, "file" | "text"
     sessions: symbols.sessions,
     clients: [...symbols.clients.keys()],
     watchedClients: [...symbols.watchedClients],
+    subscriptions: symbols.subscriptions,
     databases: [...symbols.databases],
     references: symbols.references,
   };

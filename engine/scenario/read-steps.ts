@@ -1,4 +1,5 @@
 import { refuse, reject, shorten } from "../core/diagnostics";
+import { noteSubscription } from "./subscriptions";
 import type { SymbolTable } from "./symbol-table";
 import { readCheck } from "./check/read-check";
 import { keysOf, stepSchema } from "./schema/json-schema";
@@ -204,6 +205,7 @@ function readSql(
   const session = reading.symbols.session(common.node, named, step.children.get("database")?.named);
   const { name, database } = session;
   const statements = readStatements(sql, reading);
+  for (const statement of statements) noteSubscription(statement, session, reading.symbols);
   session.replication ||= statements.some(({ tree }) => tree === null);
   const text = shorten(statements.map((statement) => statement.text).join("; "));
   return { kind: "sql", ...common, text, session: name, database, statements };

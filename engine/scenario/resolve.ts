@@ -199,6 +199,9 @@ class Resolver {
       const settings = node.settings.filter(({ name }) => catalog.settings.has(name));
       const context: Context = {
         catalog,
+        scenario: this.written,
+        node: step.node,
+        publisher: statement.publisher,
         session: step.session,
         inLane,
         variables: this.variables,

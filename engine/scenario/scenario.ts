@@ -27,6 +27,7 @@ export interface Scenario {
   clients: string[];
   /** Those of them whose received changes a check judges. */
   watchedClients: string[];
+  subscriptions: Subscription[];
   /** `postgres` first. Each exists from the start, with its own table `t`. */
   databases: string[];
   references: References;
@@ -54,6 +55,22 @@ export interface ScenarioNode extends Named {
   follows: string | null;
   /** Only those that the file gives. */
   settings: Setting[];
+}
+
+export interface Subscription {
+  /** It follows no other. Its standbys have the subscription too. */
+  node: string;
+  name: string;
+  database: string;
+  /** Every node that it connects to at some time. */
+  publishers: string[];
+}
+
+/** What a connection string means. */
+export interface Publisher {
+  node: string;
+  database: string;
+  application: string | null;
 }
 
 export interface Session {
@@ -89,6 +106,8 @@ export interface Statement {
   tree: Node | null;
   /** The functions that it names, with those of their arguments that are quoted text. */
   functions: { name: string; args: (string | null)[] }[];
+  /** Of a statement with a connection string, whose `text` no server may get. */
+  publisher?: Publisher;
 }
 
 export interface Point extends HoldPoint {

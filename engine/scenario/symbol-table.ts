@@ -1,7 +1,7 @@
 import { refuse, reject, shorten, unknownName } from "../core/diagnostics";
 import { plainName, slotName } from "./names";
 import type { Problems } from "./problems";
-import type { Named, References, Session } from "./scenario";
+import type { Named, References, ScenarioNode, Session, Subscription } from "./scenario";
 
 const DEFAULT_DATABASE = "postgres";
 
@@ -11,6 +11,8 @@ export class SymbolTable {
   /** Each client's node, as of the step that is being read. */
   readonly clients = new Map<string, string>();
   readonly watchedClients = new Set<string>();
+  readonly subscriptions: Subscription[] = [];
+  readonly nodes: string[];
   readonly databases = new Set([DEFAULT_DATABASE]);
   readonly references: References = {
     newSlots: [],
@@ -23,9 +25,11 @@ export class SymbolTable {
   private readonly afterwards: (() => void)[] = [];
 
   constructor(
-    readonly nodes: string[],
+    readonly nodeList: ScenarioNode[],
     private readonly problems: Problems,
-  ) {}
+  ) {
+    this.nodes = nodeList.map(({ name }) => name);
+  }
 
   node({ name, range }: Named): string {
     return this.nodes.includes(name)
@@ -75,6 +79,15 @@ export class SymbolTable {
     return named.name;
   }
 
+  subscription(node: string, named: Named, database: string): Subscription {
+    const known = this.subscriptions.find((each) => each.node === node && each.name === named.name);
+    if (known) return known;
+    this.problems.count("sessions", 1, named.range);
+    const subscription = { node, name: named.name, database, publishers: [] };
+    this.subscriptions.push(subscription);
+    return subscription;
+  }
+
   nodeOfClient({ name, range }: Named): string {
     const node = this.clients.get(name);
     if (node !== undefined) return node;
@@ -88,7 +101,8 @@ export class SymbolTable {
     const connectedTo = this.clients.get(who.name);
     this.afterwards.push(() => {
       const here = this.sessions.filter(({ node }) => node === place.node).map(({ name }) => name);
-      const candidates = [...here, ...this.clients.keys()];
+      const subscriptions = this.subscriptions.map(({ name }) => name);
+      const candidates = [...here, ...this.clients.keys(), ...subscriptions];
       if (!nodeWasGiven) place.node = connectedTo ?? this.firstNodes.get(who.name) ?? place.node;
       if (candidates.includes(who.name)) return;
       const elsewhere = this.sessions.find(({ name }) => name === who.name);

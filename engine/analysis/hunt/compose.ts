@@ -86,6 +86,10 @@ export function compose({ group, faults, walLimit }: Ingredients): Candidate {
     settings: [...fixtures.flatMap(({ settings }) => settings ?? []), ...(walLimit ? [limit] : [])],
     before: setUp(fixtures, needs, standby),
     lanes,
+    // A lane has one session, so a story with more is a script.
+    ...(lanes.some(({ steps }) =>
+      steps.some((step) => typeof step === "object" && "session" in step),
+    ) && { inTurn: true }),
     faults,
     after: [
       ...fixtures.flatMap(({ close }) => close ?? []),

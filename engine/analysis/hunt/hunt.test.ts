@@ -141,7 +141,8 @@ test("each race of one or two operations is a valid scenario with a title of its
   expect(new Set(races.map((race) => titleOf(compose(race)))).size).toBe(races.length);
   for (const race of races.filter(({ faults, walLimit }) => faults.length !== 1 && !walLimit)) {
     const { steps } = await parseScenario(printScenario(documentOf(compose(race))), "hunt.yaml");
-    expect(steps.find(({ kind }) => kind === "race").lanes).toHaveLength(race.group.length);
+    const lanes = steps.find(({ kind }) => kind === "race")?.lanes ?? [];
+    expect(lanes).toHaveLength(compose(race).inTurn ? 0 : race.group.length);
   }
 });
 

@@ -61,8 +61,11 @@ export const SOLOS: Operation[] = [
       advance("logical"), decode("logical"), drop("logical"), { connect: `${fresh}_client`, slot: "logical" }, { ack: "consumer" },
     ]],
     ["use_temporary", "use another session's temporary slot", ["temporary"], [
-      advance("temporary"), drop("temporary"), { session: "keeper", sql: [advance("temporary"), drop("missing")] }, SHOW_SLOTS,
+      advance("temporary"), drop("temporary"), SHOW_SLOTS,
     ]],
+    ["keep_temporary", "use a temporary slot, and lose it by an error", ["temporary"], [
+      advance("temporary"), drop("missing"), SHOW_SLOTS,
+    ], { session: "keeper" }],
     ["stay_in_place", "advance slots to where they are, and backwards", ["physical", "logical"], (["physical", "logical"] as const).flatMap((slot) => [
       advance(slot), advance(slot), advance(slot, "'0/1'"), advance(slot, "'1/0'"),
     ])],

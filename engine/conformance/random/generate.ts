@@ -1,6 +1,7 @@
 import { Draft, type ScenarioDocument } from "./draft";
 import { HOLD_MOVES, releaseAll } from "./hold-moves";
 import * as moves from "./moves";
+import * as recipes from "./recipe-moves";
 import { Random } from "./random";
 import { SIGNAL_MOVES } from "./signal-moves";
 import { promote, STANDBY, STANDBY_MOVES, sync } from "./standby-moves";
@@ -94,9 +95,31 @@ function topology(draft: Draft): void {
   }
 }
 
+function tables(draft: Draft): void {
+  draft.sql(recipes.TABLE);
+  moves.create("logical")(draft);
+  play(draft, recipes.TABLE_MOVES, 10);
+  moves.decode(draft);
+}
+
+function subscription(draft: Draft): void {
+  const options = draft.random.pick(["", " WITH (failover)", " WITH (enabled = false)"]);
+  for (const node of ["primary", recipes.SUBSCRIBER]) draft.sql(recipes.TABLE, node);
+  draft.sql("CREATE PUBLICATION pub FOR TABLE k");
+  draft.sql(
+    `CREATE SUBSCRIPTION sub CONNECTION 'host=primary' PUBLICATION pub${options}`,
+    recipes.SUBSCRIBER,
+  );
+  play(draft, recipes.SUBSCRIPTION_MOVES, 10);
+  recipes.readSubscriber(draft);
+}
+
 const ON_ONE_NODE = [slots, decoding, holds, holds, streaming, signals];
 const WITH_STANDBY = [standby, standby, conflicts, conflicts, conflicts, topology];
-const FAMILIES = ON_ONE_NODE.flatMap((family, index) => [family, WITH_STANDBY[index]]);
+const FAMILIES = [
+  ...ON_ONE_NODE.flatMap((family, index) => [family, WITH_STANDBY[index]]),
+  ...[tables, subscription, tables],
+];
 
 /** This many seeds in a row cover every family of scenarios. */
 export const ROUND = FAMILIES.length;
@@ -111,7 +134,11 @@ export function generateScenario(seed: number): ScenarioDocument {
   family(draft);
   return {
     title: `Random scenario ${seed} (${family.name})`,
-    nodes: { primary: limit, ...(hasStandby && { standby: { follows: "primary" } }) },
+    nodes: {
+      primary: { ...limit, ...(family === tables && { max_prepared_transactions: 2 }) },
+      ...(hasStandby && { standby: { follows: "primary" } }),
+      ...(family === subscription && { [recipes.SUBSCRIBER]: {} }),
+    },
     steps: draft.steps,
   };
 }

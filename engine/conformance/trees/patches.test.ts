@@ -131,7 +131,7 @@ describe.skipIf(!is18)("a tree", () => {
         /$/,
         "\nvoid\nLetGo(void)\n{\n\tif (MyReplicationSlot)\n\t\tReplicationSlotRelease();\n}\n",
       ],
-      ["src/backend/access/transam/xact.c", /AtSubAbort_Notify\(\);/, "LetGo();\n$&"],
+      ["src/backend/access/transam/xact.c", /AtSubAbort_Notify\(\);/, "$&\n\t\tLetGo();"],
     );
     const [before, after] = [
       await judge("caught-error-keeps-slot"),

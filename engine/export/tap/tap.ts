@@ -54,6 +54,8 @@ function refuseUnsafeSql({ scenario }: Plan): void {
   for (const { tag, text, range } of statementsOf(scenario)) {
     if (/standard_conforming_strings|client_encoding|SET\s+NAMES/i.test(text) && tag !== "SHOW")
       refuse(range, "this would change how psql reads the test's statements");
+    if (tag.endsWith(" SUBSCRIPTION"))
+      refuse(range, "a test cannot have subscriptions; a `connect` step stands in for a worker");
     if (tag === "ALTER SYSTEM" && /primary_conninfo/i.test(text))
       refuse(range, "only the test knows its servers' addresses; use a `set` step");
   }

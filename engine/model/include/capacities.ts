@@ -13,7 +13,7 @@ declare const MAX_XACTS: Capacity;
 /** Sessions that can write, which bounds the transactions that run at once. */
 declare const MAX_RUNNING_XACTS: Capacity;
 declare const MAX_DATABASES: Capacity;
-/** Tables and publications in the scenario, `t` included. */
+/** Tables, publications and subscriptions in the scenario, `t` included. */
 declare const MAX_TABLES: Capacity;
 /** The most that one table has. */
 declare const MAX_COLUMNS: Capacity;
@@ -28,7 +28,7 @@ declare const MAX_PUBLICATIONS: Capacity;
 /** Consumers that look at their changes, and the most that one is sent. */
 declare const MAX_INBOXES: Capacity;
 declare const MAX_SENT_MESSAGES: Capacity;
-/** One for each node's walreceiver, then those of the streaming clients. */
+/** One for each node's walreceiver, then those of subscriptions and streaming clients. */
 declare const MAX_CONNECTIONS: Capacity;
 /** Those, and the sessions that give replication commands. */
 declare const MAX_WAL_SENDERS: Capacity;

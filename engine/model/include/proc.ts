@@ -62,6 +62,8 @@ interface PGPROC {
   takesCommands: boolean;
   /** What pg_stat_activity adds to `idle`. */
   transactionState: Name;
+  /** Of an apply worker. */
+  subname: Name;
 }
 
 /** Indexed by MyProcNumber. The entries of other nodes' processes stay zero. */

@@ -270,13 +270,25 @@ function WarnOfSkippedChanges(start_lsn: XLogRecPtr, owed_from: XLogRecPtr): voi
       record.xact.xid,
       Min(owed_from, data.confirmed_flush),
     );
-    if (commit_lsn < start_lsn) continue;
+    if (commit_lsn < start_lsn || !ClientAsksFor(record)) continue;
     warning(
       "client-behind-slot",
       `The client of slot "${data.name}" asks for the changes from ${start_lsn}, but the slot starts at ${data.confirmed_flush}. It does not get transaction ${record.xact.xid}, which committed at ${commit_lsn}.`,
     );
     return;
   }
+}
+
+/** A subscriber restarts at its last transaction, and has no use for those of other tables since. */
+function ClientAsksFor(record: XLogRecord): boolean {
+  const change_of = record.xact;
+  if (!decoding.options.publication_names_given) return true;
+  for (const pubname of decoding.options.publication_names) {
+    if (pubname === "") continue;
+    const pub = GetPublicationByName(pubname, change_of.dbId, change_of.xid, record.lsn);
+    if (PublishedActions(pub, change_of.relation.relid) !== 0) return true;
+  }
+  return false;
 }
 
 /**

@@ -22,6 +22,8 @@ interface LogicalDecodingContext {
   wrote_changes: boolean;
   truncated_upto: XLogRecPtr;
   returned_rows: number;
+  /** A bit for each table that two-phase decoding has looked up. */
+  relcache: number;
 }
 
 /** A process decodes for one slot at a time, so its context is a global. */

@@ -83,6 +83,7 @@ function ReorderBufferReplay(final: XLogRecord): void {
     if (record.kind === XLOG_HEAP2_NEW_CID && UsesPgoutput()) rel_sync_cache_relation_cb(record);
     if (record.lsn < first_change_lsn || !IsTransactionalChange(record)) continue;
 
+    if (decoding.twophase && MeetsConcurrentAbort(record, final)) break;
     if (record.kind !== XLOG_LOGICAL_MESSAGE && CatalogRowsRemoved(record))
       ereport(
         ERROR,
@@ -91,6 +92,25 @@ function ReorderBufferReplay(final: XLogRecord): void {
     change_cb_wrapper(record, final);
   }
   commit_cb_wrapper(final, false);
+}
+
+/**
+ * A look at the catalogs notices that the prepared transaction has been rolled back, which ends its
+ * changes. A table that is cached needs none.
+ * @helper
+ */
+function MeetsConcurrentAbort(record: XLogRecord, final: XLogRecord): boolean {
+  if (record.kind === XLOG_LOGICAL_MESSAGE) return false;
+  const table = 1 << (record.xact.relation.relid % 31);
+  if ((decoding.relcache & table) === 0 && final.kind === XLOG_XACT_PREPARE) {
+    const upto = GetDecodableRecPtr();
+    for (const later of WalRecords) {
+      if (!RecordPrecedes(later, upto)) break;
+      if (later.kind === XLOG_XACT_ABORT && later.xact.xid === final.xact.xid) return true;
+    }
+  }
+  decoding.relcache |= table;
+  return false;
 }
 
 /** A transaction that was prepared before the slot decoded any such is output whole, now. */

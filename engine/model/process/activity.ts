@@ -24,6 +24,12 @@ function GetBackendTypeDesc(type: BackendType): Name {
   }
 }
 
+/** @helper */
+function BackendTypeOf(proc: PGPROC): Name {
+  if (proc.subname !== "") return "logical replication apply worker";
+  return GetBackendTypeDesc(proc.backendType);
+}
+
 /** @source backend_status.c */
 function pgstat_report_activity(): void {
   let state: Name = "";
@@ -63,7 +69,7 @@ function pg_stat_activity(): void {
       state: BackendState(procno),
       backend_xid: proc.xid,
       backend_xmin: proc.xmin,
-      backend_type: GetBackendTypeDesc(proc.backendType),
+      backend_type: BackendTypeOf(proc),
     });
   }
   EmitSlotSyncConnections();
@@ -165,7 +171,7 @@ function BackendMatches(procno: number, type: Name, application: Name, wait_even
   const proc = allProcs[procno];
 
   if (proc.pid === InvalidPid || procno === MyProcNumber) return false;
-  if (type !== "" && GetBackendTypeDesc(proc.backendType) !== type) return false;
+  if (type !== "" && BackendTypeOf(proc) !== type) return false;
   if (application !== "" && proc.application_name !== application) return false;
   return wait_event === "" || waitEventOf(procno) === wait_event;
 }

@@ -29,7 +29,7 @@ function ProcessInterrupts(): void {
   if (signals.ProcDiePending) {
     ereport(
       FATAL,
-      `terminating ${MyBackendType === B_WAL_RECEIVER ? "walreceiver process" : "connection"} due to administrator command`,
+      `terminating ${MyBackendType === B_WAL_RECEIVER ? "walreceiver process" : MyProc!.subname !== "" ? "logical replication worker" : "connection"} due to administrator command`,
       { code: "57P01" },
     );
   }

@@ -66,6 +66,7 @@ function shmem_exit(code: number): void {
   }
 
   atomic(() => {
+    DisconnectFromPublisher();
     if (code === 1) sentError = true;
     if (MyBackendType === B_WAL_SENDER) WalSndKill();
     else if (MyBackendType === B_WAL_RECEIVER) WalRcvDie();

@@ -19,6 +19,11 @@ interface Connection {
   /** Of a standby that has been given one. */
   application_name: Name;
 
+  /** The node of a subscription's end of it, counted from 1. */
+  subscriber: number;
+  command: PublisherCommand;
+  failover: boolean;
+
   // START_REPLICATION.
   slotname: Name;
   /** Set by a streaming client. */
@@ -117,5 +122,6 @@ function CloseNodeConnections(): void {
   CloseClientSide(connections[MyNode]);
   for (const conn of connections) {
     if (conn.server === MyNode && conn.serverOpen) CloseServerSide(conn);
+    if (conn.subscriber === MyNode + 1 && conn.clientOpen) CloseClientSide(conn);
   }
 }

@@ -43,7 +43,8 @@ function AcquirePhysicalSlot(slotname: Name): void {
 /** @atomic */
 function BeginCopyBoth(conn: Connection): void {
   conn.streaming = true;
-  conn.sentPtr = sentPtr;
+  // An apply worker confirms whatever it is told, and nothing has been sent yet.
+  if (conn.subscriber === 0) conn.sentPtr = sentPtr;
 }
 
 /** Sends all that has been flushed, as one message. */

@@ -20,11 +20,12 @@ let draining = false;
 let sentError = false;
 
 /**
- * Serves one connection, with one START_REPLICATION. After an error the client hangs up.
+ * Serves one connection, with one command. After an error the client hangs up.
  * @process walsender kind=B_WAL_SENDER on=follower order=4
  */
 function WalSndMain(index: number, application_name: Name): void {
   const conn = connections[index];
+  let command = T_StartReplicationCmd;
 
   atomic(() => {
     idleUntil(() => conn.serverOpen && conn.server === MyNode, "");
@@ -32,6 +33,7 @@ function WalSndMain(index: number, application_name: Name): void {
     MyConnectionIndex = index;
     MyConnection = conn;
     conn.serverProc = MyProcNumber;
+    command = conn.command;
 
     if (!AcceptsConnections()) RefuseConnection();
     InitWalSenderSlot();
@@ -50,7 +52,8 @@ function WalSndMain(index: number, application_name: Name): void {
   });
 
   try {
-    if (am_db_walsender) StartLogicalReplication(conn);
+    if (command !== T_StartReplicationCmd) ExecSubscriberCommand(conn, command);
+    else if (am_db_walsender) StartLogicalReplication(conn);
     else StartReplication(conn);
   } catch {
     sentError = true;

@@ -63,6 +63,7 @@ interface XactRecordData {
   /** What a row change or a catalog change is about. */
   relation: RelationData;
   publication: PublicationData;
+  subscription: Subscription;
   /** Of a catalog change: it deletes the object's catalog rows, and it adds some. ALTER does both. */
   dropped: boolean;
   created: boolean;

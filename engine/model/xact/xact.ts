@@ -189,6 +189,8 @@ function AbortCurrentTransaction(): void {
   clear(resultRelation);
   clear(altered);
   clear(alteredPublication);
+  clear(alteredSubscription);
+  if (MyBackendType === B_BACKEND) DisconnectFromPublisher();
   if (inBlock && Savepoints.depth > 0) {
     AbortSubTransaction();
     CurrentTransactionState.blockState = TBLOCK_SUBABORT;

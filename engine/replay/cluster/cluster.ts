@@ -9,6 +9,7 @@ import { readActivity } from "./activity";
 import type { Connection } from "./connection";
 import { Holds } from "./holds";
 import { Link } from "./link";
+import { Psql } from "./psql";
 import { Server } from "./server";
 import { Session } from "./session";
 import { StreamClient } from "./stream-client";
@@ -47,9 +48,10 @@ export class Cluster {
     this.servers = scenario.nodes.map(
       ({ name }, index) => new Server(name, join(this.folder, String(index)), around),
     );
+    const psql = new Psql((node) => this.server(node).folder);
     this.sessions = scenario.sessions.map(
-      ({ node, name, database }) =>
-        new Session(this.server(node), name, database, (result) => this.results.push(result)),
+      (spec) =>
+        new Session(this.server(spec.node), spec, psql, (result) => this.results.push(result)),
     );
     this.clients = scenario.clients.map((name) => new StreamClient(name));
     this.holds = new Holds(lab, (server, who) => this.pidOf(server, who));
@@ -96,6 +98,13 @@ export class Cluster {
     const client = this.clients.find(({ name }) => name === who);
     if (client) return client.server === server ? client.pid : null;
     const backends = (await readActivity(server))?.backends ?? [];
+    if (this.scenario.subscriptions.some(({ name }) => name === who)) {
+      const worker = await server.ask(
+        `SELECT pid FROM pg_stat_subscription WHERE subname = '${who}' AND pid IS NOT NULL`,
+      );
+      const walsender = backends.find(({ application }) => application === who);
+      return Number(worker?.rows[0]?.[0] ?? walsender?.pid) || null;
+    }
     const walsenders = backends.filter(
       ({ type, pid }) => type === "walsender" && !this.clients.some((other) => other.pid === pid),
     );

@@ -7,7 +7,8 @@ import { signalProcess } from "../host/processes";
 import type { Cluster } from "./cluster";
 import type { Server } from "./server";
 import { MONITOR } from "./server-log";
-import { settle } from "./settle";
+import { originOf } from "../../scenario/subscriptions";
+import { settle, WORKER_RESTART_MS } from "./settle";
 
 const LINK_USERS = ["walreceiver", "walsender", "slotsync"];
 
@@ -117,6 +118,8 @@ async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
   if (!allSteps(scenario.steps).some(({ kind }) => kind === "pass_time")) {
     server.settings.wal_sender_timeout = "0";
   }
+  if (scenario.subscriptions.some((each) => each.node === originOf(scenario.nodes, node.name)))
+    server.settings.wal_retrieve_retry_interval = `${WORKER_RESTART_MS}ms`;
   for (const { name, text } of node.settings) server.settings[name] = text;
   if (node.follows !== null) await follow(cluster, server, cluster.server(node.follows));
   await server.start();

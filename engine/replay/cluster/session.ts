@@ -1,5 +1,6 @@
 import type { StatementResult } from "../../core/result";
-import type { Statement } from "../../scenario/scenario";
+import type { Psql } from "./psql";
+import type { Session as SessionSpec, Statement } from "../../scenario/scenario";
 import { serverError, type Connection } from "./connection";
 import type { Server } from "./server";
 
@@ -11,10 +12,14 @@ export class Session {
 
   constructor(
     readonly server: Server,
-    readonly name: string,
-    private readonly database: string,
+    private readonly spec: SessionSpec,
+    private readonly psql: Psql,
     private readonly onResult: (result: StatementResult) => void,
   ) {}
+
+  get name(): string {
+    return this.spec.name;
+  }
 
   get pid(): number | null {
     return this.connection?.pid ?? null;
@@ -27,8 +32,9 @@ export class Session {
   open(): Connection {
     if (this.connection === null || this.connection.closed) {
       this.connection = this.server.connect({
-        database: this.database,
+        database: this.spec.database,
         applicationName: this.name,
+        ...(this.spec.replication && { replication: "database" }),
       });
     }
     return this.connection;
@@ -42,6 +48,7 @@ export class Session {
     const finish = (outcome: Pick<StatementResult, "columns" | "rows" | "error">): void => {
       if (this.running !== statement) return;
       this.running = null;
+      this.psql.keep(statement, outcome);
       const { text: sql, range } = statement;
       this.onResult({
         node: this.server.name,
@@ -53,7 +60,7 @@ export class Session {
       });
     };
     this.open()
-      .execute(statement.text)
+      .execute(this.psql.textOf(statement))
       .then(
         (rows) => finish({ ...rows, error: null }),
         (error: unknown) => finish({ columns: [], rows: [], error: serverError(error) }),

@@ -11,12 +11,15 @@ const POLLING_EVENTS = new Set([
   "BackendTermination",
   "ReplicationSlotsyncShutdown",
   "WaitForStandbyConfirmation",
+  "LogicalApplyMain",
 ]);
 /** A session sleeps out this one's whole second, whatever signals come. */
 const TIMED_SLEEP = "WaitForStandbyConfirmation";
 const SYNC_WORKER_IDLE = "ReplicationSlotsyncMain";
 /** The postmaster starts a slot sync worker at most every 10 seconds. */
 const SYNC_RESTART_MS = 11_000;
+/** Nothing but this timer makes the launcher start an apply worker again. */
+export const WORKER_RESTART_MS = 300;
 const MAX_ROUNDS = 12;
 
 /** There is no SQL that only flushes. This record is of a database that nobody decodes. */
@@ -140,7 +143,22 @@ async function parkSyncWorker(cluster: Cluster, server: Server): Promise<void> {
   if (backend?.waitEvent !== SYNC_WORKER_IDLE) await setParked(cluster, server, worker, false);
 }
 
+/** Lets the launcher try once for each enabled subscription that has no worker. */
+async function restartApplyWorkers(cluster: Cluster): Promise<void> {
+  if (cluster.scenario.subscriptions.length === 0) return;
+  await runTimers(cluster);
+  for (const server of cluster.servers) {
+    const lacking = await server.ask(
+      "SELECT FROM pg_subscription JOIN pg_stat_subscription ON oid = subid " +
+        "WHERE subenabled AND pid IS NULL AND NOT pg_is_in_recovery()",
+    );
+    if (lacking?.rows.length)
+      return setTimeout(1.5 * WORKER_RESTART_MS, undefined, { signal: cluster.lab.signal });
+  }
+}
+
 async function settleBackground(cluster: Cluster): Promise<void> {
+  await restartApplyWorkers(cluster);
   const picture = await runTimers(cluster);
   for (const [server, { inserted }] of picture) {
     if (inserted !== null || !(await syncCycle(cluster, server))) continue;

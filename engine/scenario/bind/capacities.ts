@@ -79,12 +79,16 @@ export function fitCapacities(
     (sum, step) => sum + (step.kind === "write_wal" ? step.segments : 0),
     0,
   );
-  const records = steps.reduce(
+  const written = steps.reduce(
     (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
     4 * RECORDS_PER_START +
       rowRecords(surveyed) +
       RECORDS_PER_CHECKPOINT * Math.floor(segments / checkpointSegments(surveyed)),
   );
+  // A subscriber repeats the publisher's work, and a worker that fails tries again after each step.
+  const subscriptions = scenario.subscriptions.length;
+  const retries = subscriptions * (statements.length + steps.length);
+  const records = written * Math.max(1, subscriptions) + RECORDS_PER_CALL * retries;
   const sizes = {
     ...tableCapacities(surveyed, records),
     MAX_NODES: scenario.nodes.length,
@@ -92,8 +96,9 @@ export function fitCapacities(
     MAX_SLOTS: Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
     MAX_WAL_RECORDS: records,
-    MAX_XACTS: statements.filter(takesXid).length + 1,
-    MAX_RUNNING_XACTS: new Set(writers).size + countCalls(calls, "PrepareTransactionBlock"),
+    MAX_XACTS: statements.filter(takesXid).length * Math.max(1, subscriptions) + retries + 1,
+    MAX_RUNNING_XACTS:
+      new Set(writers).size + subscriptions + countCalls(calls, "PrepareTransactionBlock"),
     MAX_DATABASES: scenario.databases.length,
     MAX_CONNECTIONS: processes.connectionCount,
     MAX_WAL_SENDERS:

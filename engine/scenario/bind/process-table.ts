@@ -5,6 +5,8 @@ import type { Named, Scenario } from "../scenario";
 import { call } from "./calls";
 import type { Link, Survey } from "./survey";
 
+import { inboxOf, lockTagOf, originOf, subscriptionLinks } from "../subscriptions";
+
 interface ClientConnection {
   /** Index into the model's `connections`. */
   index: number;
@@ -12,13 +14,13 @@ interface ClientConnection {
   generation: number;
 }
 
+/** The process that starts a node, and waits for its shutdown. */
+export const PG_CTL = "pg_ctl";
+
 /**
  * The processes of the cluster. Sessions come first and the server's processes next, which is the
  * order in which a scripted run prefers them. The rest are added as steps need them.
  */
-/** The process that starts a node, and waits for its shutdown. */
-export const PG_CTL = "pg_ctl";
-
 export class ProcessTable {
   readonly all: ProcessSpec[] = [];
   /** The kinds of server process that this scenario needs. */
@@ -43,6 +45,7 @@ export class ProcessTable {
       this.provide(node, name, replication ? "walsender" : "client backend", "session", entry);
     }
     for (const { name } of scenario.nodes) this.addServer(name);
+    this.addSubscriptions();
   }
 
   nodeIndex(node: string): number {
@@ -98,7 +101,10 @@ export class ProcessTable {
 
   /** Holding such a process is like holding at a point that only another build has. */
   isOfAnotherBuild(node: string, name: string): boolean {
-    return !this.surveyed.catalog.processes.has(name) && !this.isTaken(node, name);
+    const isSubscription = this.scenario.subscriptions.some((each) => each.name === name);
+    return (
+      !this.surveyed.catalog.processes.has(name) && !this.isTaken(node, name) && !isSubscription
+    );
   }
 
   /** The process that a `hold`, `fail` or `release` step means. */
@@ -109,6 +115,8 @@ export class ProcessTable {
     if (who.name === "walsender" && this.find(node, who.name) < 0) {
       const upstream = this.links.find((link) => link.standby === node)?.upstream;
       if (clients.length === 1) return this.clientWalSender(node, clients[0]);
+      const served = this.scenario.subscriptions.filter((each) => each.publishers.includes(node));
+      if (served.length === 1) return this.named(node, { ...who, name: served[0].name });
       const advice = upstream
         ? `add "node: ${upstream}"`
         : clients.length > 0
@@ -156,6 +164,28 @@ export class ProcessTable {
       if (on === "node" || (on === "standby" && follows)) add(name);
       for (const [i, { standby }] of on === "follower" ? followers.entries() : [])
         add(i === 0 ? name : `${name} ${standby}`, this.nodeIndex(standby), "walreceiver");
+    }
+  }
+
+  /** A worker and its walsenders go by the subscription's name, each on its node. */
+  private addSubscriptions(): void {
+    const { scenario } = this;
+    const add = (node: string, name: string, type: string, entry: Call): void => {
+      const isFree = this.find(node, name) < 0 && !this.isTaken(node, name);
+      this.provide(node, isFree ? name : `${name} ${this.all.length}`, type, "background", entry);
+    };
+    for (const { subscription, publisher, connection } of subscriptionLinks(scenario)) {
+      const { name } = subscription;
+      add(publisher, name, "walsender", call("WalSndMain", connection, name));
+      add(publisher, `${name} commands`, "walsender", call("WalSndMain", connection + 1, name));
+      this.connectionCount += 2;
+    }
+    for (const subscription of scenario.subscriptions) {
+      const { name } = subscription;
+      const entry = call("ApplyWorkerMain", name, lockTagOf(name), inboxOf(scenario, subscription));
+      for (const node of scenario.nodes)
+        if (originOf(scenario.nodes, node.name) === subscription.node)
+          add(node.name, name, "logical replication apply worker", entry);
     }
   }
 

@@ -34,16 +34,20 @@ export function tableCapacities(surveyed: Survey, walRecords: number): Record<st
     .filter(([name, on]) => name === "publication_names" && on === true)
     .map((args) => Number(args[3]) + 1);
   const watched = connects.filter(({ client }) => scenario.watchedClients.includes(client));
+  const subscriptions = scenario.subscriptions.length;
   return {
-    MAX_TABLES: countCalls(calls, "DefineRelation", "RenameRelation", "CreatePublication") + 1,
+    MAX_TABLES:
+      countCalls(calls, "DefineRelation", "RenameRelation", "CreatePublication") +
+      subscriptions +
+      1,
     MAX_COLUMNS: grown("ATExecAddColumn", 1),
     MAX_UNIQUE_INDEXES: grown("ATExecAddIndex", 1),
     MAX_SEQUENCES: countSequences(calls),
     MAX_EXPRESSION_STEPS: Math.max(0, ...expressionSteps),
     MAX_SAVEPOINTS: countCalls(calls, "DefineSavepoint"),
     MAX_PREPARED_XACTS: countCalls(calls, "PrepareTransactionBlock"),
-    MAX_PUBLICATIONS: Math.max(0, ...listPositions),
-    MAX_INBOXES: scenario.watchedClients.length,
-    MAX_SENT_MESSAGES: walRecords * watched.length,
+    MAX_PUBLICATIONS: Math.max(countCalls(calls, "merge_publications"), ...listPositions),
+    MAX_INBOXES: scenario.watchedClients.length + subscriptions,
+    MAX_SENT_MESSAGES: walRecords * (watched.length + subscriptions),
   };
 }

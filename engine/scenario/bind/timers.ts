@@ -31,7 +31,8 @@ export class Timers {
 
   /** Streaming catches up, slots are synced, and feedback travels up from the farthest standby. */
   afterStep(): Command[] {
-    const streams = this.surveyed.links.length > 0 || this.scenario.clients.length > 0;
+    const { clients, subscriptions } = this.scenario;
+    const streams = this.surveyed.links.length + clients.length + subscriptions.length > 0;
     const nodes = streams ? this.scenario.nodes.map(({ name }) => name) : [];
     return [
       ...this.expire(nodes, ["B_STARTUP", "B_WAL_SENDER"]),
@@ -64,9 +65,10 @@ export class Timers {
     return [housekeeping(this.processes.clock(), ...calls)];
   }
 
-  /** Of the processes whose tags ask for it. */
+  /** Of apply workers, and of the processes whose tags ask for it. */
   private naps(): Command[] {
     const types = this.processes.types.flatMap(({ naps }) => naps ?? []);
+    if (this.scenario.subscriptions.length > 0) types.push("B_BG_WORKER");
     const nodes = this.scenario.nodes.map(({ name }) => name);
     return this.expire(nodes, [...new Set(types)]);
   }

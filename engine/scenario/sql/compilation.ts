@@ -8,7 +8,7 @@ import {
   unknownName,
 } from "../../core/diagnostics";
 import type { Argument, Call } from "../../core/program";
-import type { Named } from "../scenario";
+import type { Named, Publisher, Scenario } from "../scenario";
 import type { SettingValue } from "../settings/values";
 import type { StatementSource } from "./statement-source";
 
@@ -71,6 +71,9 @@ export type Variable =
 /** Where a statement stands. */
 export interface Context {
   catalog: Catalog;
+  scenario: Scenario;
+  node: string;
+  publisher: Publisher | undefined;
   session: string;
   inLane: boolean;
   /** Shared by all the statements, which are compiled in the order of the text. */

@@ -32,6 +32,11 @@ import {
   compileVacuum,
 } from "./tables/changes";
 import {
+  compileAlterSubscription,
+  compileCreateSubscription,
+  compileDropSubscription,
+} from "./subscriptions";
+import {
   compileAlterTable,
   compileCreateIndex,
   compileCreateTable,
@@ -58,6 +63,7 @@ type Reader<T> = (node: T, compilation: Compilation) => Shape | void;
 /** The statements that the model covers, by the kind of their parse tree. */
 const READERS: { [K in Kind]?: Reader<Content<K>> } = {
   AlterPublicationStmt: compileAlterPublication,
+  AlterSubscriptionStmt: compileAlterSubscription,
   AlterSystemStmt: compileAlterSystem,
   AlterTableStmt: (node, compilation) =>
     node.objtype === "OBJECT_TABLE"
@@ -67,6 +73,7 @@ const READERS: { [K in Kind]?: Reader<Content<K>> } = {
   CreateExtensionStmt: compileCreateExtension,
   CreatePublicationStmt: compileCreatePublication,
   CreateStmt: compileCreateTable,
+  CreateSubscriptionStmt: compileCreateSubscription,
   DeleteStmt: compileDelete,
   DoStmt: compileDoBlock,
   DropdbStmt: compileDropDatabase,
@@ -76,6 +83,7 @@ const READERS: { [K in Kind]?: Reader<Content<K>> } = {
       : node.removeType === "OBJECT_PUBLICATION"
         ? compileDropPublication(node, compilation)
         : refuseStatement(compilation),
+  DropSubscriptionStmt: compileDropSubscription,
   IndexStmt: compileCreateIndex,
   InsertStmt: compileInsert,
   LockStmt: compileLock,
@@ -101,7 +109,6 @@ const NO_ROWS: Shape = () => ({ columns: [], rows: [] });
 
 const ADVICE = new Map([
   ["CREATE DATABASE", "every database that a step names with `database:` exists from the start"],
-  ["CREATE SUBSCRIPTION", "a connect step starts a streaming consumer"],
 ]);
 
 /** `=>` is also SQL, so that prompt counts only before the first word of a statement. */

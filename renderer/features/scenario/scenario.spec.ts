@@ -100,6 +100,8 @@ test("a wide result is brief in the line and whole on hover, and Enter after a w
   expect(bars.length).toBeGreaterThan(15);
   expect(new Set(bars).size).toBe(1);
 
+  await page.mouse.move(0, 0);
+  await expect(table).toBeHidden();
   await typeAtEnd(page, "  - hold: ");
   await page.keyboard.type("checkpointer");
   await page.keyboard.press("Control+Space");

@@ -25,7 +25,7 @@ test("a second window can neither overwrite nor delete the first one's draft", a
   await test.step("the draft of a window that has closed goes to the next", async () => {
     await page.close();
     await other.page.reload();
-    await other.tabs.filter({ hasText: "reserve-race" }).click();
+    await other.page.getByRole("tab", { name: "reserve-race, unsaved" }).click();
     await expect(other.scenario).toContainText("# typed in A");
   });
 });

@@ -50,19 +50,20 @@ export function readOptions(nodes: Node[] | undefined, compilation: Compilation)
     if (!("DefElem" in node)) return compilation.uncoveredNode(node);
     const { defname = "", defnamespace, arg } = node.DefElem;
     const name = [defnamespace ?? [], defname].flat().join(".");
-    const option = (value: string | number | boolean | null): Option => ({
-      name,
-      range: compilation.rangeOf(node),
-      value: value === null ? null : String(value),
-    });
-    if (!arg) return option(null);
-    if ("String" in arg) return option(arg.String.sval ?? "");
-    if ("Integer" in arg) return option(arg.Integer.ival ?? 0);
-    if ("Float" in arg) return option(arg.Float.fval ?? "");
-    if ("Boolean" in arg) return option(arg.Boolean.boolval ?? false);
-    if ("TypeName" in arg) return option(words(arg.TypeName.names).join("."));
-    return compilation.uncovered(`this value of ${shorten(name)}`, compilation.rangeOf(node));
+    const [range, value] = [compilation.rangeOf(node), optionValue(arg)];
+    if (value === undefined) compilation.uncovered(`this value of ${shorten(name)}`, range);
+    return { name, range, value };
   });
+}
+
+/** Null if there is none, and undefined if it is no plain value. */
+export function optionValue(arg: Node | undefined): string | null | undefined {
+  if (!arg) return null;
+  if ("String" in arg) return arg.String.sval ?? "";
+  if ("Integer" in arg) return String(arg.Integer.ival ?? 0);
+  if ("Float" in arg) return arg.Float.fval ?? "";
+  if ("Boolean" in arg) return String(arg.Boolean.boolval ?? false);
+  return "TypeName" in arg ? words(arg.TypeName.names).join(".") : undefined;
 }
 
 /** As defGetBoolean reads it. */

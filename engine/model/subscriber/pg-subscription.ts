@@ -1,0 +1,90 @@
+/** @source pg_subscription.c */
+
+/** What a connection string comes to. */
+interface PublisherAddress {
+  server: number;
+  /** The worker's entry of `connections`. The commands of a session use the next. */
+  connection: number;
+  dbname: Name;
+  application_name: Name;
+}
+
+/** Each change to a subscription writes all of it anew. */
+interface Subscription {
+  subid: Oid;
+  subname: Name;
+  enabled: boolean;
+  slotname: Name;
+  failover: boolean;
+  disableonerr: boolean;
+  only_local: boolean;
+  synccommit: SyncCommitLevel;
+  conninfo: PublisherAddress;
+  publications: FixedArray<Name, typeof MAX_PUBLICATIONS>;
+  /** pg_subscription_rel. Every table in it is ready. */
+  relids: FixedArray<Oid, typeof MAX_TABLES>;
+}
+
+/**
+ * The record of the subscription's present definition, or null.
+ * @quiet
+ */
+function GetSubscription(subname: Name): XLogRecord | null {
+  const upto = GetDecodableRecPtr();
+  let found: XLogRecord | null = null;
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, upto)) break;
+    if (record.xact.subscription.subname !== subname) continue;
+    if (RecordIsVisible(record, GetTopTransactionIdIfAny(), upto, upto))
+      found = record.xact.created ? record : null;
+  }
+  return found;
+}
+
+/** @helper */
+function WriteSubscription(sub: Subscription, exists: boolean): void {
+  const record = local<XLogRecord>();
+  copy(record.xact.subscription, sub);
+  record.xact.created = exists;
+  record.xact.dropped = !exists;
+  log_heap_new_cid(record);
+}
+
+/**
+ * Where the last transaction that the subscription applied ends on the publisher.
+ * @source origin.c
+ */
+function replorigin_get_progress(subid: Oid): XLogRecPtr {
+  const upto = GetFlushRecPtr();
+  let progress = InvalidXLogRecPtr;
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, upto)) break;
+    if (record.kind === XLOG_XACT_COMMIT && record.xact.origin.subid === subid)
+      progress = Max(progress, record.xact.origin.lsn);
+  }
+  return progress;
+}
+
+/**
+ * A row for each subscription of this node.
+ * @atomic
+ * @view pg_subscription (subname name, subenabled boolean, subdisableonerr boolean,
+ *   subfailover boolean, subslotname name)
+ */
+function pg_subscription(): void {
+  const upto = GetDecodableRecPtr();
+  for (const record of WalRecords) {
+    if (!RecordPrecedes(record, upto)) break;
+    const sub = record.xact.subscription;
+    if (sub.subname === "") continue;
+    const present = GetSubscription(sub.subname);
+    if (present !== null && present.lsn === record.lsn)
+      emitRow({
+        subname: sub.subname,
+        subenabled: sub.enabled,
+        subdisableonerr: sub.disableonerr,
+        subfailover: sub.failover,
+        subslotname: sub.slotname,
+      });
+  }
+}

@@ -1,0 +1,39 @@
+import type { Statement } from "../../scenario/scenario";
+import { subscriptionSql } from "../../scenario/sql/subscriptions";
+import { SUPERUSER } from "../lab";
+import { PORT, type Rows } from "./connection";
+
+/** What happens to a statement before a server gets it. All sessions share the variables. */
+export class Psql {
+  private readonly variables = new Map<string, string>();
+
+  constructor(private readonly socketFolderOf: (node: string) => string) {}
+
+  textOf(statement: Statement): string {
+    return (
+      subscriptionSql(statement, this.conninfoOf(statement)) ??
+      statement.source.withVariables(({ name, quoted }) => {
+        const value = this.variables.get(name);
+        // psql leaves a variable that is not set as it stands.
+        if (value === undefined) return quoted ? `:'${name}'` : `:${name}`;
+        return quoted || !/^-?\d+$/.test(value) ? `'${value.replaceAll("'", "''")}'` : value;
+      })
+    );
+  }
+
+  keep({ source: { gset } }: Statement, { columns, rows }: Rows): void {
+    if (gset === null || rows.length !== 1) return;
+    rows[0].forEach((value, index) => {
+      if (value === null) this.variables.delete(gset + columns[index]);
+      else this.variables.set(gset + columns[index], value);
+    });
+  }
+
+  private conninfoOf({ publisher }: Statement): string {
+    if (!publisher) return "";
+    const { node, database, application } = publisher;
+    const host = this.socketFolderOf(node).replace(/['\\]/g, "\\$&");
+    const naming = application === null ? "" : ` application_name=${application}`;
+    return `host='${host}' port=${PORT} user=${SUPERUSER} dbname=${database}${naming}`;
+  }
+}
