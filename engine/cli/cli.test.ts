@@ -78,8 +78,8 @@ describe("run", () => {
   });
 
   test("a review has the promised JSON, its exit status, and its saved findings", () => {
-    const only = ["--only", "create_physical,checkpoint", "--save", "found"];
-    const review = slotlab("review", "master", "master~reserve-wal-lock", ...only, "--json");
+    const patch = join(__dirname, "../conformance/verdicts/cases/drop-keeps-lock.slotpatch");
+    const review = slotlab("review", patch, "--only", "drop_physical", "--save", "found", "--json");
     expect(review.status).toBe(1);
     const [{ invariant, scenario }] = review.json().introduced;
     expect(review.json()).toMatchObject({ fixed: [], coverage: { unseen: 0 } });

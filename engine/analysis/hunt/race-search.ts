@@ -75,7 +75,8 @@ export class RaceSearch {
     const { space } = this;
     const early = space.earlyBreaches.map(unscheduled);
     if (!space.reachesRace) {
-      const gaps = [space.m.halted ?? "the script ends before its race"];
+      const races = this.prepared.program.operations.some(({ kind }) => kind === "race");
+      const gaps = [space.m.halted ?? (races ? "the script ends before its race" : [])].flat();
       return { findings: early, cutShort: false, gaps, doubts: [], unjudged: {}, states: 0 };
     }
     const budget = this.budget(limit);
