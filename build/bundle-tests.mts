@@ -1,28 +1,30 @@
 import { build } from "esbuild";
 import { readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Plugin } from "vite";
+
+const root = join(import.meta.dirname, "..");
 
 /**
  * Vitest turns every imported name into a property look-up, which makes a search several times
- * slower. So each test of the engine is first bundled with the engine's own modules.
+ * slower. So each test of the engine is bundled with the engine's own modules, to a place from which
+ * Node loads it as it is.
  */
 export function bundleEngineTests(): Plugin {
   return {
     name: "bundle-engine-tests",
     enforce: "pre",
-    async load(id: string): Promise<{ code: string; map: string } | undefined> {
+    async load(id: string): Promise<string | undefined> {
       if (!/\/engine\/.*\.test\.ts$/.test(id)) return undefined;
-      const { outputFiles } = await build({
+      const outfile = join(root, "node_modules/.cache/tests", `${relative(root, id)}.mjs`);
+      await build({
         entryPoints: [id],
-        outfile: id,
-        allowOverwrite: true,
-        write: false,
+        outfile,
         bundle: true,
         packages: "external",
         platform: "node",
         format: "esm",
-        sourcemap: "external",
+        sourcemap: true,
         sourcesContent: false,
         plugins: [
           {
@@ -38,8 +40,7 @@ export function bundleEngineTests(): Plugin {
           },
         ],
       });
-      const [map, code] = outputFiles.map(({ text }) => text);
-      return { code, map };
+      return `import ${JSON.stringify(outfile)};`;
     },
   };
 }

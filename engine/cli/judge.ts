@@ -1,9 +1,5 @@
 import type { Progress, RunResult } from "../core/result";
-import type {
-  ExploreParams,
-  ScenarioInput,
-  ScenarioSummary,
-} from "../service/protocol";
+import type { ExploreParams, ScenarioInput, ScenarioSummary } from "../service/protocol";
 import { readScenario, summarize } from "../scenario/read-scenario";
 import type { Cli } from "./context";
 import { showStatus } from "./terminal";

@@ -25,7 +25,9 @@ describe("each scenario does what it expects", () => {
     for (const expectation of scenario.expect) {
       const input = { scenario: file, build: expectation.build.name };
       const { result, agrees } = await judgeExpectation(expectation, (all) =>
-        races ? engine.request("explore", { ...input, all, stopAtFirst: true }) : engine.request("run", input),
+        races
+          ? engine.request("explore", { ...input, all, stopAtFirst: true })
+          : engine.request("run", input),
       );
       const got = `${result.build}: ${result.verdict} ${JSON.stringify(result.violations)}`;
       expect(agrees, got).toBe(true);

@@ -54,11 +54,11 @@ export async function reviewFromC(tree: string, start: (tree: string) => Promise
     await introduced.getByRole("button", { name: "Open side by side" }).first().click();
     await lab.expectVerdicts({ tree: "holds", [`tree+./${PATCH}`]: "violated" });
     await lab.story
-      .getByText(/ReplicationSlotReserveWal/)
+      .getByText(/slot\.c:\d+/)
       .first()
       .click();
-    await expect(lab.source).toContainText(/ReplicationSlotReserveWal\s*slot\.c:\d+/);
-    await expect(lab.source.locator(".view-lines")).toContainText("slot->");
+    await expect(lab.source).toContainText(/\w+\s*slot\.c:\d+/);
+    await expect(lab.source.locator(".view-lines")).toContainText("->");
   });
 
   await test.step("an edit in the folder is noticed, and F5 reviews again", async () => {

@@ -36,12 +36,16 @@ export async function exploreScenario(
         ? counterexample
         : await scriptOfFailure(prepared, runProgram(build, program, { schedules: moves }), moves);
   }
-  const written = new Map(failureSchedules.map((moves, i) => [moves, result.failures?.[i].counterexample]));
+  const written = new Map(
+    failureSchedules.map((moves, i) => [moves, result.failures?.[i].counterexample]),
+  );
   for (const verdict of result.invariants ?? []) {
     if (verdict.status !== "broken") continue;
     const moves = invariantSchedules[verdict.invariant];
     // Finding holds takes many runs, so the further ones keep their exact schedules.
-    verdict.counterexample = result.violations.some(({ invariant }) => invariant === verdict.invariant)
+    verdict.counterexample = result.violations.some(
+      ({ invariant }) => invariant === verdict.invariant,
+    )
       ? counterexample
       : (written.get(moves) ?? writeCounterexample(scenario, program, moves));
   }

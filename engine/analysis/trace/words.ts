@@ -63,7 +63,9 @@ export function frameOf(step: TraceStep): Frame | null {
   const { brokeAt, stack, reads, writes } = step;
   const polls = writes.length === 0 && reads.every(({ name }) => isBookkeeping(name));
   const named = polls ? stack.findLast((frame) => frame.function === functionName(step)) : null;
-  return brokeAt ?? named ?? stack.at(-1) ?? null;
+  const frame = brokeAt ?? named ?? stack.at(-1) ?? null;
+  // Where C has called the model, its reader wants that call.
+  return (frame && !citation(frame) && stack.findLast(citation)) || frame;
 }
 
 /** `slot.c:1612`. Null for a line of the model, which a reader of PostgreSQL's source does not have. */

@@ -66,15 +66,13 @@ export class Tree implements TreeBuilds {
           }),
         ),
       ),
-      ...others
-        .slice(MOST_FILES_TO_COMPARE)
-        .map((file): TreeDifference => ({
-          kind: "added",
-          file,
-          line: 1,
-          text: "(not read)",
-          witnesses: null,
-        })),
+      ...others.slice(MOST_FILES_TO_COMPARE).map((file): TreeDifference => ({
+        kind: "added",
+        file,
+        line: 1,
+        text: "(not read)",
+        witnesses: null,
+      })),
     ];
   }
 

@@ -92,7 +92,8 @@ export class Checks {
       ...(hint ? [`HINT: ${hint}`] : []),
     ]
       .map((line) => `${backendType} ${line}`)
-      .join("\n").replace(/ +/g, " ");
+      .join("\n")
+      .replace(/ +/g, " ");
     return this.logWords.some((words) => words.every((word) => text.includes(word)));
   }
 

@@ -32,7 +32,9 @@ function occasionalErrors(
     errors.filter((other) => other.command === command).length === 1;
   const listed = errors
     .filter((error) => !(isOnlyOutcome(error) && messages.has(errorKey(error))))
-    .sort((a, b) => a.process - b.process || a.command - b.command || a.where.localeCompare(b.where));
+    .sort(
+      (a, b) => a.process - b.process || a.command - b.command || a.where.localeCompare(b.where),
+    );
   const sentences = listed.slice(0, mostErrors).map((error) => {
     const key = errorKey(error);
     if (!messages.has(key))
@@ -41,7 +43,10 @@ function occasionalErrors(
     return `Some schedules raise an error in ${processName(m, error.process)}${text ? ` (${text})` : ""}: ${messages.get(key) ?? error.where}.`;
   });
   const more = listed.length - mostErrors;
-  return [...new Set(sentences), ...(more > 0 ? [`There ${more > 1 ? "are" : "is"} ${counted(more, "other such error")}.`] : [])];
+  return [
+    ...new Set(sentences),
+    ...(more > 0 ? [`There ${more > 1 ? "are" : "is"} ${counted(more, "other such error")}.`] : []),
+  ];
 }
 
 /** Remarks for a search that finished and broke nothing. */

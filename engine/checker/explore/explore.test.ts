@@ -192,7 +192,8 @@ describe("with several threads", () => {
 
   test("a thread's false report costs a repeat, and no state is left out", () => {
     const { build, program } = loadReserveWal(root, "small");
-    const post = (_, message) => message?.setup && new SharedLog(message.setup.reports).append([1, 0, 0]);
+    const post = (_, message) =>
+      message?.setup && new SharedLog(message.setup.reports).append([1, 0, 0]);
     const options = { reductions: false, threads: { count: 1, post } };
     expect(exploreProgram(build, program, options).result.stats.states).toBe(
       reserveWal.small.states,

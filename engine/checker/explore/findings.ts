@@ -18,7 +18,8 @@ const keyOf = ({ invariant, where }: Breach): string => `${invariant} ${where}`;
 /** Findings by invariant and place. */
 export class Findings extends Map<string, Finding> {
   add(findings: Iterable<Finding>): void {
-    for (const finding of findings) if (!this.has(keyOf(finding))) this.set(keyOf(finding), finding);
+    for (const finding of findings)
+      if (!this.has(keyOf(finding))) this.set(keyOf(finding), finding);
   }
 
   /** Those of the space's last transition. Most are known already, and need no schedule. */

@@ -4,7 +4,14 @@ import { waitKinds, type Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
 import { Actions, type Action } from "./actions";
 import { FingerprintMap } from "./fingerprint-map";
-import { decodeFootprint, encodeFootprint, lockOf, readFootprint, type Access, type Footprint } from "./footprint";
+import {
+  decodeFootprint,
+  encodeFootprint,
+  lockOf,
+  readFootprint,
+  type Access,
+  type Footprint,
+} from "./footprint";
 import { LockOrderLog } from "./lock-order";
 import type { SharedLog } from "./shared-log";
 import { Stops } from "./stops";

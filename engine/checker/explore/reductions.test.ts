@@ -18,7 +18,12 @@ function search(build, program, reductions, maxStates, watched) {
   const space = new Space(compileProgram(build, program, "search"), program, null, reductions);
   const ends = [];
   const budget = new Budget({ ...defaultLimits, maxStates }, build.name, undefined);
-  space.onEndState = () => ends.push(watched(space.m.map).map((at) => space.m.peek(at)).join());
+  space.onEndState = () =>
+    ends.push(
+      watched(space.m.map)
+        .map((at) => space.m.peek(at))
+        .join(),
+    );
   const proof = prove(space, budget, { findsAll: true });
   const broken = [...new Set(proof.findings.map(({ invariant }) => invariant))].sort();
   return { ...proof, broken, ends, space };

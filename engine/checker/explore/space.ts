@@ -96,7 +96,10 @@ export class Space {
       move: (process, choice) => m.step(process, choice),
       operation: (index, operation): void => {
         if (operation.kind === "check" && this.depth > 0 && this.checks.fails(index, operation))
-          this.breaches = [...this.breaches, { invariant: builtInInvariants.check, where: "a check step" }];
+          this.breaches = [
+            ...this.breaches,
+            { invariant: builtInInvariants.check, where: "a check step" },
+          ];
       },
     });
     this.runner.setUp();

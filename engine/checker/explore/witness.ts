@@ -88,20 +88,24 @@ export function witnessesOf(
   findings: Finding[],
   { all, shortens }: { all: boolean; shortens: boolean },
 ): Witness[] {
-  const deadline = (): number => budget.seconds + Math.min(secondsToShorten, budget.limits.maxSeconds);
+  const deadline = (): number =>
+    budget.seconds + Math.min(secondsToShorten, budget.limits.maxSeconds);
   const alike = (a: Breach, b: Breach): boolean =>
     a.invariant === b.invariant && (!all || a.where === b.where);
   const witnesses = space.earlyBreaches.slice(0, 1).map(unscheduled);
   if (findings.length > 0) budget.announce(findings[0]);
   if (shortens && !all && witnesses.length === 0 && findings.length > 0)
-    witnesses.push(shorten(space, budget, findings[0], { wanted: () => true, untilSeconds: deadline() }));
+    witnesses.push(
+      shorten(space, budget, findings[0], { wanted: () => true, untilSeconds: deadline() }),
+    );
   const untilSeconds = deadline();
   for (const finding of findings) {
     if ([...witnesses, ...space.earlyBreaches].some((known) => alike(known, finding))) continue;
     const wanted = (breach: Breach): boolean => alike(breach, finding);
     const asFound = { ...finding, clearUpTo: -1, preemptions: null };
     if (!shortens || finding.pauses === null) witnesses.push(asFound);
-    else if (all) witnesses.push(shorten(space, budget, finding, { wanted, untilSeconds: deadline() }));
+    else if (all)
+      witnesses.push(shorten(space, budget, finding, { wanted, untilSeconds: deadline() }));
     else {
       const near = ascend(space, budget, { wanted, untilSeconds, pauses: finding.pauses });
       const preemptions = near.clearUpTo + 1;

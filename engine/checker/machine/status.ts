@@ -3,6 +3,7 @@ import { LW_SHARED } from "../compiler/vocabulary";
 import type { LockUse, ProcessStatus } from "../../core/result";
 import type { Frame } from "../../core/trace";
 import type { Location } from "./address-map";
+import { BRIDGE } from "../compiler/model";
 import type { Machine } from "./machine";
 
 export function locate(
@@ -70,6 +71,6 @@ export function processName(m: Machine, process: number): string {
 /** A stack as users see it, without the lab's own functions. */
 export function framesOf(sites: Site[]): Frame[] {
   return sites.flatMap(({ function: name, file, line }) =>
-    file ? [{ function: name, file, line }] : [],
+    file && !name.startsWith(BRIDGE) ? [{ function: name, file, line }] : [],
   );
 }

@@ -1,5 +1,5 @@
 import type { Machine } from "../machine/machine";
-import { statusOf } from "../machine/status";
+import { framesOf, statusOf } from "../machine/status";
 import type { HoldOperation, HoldPoint, Operation } from "../../core/program";
 import type { HoldOutcome } from "../../core/result";
 
@@ -77,6 +77,6 @@ export class HoldOutcomes {
   }
 
   stack(process: number, top?: number): string[] {
-    return this.m.sitesOf(process, top).flatMap((site) => (site.file ? [site.function] : []));
+    return framesOf(this.m.sitesOf(process, top)).map((frame) => frame.function);
   }
 }

@@ -129,7 +129,8 @@ export class Output {
     const { error: late, ...shaped } = answer.error
       ? { columns: [], rows: [], error: undefined }
       : shape(answer.calls);
-    const error: Report | null = answer.error ?? (late ? { level: logLevels.ERROR, ...late } : null);
+    const error: Report | null =
+      answer.error ?? (late ? { level: logLevels.ERROR, ...late } : null);
     if (late && error) this.emit(error);
     const result: StatementResult = {
       node: program.nodes[node],

@@ -1,7 +1,7 @@
 import { builtInInvariants, logLevels } from "../compiler/vocabulary";
 import type { Machine } from "../machine/machine";
 import { silentReporter, type Reporter } from "../machine/reporter";
-import { lockUse, statusOfAll } from "../machine/status";
+import { lockUse, framesOf, statusOfAll } from "../machine/status";
 import { Accesses } from "./accesses";
 import { HoldOutcomes, passedPoints } from "./holds";
 import { NodeViews } from "./node-views";
@@ -180,8 +180,8 @@ export class Recorder implements Stepper {
     const key = sites.map(({ id }) => id).join();
     let stack = this.stacks.get(key);
     if (!stack) {
-      stack = sites.flatMap(({ function: name, file, line }) =>
-        file ? this.frameAt(name, file, line) : [],
+      stack = framesOf(sites).map(({ function: name, file, line }) =>
+        this.frameAt(name, file, line),
       );
       this.stacks.set(key, stack);
     }

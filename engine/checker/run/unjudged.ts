@@ -34,6 +34,9 @@ export function unstartedSteps(m: Machine, candidates: number[]): string[] {
       ? `, since "${before.text}" does not return`
       : "";
   const line = range ? ` on line ${range.line}` : "";
-  const more = unstarted.length > 1 ? ` Nor ${unstarted.length > 2 ? "do" : "does"} ${counted(unstarted.length - 1, "other step")}.` : "";
+  const more =
+    unstarted.length > 1
+      ? ` Nor ${unstarted.length > 2 ? "do" : "does"} ${counted(unstarted.length - 1, "other step")}.`
+      : "";
   return [`The step${line} never starts${why}: ${processName(m, process)}: ${text}.${more}`];
 }

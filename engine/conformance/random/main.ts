@@ -17,11 +17,7 @@ import { mismatches, prepareText, realFacts } from "./trial";
 import type { Comparison } from "../../replay/report";
 
 const options = new Command("npm run test:real --")
-  .option(
-    "--releases <list>",
-    "to install from conda-forge, unless SLOTLAB_PG_BIN is set",
-    RELEASES.join(),
-  )
+  .option("--releases <list>", "to install, unless SLOTLAB_PG_BIN is set", RELEASES.join())
   .option("--library <pattern>", "replay the library's scenarios whose path matches", ".")
   .option("--no-library", "replay none of them")
   .option("--count <n>", "random scenarios; the servers take turns", Number, 300)

@@ -1,11 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { ReplayError } from "../../replay/errors";
 import { findProgram } from "../../replay/host/installation";
 
-export const RELEASES = ["18.6", "18.0", "17.10", "17.5"];
+import { debianPrefix, unpackFromDebian } from "./debian";
+
+export const RELEASES = ["18.6", "18.0", "17.10", "17.5", "19rc1"];
 
 /** Root's own cache is closed to the user that servers then run as. */
 function cacheFolder(): string {
@@ -13,13 +15,23 @@ function cacheFolder(): string {
   return join(process.env.XDG_CACHE_HOME ?? join(homedir() || tmpdir(), ".cache"), "slotlab");
 }
 
+const isCandidate = (release: string): boolean => /^\d+rc\d$/.test(release);
+const folderOf = (release: string): string => join(cacheFolder(), `postgresql-${release}`);
+
 function prefixOf(release: string): string {
-  return join(cacheFolder(), `postgresql-${release}`);
+  return isCandidate(release)
+    ? debianPrefix(parseInt(release), folderOf(release))
+    : folderOf(release);
 }
 
 function install(release: string): string {
   const prefix = prefixOf(release);
   if (existsSync(join(prefix, "bin/postgres"))) return prefix;
+  if (isCandidate(release)) {
+    mkdirSync(cacheFolder(), { recursive: true });
+    unpackFromDebian(parseInt(release), folderOf(release));
+    return prefix;
+  }
   const micromamba = findProgram("micromamba");
   if (micromamba === null) {
     throw new ReplayError(
@@ -38,7 +50,7 @@ function chosenFolders(): string[] {
   return (process.env.SLOTLAB_PG_BIN ?? "").split(delimiter).filter(Boolean);
 }
 
-/** Those of SLOTLAB_PG_BIN, or else these releases from conda-forge. */
+/** Those of SLOTLAB_PG_BIN, or else these releases from conda-forge and Debian. */
 export function obtainServers(releases: string[]): string[] {
   return chosenFolders().length > 0 ? chosenFolders() : releases.map(install);
 }

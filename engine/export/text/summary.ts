@@ -179,16 +179,14 @@ function differencesOf(
   const [before, after] = costsOf(pair).find(({ name }) => name === WAL_RETAINED)!.values;
   const wal = `In the schedule below, ${is} keeps ${counted(after, "WAL segment")} where ${was} keeps ${before}`;
   const outcomes = onlyWal ? [] : notableOutcomes(pair);
-  const told = outcomes
-    .slice(0, MOST_DIFFERENCES)
-    .map(({ subject, values }): Passage =>
-      values.every(({ length }) => length <= LONGEST_VALUE)
-        ? {
-            text: `${capitalized(subject)} ends differently:`,
-            quoted: values.map((value, n) => `${pair[n].build}: ${value}`),
-          }
-        : plain([`${capitalized(subject)} ends differently, as shown below`]),
-    );
+  const told = outcomes.slice(0, MOST_DIFFERENCES).map(({ subject, values }): Passage =>
+    values.every(({ length }) => length <= LONGEST_VALUE)
+      ? {
+          text: `${capitalized(subject)} ends differently:`,
+          quoted: values.map((value, n) => `${pair[n].build}: ${value}`),
+        }
+      : plain([`${capitalized(subject)} ends differently, as shown below`]),
+  );
   return [
     plain(before === after ? [] : [wal]),
     ...told,

@@ -76,7 +76,7 @@ function ReportNeedlessSignal(slot: ReplicationSlot, pid: Pid): void {
   } else if (MyBackendType === B_CHECKPOINTER && idle_replication_slot_timeout_secs === 0) {
     violation(
       "no-friendly-fire",
-      `Process ${pid} is terminated to invalidate slot "${name}" as wal_removed, although ${max_slot_wal_keep_size_mb < 0 ? "max_slot_wal_keep_size is -1" : `its restart_lsn ${slot.data.restart_lsn} is within the limits`}.`,
+      `Process ${pid} is terminated to invalidate slot "${name}" at ${slot.data.restart_lsn} as wal_removed, although ${max_slot_wal_keep_size_mb < 0 ? "max_slot_wal_keep_size is -1" : "it is within the limits"}.`,
     );
   } else {
     violation(

@@ -76,7 +76,9 @@ export class StatementSource {
     });
   }
 
-  variableAt(location: number | undefined): (VariableUse & Record<"range" | "nameRange", SourceRange>) | undefined {
+  variableAt(
+    location: number | undefined,
+  ): (VariableUse & Record<"range" | "nameRange", SourceRange>) | undefined {
     const { start } = this.tokens[this.tokenIndex(location)];
     const use = this.variables.find((each) => each.start === start);
     if (!use) return undefined;

@@ -24,13 +24,20 @@ export function compileVariable(node: ParamRef, compilation: Compilation): Expre
   const type = variable.kind === "constant" ? variable.type : TYPES[variable.kind];
   if (!quoted && (type === "pg_lsn" || type === "text" || type === "boolean"))
     refuse(range, `psql would put this value in without quotes`, `:'${name}'`);
-  if (variable.kind === "constant") return constant(quoted ? "unknown" : "integer", variable.value, range);
+  if (variable.kind === "constant")
+    return constant(quoted ? "unknown" : "integer", variable.value, range);
   const argument = { function: `psql_get_${variable.kind}`, args: [variable.index] };
   const plan: Expression["plan"] = () => {
     const index = compilation.call(argument.function, variable.index);
     return ({ outputs }) => outputs[index]?.value ?? null;
   };
-  return { type: quoted || type !== "xid" ? type : "integer", name: "?column?", range, argument, plan };
+  return {
+    type: quoted || type !== "xid" ? type : "integer",
+    name: "?column?",
+    range,
+    argument,
+    plan,
+  };
 }
 
 const TYPES = { lsn: "pg_lsn", xid: "xid", pid: "integer" } as const;
@@ -45,7 +52,11 @@ function isCall(argument: Argument | undefined): argument is Call {
 }
 
 /** The call that reads again what a column of a query showed, since the model cannot see rows. */
-function rereading(select: SelectStmt, target: Expression, compilation: Compilation): Call | undefined {
+function rereading(
+  select: SelectStmt,
+  target: Expression,
+  compilation: Compilation,
+): Call | undefined {
   const written = (select.targetList as { ResTarget: ResTarget }[]).map((each) => each.ResTarget);
   const named = written.find(({ name, val }) => (name ?? columnName(val)) === target.name);
   const isStar = written.some(({ val }) => columnName(val) === "*");
@@ -59,8 +70,12 @@ function rereading(select: SelectStmt, target: Expression, compilation: Compilat
   const slot = compilation.slots.at(-1);
   const isField = named && "A_Indirection" in named.val!;
   const returned = column === "lsn" || column === "end_lsn" || isField;
-  const makesSlot = compilation.calls.some((call) => /_replication_slot(?:_advance)?$/.test(call.function));
-  return returned && makesSlot && slot ? { function: "slot_position_lsn", args: [slot] } : undefined;
+  const makesSlot = compilation.calls.some((call) =>
+    /_replication_slot(?:_advance)?$/.test(call.function),
+  );
+  return returned && makesSlot && slot
+    ? { function: "slot_position_lsn", args: [slot] }
+    : undefined;
 }
 
 /**
@@ -90,7 +105,10 @@ export function planStoring(
     const index = isCall(direct) ? store(target, direct) : undefined;
     if (index !== undefined) return ({ outputs }) => outputs[index]?.value ?? null;
     const evaluate = target.plan();
-    store(target, plain && target.nullable ? target.argument : rereading(select, target, compilation));
+    store(
+      target,
+      plain && target.nullable ? target.argument : rereading(select, target, compilation),
+    );
     return evaluate;
   });
 }

@@ -4,7 +4,11 @@ import { runParams, searchLimits, type Handler } from "../handler";
 import { prepare } from "../../scenario/prepare";
 
 export const explore: Handler<"explore"> = {
-  params: runParams.extend({ ...searchLimits, all: z.boolean().optional(), stopAtFirst: z.boolean().optional() }),
+  params: runParams.extend({
+    ...searchLimits,
+    all: z.boolean().optional(),
+    stopAtFirst: z.boolean().optional(),
+  }),
   handle: async (params, { assets, report }) =>
     exploreScenario(await prepare(params, assets), {
       ...params,
