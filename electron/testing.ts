@@ -31,7 +31,11 @@ async function inspectableCopy(app: string) {
 /** The real app, with a profile and a folder of its own. SLOTLAB_APP names a packaged one. */
 export class Desktop {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "slotlab-desktop-")));
-  readonly env = { ...process.env, SLOTLAB_USER_DATA: join(this.home, "profile") };
+  readonly env = {
+    ...process.env,
+    SLOTLAB_PG_SOURCE: "",
+    SLOTLAB_USER_DATA: join(this.home, "profile"),
+  };
   readonly appArguments = process.env.SLOTLAB_APP ? [] : [join(dist, "electron/main.cjs")];
   readonly pageErrors: string[] = [];
   app!: ElectronApplication;

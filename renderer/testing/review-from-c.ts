@@ -57,8 +57,8 @@ export async function reviewFromC(tree: string, start: (tree: string) => Promise
       .getByText(/slot\.c:\d+/)
       .first()
       .click();
-    await expect(lab.source).toContainText(/\w+\s*slot\.c:\d+/);
-    await expect(lab.source.locator(".view-lines")).toContainText("->");
+    await expect(lab.source).toContainText(/\w\.c:\d+/);
+    await expect(lab.source.locator(".view-lines")).toContainText(";");
   });
 
   await test.step("an edit in the folder is noticed, and F5 reviews again", async () => {

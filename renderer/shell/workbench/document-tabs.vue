@@ -2,6 +2,7 @@
 import { LoaderCircle, X } from "@lucide/vue";
 import { ContextMenuContent, ContextMenuItem, ContextMenuPortal } from "reka-ui";
 import { ContextMenuRoot, ContextMenuTrigger } from "reka-ui";
+import { useElementSize } from "@vueuse/core";
 import { computed, nextTick, ref, useTemplateRef, watch } from "vue";
 import { useOutcomes } from "../../base/results/outcomes";
 import { host } from "../../base/host/index";
@@ -34,8 +35,9 @@ function activeTab(): HTMLElement | null | undefined {
   return strip.value?.querySelector("[aria-selected=true]");
 }
 
+const { width } = useElementSize(strip);
 watch(
-  () => [documents.activeId, documents.active && labelOf(documents.active)],
+  () => [documents.activeId, documents.active && labelOf(documents.active), width.value],
   () => activeTab()?.scrollIntoView({ inline: "nearest", block: "nearest" }),
   { flush: "post" },
 );
