@@ -40,7 +40,7 @@ function download(major: number, folder: string): string[] {
   const wanted = new Set(own.map((name) => `${name}/experimental`));
   for (let fresh = [...wanted]; fresh.length > 0; fresh.forEach((name) => wanted.add(name))) {
     const needs = run("apt-cache", [...options, "depends", "--important", ...fresh]);
-    const libraries = needs.match(/(?<=^  (?:Pre)?Depends: )z?lib(?!.*perl|c-)\S+/gm) ?? [];
+    const libraries = needs.match(/(?<=^ {2}(?:Pre)?Depends: )z?lib(?!.*perl|c-)\S+/gm) ?? [];
     fresh = libraries.filter((name) => !wanted.has(name) && !own.includes(name));
   }
   run("apt-get", ["-qq", ...options, "download", ...wanted], folder);
