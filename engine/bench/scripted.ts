@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { median } from "./measure";
 import type * as Library from "../node";
 import { timeCommand, type Bench, type Figure } from "./against-spin";
 
@@ -32,7 +33,7 @@ async function warmSeconds(root: string): Promise<number> {
     );
     times.push((performance.now() - started) / 1000);
   }
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return median(times, (time) => time);
 }
 
 export async function measureScriptedRuns(bench: Bench): Promise<object> {

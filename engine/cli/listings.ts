@@ -1,8 +1,9 @@
+import { indent } from "../core/words";
 import { CHANGES } from "../builds/changes";
 import { infoOf, resolveBuild } from "../builds/resolve";
 import { groupBy } from "../core/collections";
 import { describeBuild } from "../export/text/findings";
-import { columns, indent, wrap } from "../export/text/layout";
+import { columns, wrap } from "../export/text/layout";
 import type { Cli } from "./context";
 import { say, sayJson, terminalWidth } from "./terminal";
 

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
+import { indent } from "../core/words";
 import { describeFindings, outcomeOf } from "../export/text/findings";
-import { indent, oneLine, wrap } from "../export/text/layout";
+import { oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
 import { replay, ReplayError, type ReplayResult } from "../service/replay-entry";
 import { isSlotEvent } from "../replay/facts";

@@ -1,3 +1,4 @@
+import { indent } from "../core/words";
 import { leadOf } from "../analysis/compare/verdicts";
 import { qualifiersOf } from "../view/qualifiers";
 import { showChanges } from "./show-verdicts";
@@ -13,7 +14,7 @@ import {
   outcomeOf,
 } from "../export/text/findings";
 import { differingOutcomes } from "../analysis/compare/outcomes";
-import { columns, indent, oneLine, wrap } from "../export/text/layout";
+import { columns, oneLine, wrap } from "../export/text/layout";
 import { logLines } from "../export/text/server-output";
 import type { RunResult } from "../core/result";
 import { causeTitle, explainCause } from "../analysis/cause/cause";

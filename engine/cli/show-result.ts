@@ -1,3 +1,4 @@
+import { indent } from "../core/words";
 import { describeWait } from "../analysis/trace/spans";
 import { describeAlteredChecks, describeChangedLines } from "../view/qualifiers";
 import { showInvariants } from "./show-verdicts";
@@ -8,7 +9,7 @@ import {
   isCluster,
   outcomeOf,
 } from "../export/text/findings";
-import { indent, oneLine, psqlTable, sentence, wrap, wrapSql } from "../export/text/layout";
+import { oneLine, psqlTable, sentence, wrap, wrapSql } from "../export/text/layout";
 import { logLines, slotTable, statementOutput } from "../export/text/server-output";
 import { tellSteps } from "../export/text/steps";
 import type { RunResult } from "../core/result";

@@ -1,16 +1,16 @@
-import { counted } from "../core/words";
+import { counted, indent } from "../core/words";
 import {
   HEADINGS,
-  someTitles,
   tellCause,
   tellCost,
   tellHarm,
   tellLockOrder,
+  tellOpen,
   tellReach,
   tellScope,
   type Outcome,
 } from "../export/review/words";
-import { indent, wrap } from "../export/text/layout";
+import { wrap } from "../export/text/layout";
 import type { ReviewFinding, ReviewResult } from "../service/protocol";
 import { bullets, say, section, terminalWidth, type Style } from "./terminal";
 
@@ -49,24 +49,22 @@ export function showFinding(
 export function showReview(review: ReviewResult, folder: string | undefined): void {
   const { behaviour, costs, open, summary, verdict, seconds, states } = review;
   section(
-    "Changes in behaviour, each seen in one schedule",
+    HEADINGS.behaviour,
     behaviour.flatMap(({ subject, before, after, title }, index) => [
       ...filled(`${subject}, in "${title}":`, `${index + 1}. `),
       ...filled(before, "   before: "),
       ...filled(after, "   after:  "),
     ]),
   );
-  section("The order of locks", bullets(tellLockOrder(review)));
-  section("Costs, as the model counts them", bullets(costs.map(tellCost)));
+  section(HEADINGS.lockOrder, bullets(tellLockOrder(review)));
+  section(HEADINGS.costs, bullets(costs.map(tellCost)));
   section(
     "Open",
-    open.flatMap(({ reason, races }, index) =>
-      filled(races.length > 0 ? `${reason} (${someTitles(races)})` : reason, `${index + 1}. `),
-    ),
+    open.flatMap((question, index) => filled(tellOpen(question), `${index + 1}. `)),
     "yellow",
   );
   section(
-    "What was examined",
+    HEADINGS.scope,
     bullets([
       ...tellScope(review),
       `It took ${counted(states, "state")} and ${seconds.toFixed(0)} s.`,

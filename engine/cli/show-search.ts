@@ -1,7 +1,7 @@
-import { indent, wrap } from "../export/text/layout";
+import { wrap } from "../export/text/layout";
 import type { LockOrder, LockOrderEdge, LockUse, RunResult } from "../core/result";
 import { lockNamer } from "../view";
-import { counted } from "../core/words";
+import { counted, indent } from "../core/words";
 import { terminalWidth } from "./terminal";
 
 export function failureLines({ failures = [] }: RunResult): string[] {

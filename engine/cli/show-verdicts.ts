@@ -1,7 +1,8 @@
+import { indent } from "../core/words";
 import { compareVerdicts, type Breach } from "../analysis/compare/verdicts";
 import { groupBy } from "../core/collections";
 import type { RunResult } from "../core/result";
-import { indent, wrap } from "../export/text/layout";
+import { wrap } from "../export/text/layout";
 import { say, terminalWidth, type Style } from "./terminal";
 
 const LABEL_WIDTH = 12;

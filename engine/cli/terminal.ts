@@ -1,4 +1,5 @@
-import { indent, wrap } from "../export/text/layout";
+import { indent } from "../core/words";
+import { wrap } from "../export/text/layout";
 import type { Verdict } from "../core/result";
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 export type Style = keyof typeof STYLES;

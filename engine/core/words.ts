@@ -10,3 +10,11 @@ export function listed(items: readonly string[], conjunction: "and" | "or" = "an
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+export function indent(lines: string[], by: string = "  "): string[] {
+  return lines.map((line) => line && by + line);
+}
+
+export function sqlString(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}

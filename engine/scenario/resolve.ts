@@ -14,6 +14,7 @@ import {
   type SqlStep,
   type Statement,
   type Step,
+  originOf,
 } from "./scenario";
 import { initialSettings, refuseImpossibleStart, valueOf } from "./settings/node-settings";
 import { acceptUnmodelled } from "./settings/unmodelled";
@@ -234,11 +235,8 @@ class Resolver {
     }
   }
 
-  /** A follower has the tables of the node that it was copied from. */
-  private tablesOf({ name, follows }: ScenarioNode, database: string): Map<string, Column[]> {
-    const upstream = this.nodes.find((node) => node.name === follows);
-    if (upstream) return this.tablesOf(upstream, database);
-    const key = `${name}/${database}`;
+  private tablesOf({ name }: ScenarioNode, database: string): Map<string, Column[]> {
+    const key = `${originOf(this.nodes, name)}/${database}`;
     if (!this.tables.has(key))
       this.tables.set(key, new Map([["t", [{ name: "i", type: "integer" }]]]));
     return this.tables.get(key)!;

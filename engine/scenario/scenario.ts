@@ -291,3 +291,9 @@ export function allSteps(steps: Step[]): Step[] {
     step.kind === "race" ? [step, ...step.lanes.flatMap((lane) => lane.steps)] : [step],
   );
 }
+
+/** The node that this one is a copy of, and so has the tables and subscriptions of; or itself. */
+export function originOf(nodes: ScenarioNode[], node: string): string {
+  const { follows } = nodes.find(({ name }) => name === node)!;
+  return follows === null ? node : originOf(nodes, follows);
+}

@@ -1,4 +1,6 @@
 // Which subscriptions a scenario has, and which nodes their connection strings mean.
+import type { AlterSubscriptionStmt, Node } from "libpg-query";
+import { originOf } from "./scenario";
 import { refuse, shorten, type SourceRange } from "../core/diagnostics";
 import { listed } from "../core/words";
 import { plainName } from "./names";
@@ -17,12 +19,6 @@ const CONNINFO_PAIR = /\s*(\w+)\s*=\s*(?:'([^'\\]*)'|([^\s'\\]+))\s*/gy;
 const CONNINFO_URI = /^postgres(?:ql)?:\/\/(?:[^@/?]*@)?([^:/?]*)(?::(\d+))?(?:\/([^?]+))?$/;
 /** These cannot matter between the lab's servers. */
 const IGNORED_KEYS = /^(?:user|password|passfile|connect_timeout|ssl\w+|keepalives\w*|hostaddr)$/;
-
-/** A standby has the subscriptions of the node that it was copied from. */
-export function originOf(nodes: ScenarioNode[], node: string): string {
-  const { follows } = nodes.find(({ name }) => name === node)!;
-  return follows === null ? node : originOf(nodes, follows);
-}
 
 function readConninfo(text: string, range: SourceRange): Record<string, string | undefined> {
   const [uri, host, port, dbname] = CONNINFO_URI.exec(text) ?? [];
@@ -71,6 +67,12 @@ function publisherOf(
   };
 }
 
+/** A CREATE has the fields of an ALTER, and no `kind`. */
+export function subscriptionStatement(tree: Node | null): AlterSubscriptionStmt | undefined {
+  if (tree && "CreateSubscriptionStmt" in tree) return tree.CreateSubscriptionStmt;
+  return tree && "AlterSubscriptionStmt" in tree ? tree.AlterSubscriptionStmt : undefined;
+}
+
 /** Notes what a statement says of a subscription, and gives it its `publisher`. */
 export function noteSubscription(
   statement: Statement,
@@ -78,10 +80,7 @@ export function noteSubscription(
   symbols: SymbolTable,
 ): void {
   const { tree, source } = statement;
-  const { subname, conninfo } =
-    (tree && "CreateSubscriptionStmt" in tree && tree.CreateSubscriptionStmt) ||
-    (tree && "AlterSubscriptionStmt" in tree && tree.AlterSubscriptionStmt) ||
-    {};
+  const { subname, conninfo } = subscriptionStatement(tree) ?? {};
   // The parser leaves out an empty string.
   const isCreate = statement.tag === "CREATE SUBSCRIPTION";
   if (subname === undefined || (conninfo === undefined && !isCreate)) return;

@@ -1,4 +1,5 @@
 // What a patch adds and leaves off until somebody asks for it.
+import { sqlString } from "../../core/words";
 import { catalogOf } from "../../builds/catalog/catalog";
 import type { Build } from "../../core/build";
 import type { Catalog, Parameter, SettingSpec } from "../../core/catalog";
@@ -153,7 +154,7 @@ export function switchedOn(candidate: Candidate, on: Switch): Candidate {
       return { ...candidate, lanes: lanes.with(0, { ...lanes[0], steps }) };
     }
     case "injection point": {
-      const sql = `SELECT injection_points_attach('${name.replaceAll("'", "''")}', '${value}')`;
+      const sql = `SELECT injection_points_attach(${sqlString(name)}, '${value}')`;
       const attach = names.map((node) => ({
         ...(node !== "primary" && { node }),
         session: INJECTOR,

@@ -1,3 +1,4 @@
+import { sqlString } from "../../core/words";
 import type { CompiledModel } from "../compiler/compile";
 import type { Type } from "../compiler/types";
 import type { Value } from "../../core/result";
@@ -14,9 +15,7 @@ export class Formatter {
   ) {}
 
   append(process: number, form: string, text: string): void {
-    const bytes = new TextEncoder().encode(
-      form === "literal" ? `'${text.replaceAll("'", "''")}'` : text,
-    );
+    const bytes = new TextEncoder().encode(form === "literal" ? sqlString(text) : text);
     if (form === "counted") this.appendInt(process, bytes.length, 4);
     const output = this.outputOf(process);
     for (const byte of bytes) output.push(byte);

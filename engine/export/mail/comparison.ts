@@ -2,11 +2,11 @@ import { findDifferences } from "../../analysis/compare/divergence";
 import { notableOutcomes } from "../../analysis/compare/outcomes";
 import { buildLabels, withoutStepNumbers } from "../../analysis/trace/words";
 import { groupBy } from "../../core/collections";
-import { counted, listed } from "../../core/words";
+import { counted, listed, indent } from "../../core/words";
 import { leadIndex, takesSameSchedule, type Report } from "../report";
 import { costRows } from "../text/findings";
 import { hunksOf, lastHunksToRun, type ShownHunk } from "../text/hunks";
-import { indent, paragraphs, wrap } from "../text/layout";
+import { paragraphs, wrap } from "../text/layout";
 import { buildTable, INDENTED, introduced, prose } from "./format";
 
 const LONGEST_DIFF = 150;

@@ -1,5 +1,6 @@
+import { indent } from "../../core/words";
 import { toAscii } from "../text/ascii";
-import { columns, indent, paragraphs, wrap } from "../text/layout";
+import { columns, paragraphs, wrap } from "../text/layout";
 
 export const WIDTH = 72;
 export const INDENTED = WIDTH - 2;

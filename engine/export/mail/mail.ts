@@ -4,7 +4,7 @@ import { causeTitle, explainCause } from "../../analysis/cause/cause";
 import { withoutModelLines } from "../../analysis/trace/words";
 import { groupBy } from "../../core/collections";
 import type { LogLine, RunResult } from "../../core/result";
-import { counted, listed } from "../../core/words";
+import { counted, listed, indent } from "../../core/words";
 import { baseName, qualifiersOf } from "../../view/qualifiers";
 import { ABSTRACTIONS, disclaimerOf, leadIndex, type Report } from "../report";
 import { asciiCopy } from "../text/ascii";
@@ -15,7 +15,7 @@ import {
   isCluster,
   outcomeOf,
 } from "../text/findings";
-import { indent, oneLine, paragraphs, psqlTable, sentence, wrap, wrapSql } from "../text/layout";
+import { oneLine, paragraphs, psqlTable, sentence, wrap, wrapSql } from "../text/layout";
 import { logLines, slotTable, statementOutput } from "../text/server-output";
 import { tellSteps, type Telling } from "../text/steps";
 import { comparison, modelDiffs } from "./comparison";

@@ -5,22 +5,22 @@ import type {
   ReviewFinding,
   ReviewResult,
 } from "../../analysis/review/types";
-import { counted } from "../../core/words";
+import { counted, indent } from "../../core/words";
 import { hunkLines } from "../mail/comparison";
 import { bullets, finishMail, INDENTED, introduced, prose } from "../mail/format";
 import { ABSTRACTIONS } from "../report";
 import { asciiCopy } from "../text/ascii";
 import { dedented, type ShownHunk } from "../text/hunks";
-import { indent, paragraphs, wrap } from "../text/layout";
+import { paragraphs, wrap } from "../text/layout";
 import {
   HEADINGS,
   reviewTitle,
-  someTitles,
   tellBuilds,
   tellCause,
   tellCost,
   tellHarm,
   tellLockOrder,
+  tellOpen,
   tellReach,
   tellScope,
 } from "./words";
@@ -40,34 +40,24 @@ export function writeReviewMail(original: ReviewResult): string {
     prose(review.summary),
     prose(`${tellBuilds(review)} ${how}`),
     ...(["introduced", "fixed"] as const).map((outcome) => findings(review, outcome)),
+    introduced(`${HEADINGS.behaviour}:`, paragraphs(...someOf(behaviour.map(change)))),
     introduced(
-      "Changes in behaviour, each seen in one schedule:",
-      paragraphs(...someOf(behaviour.map(change))),
-    ),
-    introduced(
-      "The order of locks:",
+      `${HEADINGS.lockOrder}:`,
       someOf(tellLockOrder(review).map((line) => bullets([line]))).flat(),
     ),
-    introduced("Costs, as the model counts them:", bullets(costs.map(tellCost))),
+    introduced(`${HEADINGS.costs}:`, bullets(costs.map(tellCost))),
     introduced(
       `${HEADINGS.unchanged}:`,
       bullets(
         unchanged.map((it) => `${it.invariant}: ${tellHarm(it)} ${tellReach(it, "unchanged")}`),
       ),
     ),
-    introduced(
-      "Open:",
-      bullets(
-        open.map(({ reason, races }) =>
-          races.length > 0 ? `${reason} (${someTitles(races)})` : reason,
-        ),
-      ),
-    ),
+    introduced("Open:", bullets(open.map(tellOpen))),
     introduced(
       "The patch as the model has it. This is not C, but it has PostgreSQL's names:",
       hunkLines(hunksOfModel(review)),
     ),
-    introduced("What was examined:", bullets([...tellScope(review), ABSTRACTIONS])),
+    introduced(`${HEADINGS.scope}:`, bullets([...tellScope(review), ABSTRACTIONS])),
   );
 }
 

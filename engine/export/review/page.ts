@@ -85,13 +85,13 @@ export function writeReviewPage(review: ReviewResult): string {
 ${findings("introduced")}
 ${findings("fixed")}
 ${section("Open", open.length, bulleted(open.map(({ reason, races }) => markup`${reason} <span class="muted">${someTitles(races)}</span>`)))}
-${section("Changes in behaviour, each seen in one schedule", changes.length, changes)}
-${section("The order of locks", locks.length, bulleted(locks))}
-${section("Costs, as the model counts them", costs.length, bulleted(costs.map(tellCost)))}
+${section(HEADINGS.behaviour, changes.length, changes)}
+${section(HEADINGS.lockOrder, locks.length, bulleted(locks))}
+${section(HEADINGS.costs, costs.length, bulleted(costs.map(tellCost)))}
 ${findings("unchanged")}
 ${section("Changed lines of code", lines.length, changedLines(review))}
 ${diff && listing("The patch as the model has it", diff)}
-<h2>What was examined</h2>
+<h2>${HEADINGS.scope}</h2>
 ${bulleted([...tellScope(review), ABSTRACTIONS])}
 </main>`,
   );

@@ -3,6 +3,7 @@ import { placesOf } from "../../analysis/review/open";
 import type {
   CostChange,
   LockOrderChange,
+  OpenQuestion,
   ReviewFinding,
   ReviewResult,
 } from "../../analysis/review/types";
@@ -14,10 +15,14 @@ import { namesForList } from "../text/names";
 export const OUTCOMES = ["introduced", "fixed", "unchanged"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export const HEADINGS: Record<Outcome, string> = {
+export const HEADINGS = {
   introduced: "Introduced",
   fixed: "Fixed",
   unchanged: "Broken with and without the patch",
+  behaviour: "Changes in behaviour, each seen in one schedule",
+  lockOrder: "The order of locks",
+  costs: "Costs, as the model counts them",
+  scope: "What was examined",
 };
 
 const MOST_PATCHES = 8;
@@ -55,6 +60,10 @@ export function someTitles(titles: string[]): string {
   const more = titles.length - MOST_TITLES;
   const quoted = titles.slice(0, MOST_TITLES).map((title) => `"${title}"`);
   return listed(more > 0 ? [...quoted, `${more} more`] : quoted);
+}
+
+export function tellOpen({ reason, races }: OpenQuestion): string {
+  return races.length > 0 ? `${reason} (${someTitles(races)})` : reason;
 }
 
 export function tellHarm({ message }: ReviewFinding): string {

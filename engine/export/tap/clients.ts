@@ -1,5 +1,6 @@
+import { sqlString } from "../../core/words";
 import type { AckStep, ConnectStep, DisconnectStep } from "../../scenario/scenario";
-import { call, nodeVariable, perlString, slotValue, sqlString } from "./perl";
+import { call, nodeVariable, perlString, slotValue } from "./perl";
 import type { Plan } from "./plan";
 import { waitUntil } from "./processes";
 import type { Script } from "./script";

@@ -1,8 +1,9 @@
+import { sqlString } from "../../core/words";
 import { refuse } from "../../core/diagnostics";
 import type { RunResult } from "../../core/result";
 import { pointName } from "../../checker/run/holds";
 import type { HoldStep } from "../../scenario/scenario";
-import { call, nodeVariable, perlString, query, sqlString } from "./perl";
+import { call, nodeVariable, perlString, query } from "./perl";
 import type { Plan } from "./plan";
 import { PointPlan, type Stop } from "./points";
 import { processCondition, waitUntil } from "./processes";

@@ -17,10 +17,6 @@ export function escaped(text: string): string {
     .replace(/\n/g, "\\n");
 }
 
-export function sqlString(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
-
 /** The inside of a Perl regular expression, for a pattern in which `*` is any text. */
 export function regex(pattern: string): string {
   const literal = (sign: string): string => (sign > "~" || sign < " " ? ".+" : `\\${sign}`);

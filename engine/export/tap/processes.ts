@@ -1,5 +1,6 @@
 // Waiting until a process is where the model has it. Where runs differ, any of their places will do.
-import { call, nodeVariable, ownSql, perlString, sqlString } from "./perl";
+import { sqlString } from "../../core/words";
+import { call, nodeVariable, ownSql, perlString } from "./perl";
 import type { Plan } from "./plan";
 
 /** What pg_stat_activity may show of a process that has come to rest. */

@@ -1,6 +1,7 @@
+import { sqlString } from "../../core/words";
 import { refuse } from "../../core/diagnostics";
 import type { Session, SqlStep, Statement } from "../../scenario/scenario";
-import { call, escaped, nodeVariable, perlString, sqlString } from "./perl";
+import { call, escaped, nodeVariable, perlString } from "./perl";
 import { outputOf, statementsOf, type Assertion, type Plan } from "./plan";
 import { processCondition, waitUntil } from "./processes";
 import type { Script } from "./script";

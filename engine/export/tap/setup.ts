@@ -1,6 +1,7 @@
+import { sqlString } from "../../core/words";
 import { SEGMENT_BYTES } from "../../core/lsn";
 import type { Scenario, ScenarioNode, Setting } from "../../scenario/scenario";
-import { call, nodeVariable, perlString, query, sqlString } from "./perl";
+import { call, nodeVariable, perlString, query } from "./perl";
 import { statementsOf } from "./plan";
 
 /** What the rest of a test needs of its nodes. */

@@ -1,5 +1,6 @@
 // Waiting for what background processes do by themselves: replay, feedback and slot sync.
-import { call, nodeVariable, perlString, query, regex, slotValue, sqlString } from "./perl";
+import { sqlString } from "../../core/words";
+import { call, nodeVariable, perlString, query, regex, slotValue } from "./perl";
 import { waitUntil } from "./processes";
 import { slotOf, type Moment } from "./timeline";
 

@@ -22,10 +22,6 @@ function fill(words: string[], width: number, first: string, rest: string): stri
   return [...lines, line.trimEnd()];
 }
 
-export function indent(lines: string[], by: string = "  "): string[] {
-  return lines.map((line) => line && by + line);
-}
-
 /** Sets the parts that have something in them apart with blank lines. */
 export function paragraphs(...parts: string[][]): string[] {
   return parts.filter((part) => part.length > 0).flatMap((part, n) => (n ? ["", ...part] : part));

@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { escapeIdentifier, escapeLiteral } from "pg";
-import { allSteps, type Scenario, type ScenarioNode } from "../../scenario/scenario";
+import { allSteps, type Scenario, type ScenarioNode, originOf } from "../../scenario/scenario";
 import { callsInjectionFunction, isInjectionPoint } from "../debugger/points";
 import { ReplayError } from "../errors";
 import { signalProcess } from "../host/processes";
 import type { Cluster } from "./cluster";
 import type { Server } from "./server";
 import { MONITOR } from "./server-log";
-import { originOf } from "../../scenario/subscriptions";
 import { settle, WORKER_RESTART_MS } from "./settle";
 
 const LINK_USERS = ["walreceiver", "walsender", "slotsync"];

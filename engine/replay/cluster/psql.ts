@@ -1,3 +1,4 @@
+import { sqlString } from "../../core/words";
 import type { Statement } from "../../scenario/scenario";
 import { subscriptionSql } from "../../scenario/sql/subscriptions";
 import { SUPERUSER } from "../lab";
@@ -16,7 +17,7 @@ export class Psql {
         const value = this.variables.get(name);
         // psql leaves a variable that is not set as it stands.
         if (value === undefined) return quoted ? `:'${name}'` : `:${name}`;
-        return quoted || !/^-?\d+$/.test(value) ? `'${value.replaceAll("'", "''")}'` : value;
+        return quoted || !/^-?\d+$/.test(value) ? sqlString(value) : value;
       })
     );
   }

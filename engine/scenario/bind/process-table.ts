@@ -1,3 +1,4 @@
+import { originOf } from "../scenario";
 import type { ProcessType } from "../../core/catalog";
 import { InputError, unknownName } from "../../core/diagnostics";
 import type { Argument, Call, ProcessSpec } from "../../core/program";
@@ -5,7 +6,7 @@ import type { Named, Scenario } from "../scenario";
 import { call } from "./calls";
 import type { Link, Survey } from "./survey";
 
-import { inboxOf, lockTagOf, originOf, subscriptionLinks } from "../subscriptions";
+import { inboxOf, lockTagOf, subscriptionLinks } from "../subscriptions";
 
 interface ClientConnection {
   /** Index into the model's `connections`. */

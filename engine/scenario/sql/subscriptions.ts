@@ -4,10 +4,12 @@ import type {
   DropSubscriptionStmt,
   Node,
 } from "libpg-query";
+import { originOf } from "../scenario";
+import { sqlString } from "../../core/words";
 import { refuse, shorten } from "../../core/diagnostics";
 import { slotName } from "../names";
 import type { Statement, Subscription } from "../scenario";
-import { inboxOf, lockTagOf, originOf, subscriptionLinks } from "../subscriptions";
+import { inboxOf, lockTagOf, subscriptionLinks, subscriptionStatement } from "../subscriptions";
 import { type Compilation, words } from "./compilation";
 import { nameOf } from "./publications";
 import { isOn, type Option, optionValue, readOptions } from "./tables/names";
@@ -209,24 +211,20 @@ export function compileDropSubscription(
  * written anew from names that were checked, so no address of the scenario's gets into it.
  */
 export function subscriptionSql({ tree }: Statement, conninfo: string): string | null {
-  const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-  const node: AlterSubscriptionStmt | undefined =
-    (tree && "CreateSubscriptionStmt" in tree && tree.CreateSubscriptionStmt) ||
-    (tree && "AlterSubscriptionStmt" in tree && tree.AlterSubscriptionStmt) ||
-    undefined;
+  const node = subscriptionStatement(tree);
   const kind = node && (node.kind?.replace("ALTER_SUBSCRIPTION_", "") ?? "CREATE");
   if (!node || !kind || kind === "OPTIONS" || kind === "ENABLED") return null;
   const head = `SUBSCRIPTION "${node.subname}"`;
-  if (kind === "CONNECTION") return `ALTER ${head} CONNECTION ${literal(conninfo)}`;
+  if (kind === "CONNECTION") return `ALTER ${head} CONNECTION ${sqlString(conninfo)}`;
 
   const options = (node.options ?? [])
     .flatMap((each) =>
       "DefElem" in each && each.DefElem.defname !== "copy_data" ? each.DefElem : [],
     )
-    .map(({ defname, arg }) => `${defname} = ${literal(optionValue(arg) ?? "true")}`);
+    .map(({ defname, arg }) => `${defname} = ${sqlString(optionValue(arg) ?? "true")}`);
   const names = words(node.publication).map((name) => `"${name}"`);
   const tail = `PUBLICATION ${names.join(", ")} WITH (${[...options, "copy_data = false"].join(", ")})`;
   return kind === "CREATE"
-    ? `CREATE ${head} CONNECTION ${literal(conninfo)} ${tail}`
+    ? `CREATE ${head} CONNECTION ${sqlString(conninfo)} ${tail}`
     : `ALTER ${head} ${kind.replace("_PUBLICATION", "")} ${tail}`;
 }

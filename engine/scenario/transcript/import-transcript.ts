@@ -1,5 +1,6 @@
 // A psql session from a mail, as a scenario. Its output and prose stay, as comments.
 import { isMap, isScalar, parseDocument, stringify } from "yaml";
+import { indent } from "../../core/words";
 import type { SourceFile } from "../../core/assets";
 import { refuse, startOfFile } from "../../core/diagnostics";
 import { LIMITS } from "../limits";
@@ -16,8 +17,6 @@ type Nodes = Partial<Record<NodeName, Record<string, string>>>;
 
 const yamlLines = (value: unknown): string[] =>
   stringify(value, { lineWidth: 0 }).trimEnd().split("\n");
-const indented = (lines: string[], indent: string): string[] =>
-  lines.map((line) => line && indent + line);
 
 function commentLines(text: string): string[] {
   return text
@@ -104,7 +103,7 @@ function pastedInto({ text, line }: PasteTarget, writer: Writer): string | null 
   const start = lines.findIndex(
     (each, index) => index >= Math.max(line - 1, key) && index < end && each.startsWith(dash),
   );
-  lines.splice(start < 0 ? end : start, 0, ...indented(writer.lines, dash.slice(0, -2)));
+  lines.splice(start < 0 ? end : start, 0, ...indent(writer.lines, dash.slice(0, -2)));
 
   const given = parseDocument(text).get("nodes", true);
   const names = isMap(given) ? given.items.map(({ key }) => isScalar(key) && key.value) : [];
@@ -115,9 +114,9 @@ function pastedInto({ text, line }: PasteTarget, writer: Writer): string | null 
       .slice(0, given.range![1])
       .trimEnd()
       .split(/\r\n?|\n/).length;
-    const indent = / *$/.exec(text.slice(0, given.range![0]))![0];
+    const margin = / *$/.exec(text.slice(0, given.range![0]))![0];
     const at = before > key ? before + writer.lines.length : before;
-    lines.splice(at, 0, ...indented(yamlLines(Object.fromEntries(missing)), indent));
+    lines.splice(at, 0, ...indent(yamlLines(Object.fromEntries(missing)), margin));
   }
   return lines.join("\n");
 }
@@ -138,10 +137,6 @@ export function importTranscript({ name, text }: SourceFile, into?: PasteTarget)
   const { nodes } = writer;
   const isPlain = Object.keys(nodes).length === 1 && Object.keys(nodes.primary!).length === 0;
   const head = into?.text.trim() ? [into.text.trimEnd()] : [];
-  const body = [
-    ...(isPlain ? [] : yamlLines({ nodes })),
-    "steps:",
-    ...indented(writer.lines, "  "),
-  ];
+  const body = [...(isPlain ? [] : yamlLines({ nodes })), "steps:", ...indent(writer.lines, "  ")];
   return `${[...head, ...body].join("\n")}\n`;
 }

@@ -1,6 +1,7 @@
 import type { TreeListing } from "../../../engine/client";
 import { filterItems } from "../ui/filter-items";
 import type { PickItem } from "../ui/prompts";
+import { choice } from "./build-choices";
 
 const SHORT_ID = 11;
 /** So that the built-in releases stay in sight below them. */
@@ -12,27 +13,21 @@ export function treeChoices(
   listing: TreeListing | null,
   patches: string[],
 ): PickItem<string>[] {
-  const item = (value: string, detail: string, hint: string): PickItem<string> => ({
-    label: value,
-    value,
-    detail,
-    hint,
-  });
   const typed = query.trim();
   const [, start] = /^(tree.*)\+[^+]*$/.exec(typed) ?? [];
   const offered = start
-    ? patches.map((name) => item(`${start}+${name}`, "", "C patch"))
+    ? patches.map((name) => choice(`${start}+${name}`, "", "C patch"))
     : [
-        item(
+        choice(
           "tree",
           `Your PostgreSQL ${listing ? `${listing.version} ` : ""}folder, as it stands`,
           "from C",
         ),
         ...(listing?.refs ?? []).map(({ name, subject, kind }) =>
-          item(`tree@${name}`, subject, kind),
+          choice(`tree@${name}`, subject, kind),
         ),
         ...(listing?.commits ?? []).map(({ id, subject, date }) =>
-          item(`tree@${id.slice(0, SHORT_ID)}`, subject, date),
+          choice(`tree@${id.slice(0, SHORT_ID)}`, subject, date),
         ),
       ];
   const found = typed === "" ? offered.slice(0, UNASKED) : filterItems(offered, typed);
@@ -41,5 +36,5 @@ export function treeChoices(
   // Any revision that git knows will do, such as HEAD~2.
   if (exact.length > 0 || !/^tree[@+].*[^@+]$/.test(typed)) return [...exact, ...others];
   const completes = others.some(({ value }) => value.startsWith(typed));
-  return others.toSpliced(completes ? others.length : 0, 0, item(typed, "", "as typed"));
+  return others.toSpliced(completes ? others.length : 0, 0, choice(typed, "", "as typed"));
 }
