@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { resolveBuild } from "../../builds/resolve";
 import { parseScenario, printScenario } from "../../scenario";
+import { prepare } from "../../scenario/prepare";
 import { assets, engine } from "../../service/testing";
 import { SharedModels } from "../../checker/compiler/shared-models";
 import { Agenda, familiesOfSize } from "./agenda";
@@ -171,4 +172,18 @@ test("shrinking goes on until no one part can be spared", async () => {
     faults: ["save"],
     after: [],
   });
+});
+
+test("a script that an invariant cannot judge is not passed as searched in full", async () => {
+  const steps = [
+    "SELECT pg_create_physical_replication_slot('p', true)",
+    ...Array(2).fill("SELECT pg_replication_slot_advance('p', pg_current_wal_lsn())"),
+    { set: { max_slot_uses: 1 } },
+    "CHECKPOINT",
+  ];
+  const scenario = { name: "a.yaml", text: JSON.stringify({ steps }) };
+  const prepared = await prepare({ scenario, build: "master+max-slot-uses" }, assets);
+  const race = new RaceSearch(prepared, new SharedModels(prepared.build));
+  const { gaps, unjudged } = race.search({ maxStates: 1000, seconds: 1e6 }, true);
+  expect([gaps, Object.keys(unjudged)]).toEqual([[], ["invalidation-justified"]]);
 });

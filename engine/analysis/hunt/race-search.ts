@@ -77,7 +77,8 @@ export class RaceSearch {
     if (!space.reachesRace) {
       const races = this.prepared.program.operations.some(({ kind }) => kind === "race");
       const gaps = [space.m.halted ?? (races ? "the script ends before its race" : [])].flat();
-      return { findings: early, cutShort: false, gaps, doubts: [], unjudged: {}, states: 0 };
+      const unjudged = Object.fromEntries(space.unjudged);
+      return { findings: early, cutShort: false, gaps, doubts: [], unjudged, states: 0 };
     }
     const budget = this.budget(limit);
     const proof = prove(space, budget, { findsAll });
