@@ -93,9 +93,12 @@ export function mergeShards(
   else showEnd(result);
 }
 
-function verdictOf({ findings, completedSize, maxSize, unfinished }: BriefHunt): Verdict {
+function verdictOf(hunt: BriefHunt): Verdict {
+  const { findings, completedSize, maxSize, unfinished, unjudgedRaces } = hunt;
   if (findings.length > 0) return "violated";
-  return completedSize >= maxSize && unfinished === 0 ? "holds" : "incomplete";
+  return completedSize >= maxSize && unfinished + unjudgedRaces.length === 0
+    ? "holds"
+    : "incomplete";
 }
 
 function showEnd(result: BriefHunt): void {
@@ -165,6 +168,7 @@ function showReach(result: BriefHunt): void {
     section(`Other races that fail as ${index + 1}. ${invariant} does`, someOf(alsoIn)),
   );
   section("Races searched in part", someOf(unfinishedRaces), "yellow");
+  section("Races that prove nothing", someOf(result.unjudgedRaces), "yellow");
   const unexercised = describeUnexercised(result).map((lines) => `${lines} ran in no race`);
   section("Not exercised", bullets(unexercised), "yellow");
 }

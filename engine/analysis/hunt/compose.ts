@@ -105,8 +105,9 @@ function setUp(fixtures: Fixture[], needs: Set<FixtureName>, standby: boolean): 
   const [create, prepare, ready] = (["create", "prepare", "ready"] as const).map((phase) =>
     fixtures.flatMap((fixture) => fixture[phase] ?? []),
   );
+  const change = needs.has("ready_to_sync") ? [] : ["INSERT INTO t VALUES (1)"];
   const lagging = LOGICAL_SLOTS.some((slot) => needs.has(slot))
-    ? ["INSERT INTO t VALUES (1)", { write_wal: 2 }, SNAPSHOT]
+    ? [...change, { write_wal: 2 }, SNAPSHOT]
     : [{ write_wal: 2 }];
   if (standby) {
     const ahead = needs.has("synced") ? [advance("failover")] : [];

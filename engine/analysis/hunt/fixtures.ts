@@ -75,6 +75,8 @@ export const FIXTURES = {
   logical: { create: [createLogical("logical")], prepare: [advance("logical")] },
   failover: { create: [CREATE_FAILOVER] },
   synced: { create: [SYNC] },
+  /** No xid is used up, which would put the standby's horizon past that of the slot. */
+  ready_to_sync: {},
   local: { create: [{ ...onStandby(createLogical("local")), session: "creator" }, SNAPSHOT] },
   temporary: { create: [{ session: "keeper", sql: createPhysical("temporary", ", true") }] },
   other_database: {

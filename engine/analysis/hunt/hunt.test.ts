@@ -4,6 +4,9 @@ import { parseScenario, printScenario } from "../../scenario";
 import { prepare } from "../../scenario/prepare";
 import { assets, engine } from "../../service/testing";
 import { SharedModels } from "../../checker/compiler/shared-models";
+import { record } from "../../checker/run/run";
+import { gapsOf } from "../../checker/run/summary";
+import { unstartedSteps } from "../../checker/run/unjudged";
 import { Agenda, familiesOfSize } from "./agenda";
 import { documentOf, titleOf } from "./candidate";
 import { compose, specimens } from "./compose";
@@ -186,4 +189,31 @@ test("a script that an invariant cannot judge is not passed as searched in full"
   const race = new RaceSearch(prepared, new SharedModels(prepared.build));
   const { gaps, unjudged } = race.search({ maxStates: 1000, seconds: 1e6 }, true);
   expect([gaps, Object.keys(unjudged)]).toEqual([[], ["invalidation-justified"]]);
+});
+
+test("on master, every operation gets to its last step, and some step of it succeeds", async () => {
+  const bench = new Workbench(resolveBuild("master", assets), 2, () => specimens(OPERATIONS));
+  const idle = [];
+  for (const operation of OPERATIONS) {
+    const single = compose({ group: [operation], faults: [], walLimit: false });
+    const { program } = await bench.prepare(documentOf(single));
+    const recording = record(bench.modelsFor(program).modelFor(program, "trace"), program, {});
+    const unstarted = unstartedSteps(recording.machine, [...program.commands.keys()]);
+    idle.push(...[...gapsOf(recording), ...unstarted].map((gap) => `${operation.name}: ${gap}`));
+  }
+  expect(idle).toEqual([]);
+});
+
+test("a race in which nothing succeeds has no verdict, and the hunt says why", async () => {
+  const hunted = await engine.request("hunt", {
+    ...patiently,
+    build: "17.10",
+    operations: ["create_at_replica"],
+    maxSize: 1,
+  });
+  expect(hunted).toMatchObject({
+    decided: 0,
+    findings: [],
+    unjudgedRaces: [expect.stringContaining("no statement of the race succeeds in any schedule")],
+  });
 });

@@ -61,8 +61,10 @@ class Hunt {
   /** A race that contains one of these, and breaks the same invariant in the same function, is no news. */
   private readonly breaches: { key: string; candidate: Candidate }[] = [];
   private readonly covered = new Set<string>();
+  private readonly unjudgedRaces: string[] = [];
   private readonly locks = new LockGraph();
   private refused = 0;
+  private fruitless = 0;
   private states = 0;
   private place = { title: "", size: 0, index: 0, ofSize: 0 };
 
@@ -107,7 +109,9 @@ class Hunt {
     const { tried } = this.agenda;
     const findings = [...this.listed].map(({ finding, alsoIn }) => ({ ...finding!, alsoIn }));
     const unfinished = tried.filter(({ finished }) => !finished).length;
-    return { findings: groupByCause(findings), races: tried.length, unfinished, states, seconds };
+    const races = tried.length;
+    const decided = races - unfinished - this.fruitless;
+    return { findings: groupByCause(findings), races, unfinished, decided, states, seconds };
   }
 
   private async examine({ entry, maxStates, done }: Turn, ask: Ask<Hunter>): Promise<void> {
@@ -124,15 +128,17 @@ class Hunt {
       .map(({ key }) => key);
     const began = this.seconds;
     const hunted = await ask("search", candidate, { maxStates, seconds: this.secondsLeft }, known);
-    const { status, states, breaches } = hunted;
+    const { status, states, breaches, doubt } = hunted;
     const outcomes = {
-      finished: breaches.length === 0 ? "clean" : "finished",
+      finished: breaches.length === 0 && !doubt ? "clean" : "finished",
       refused: "finished",
       "cut short": "cut short",
       "has gaps": "hopeless",
     } as const;
     done(outcomes[status], states, this.seconds - began);
+    if (doubt) this.unjudgedRaces.push(`${titleOf(candidate)}. ${doubt}`);
     this.refused += Number(status === "refused");
+    this.fruitless += Number(status === "refused" || (status === "finished" && Boolean(doubt)));
     this.states += states;
     for (const line of hunted.lines) this.covered.add(line);
     this.locks.add(hunted.edges);
@@ -174,7 +180,7 @@ class Hunt {
   }
 
   private result(): HuntResult {
-    const { build, refused } = this;
+    const { build, refused, unjudgedRaces } = this;
     const { sizes, tried } = this.agenda;
     const { shard, maxSize } = this.options;
     const coverage = functionCoverage(build, this.covered);
@@ -193,10 +199,11 @@ class Hunt {
       unfinishedRaces: tried
         .filter(({ finished }) => !finished)
         .map((entry) => titleOf(compose(entry))),
+      unjudgedRaces,
       coverage,
       unexercised: unexercisedLines(build, coverage),
       lockOrder: this.locks.describe(),
-      scope: describeSizes({ sizes, shard, refused, timeRanOut }),
+      scope: describeSizes({ sizes, shard, refused, unjudgedRaces, timeRanOut }),
     };
   }
 }

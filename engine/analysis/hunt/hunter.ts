@@ -1,4 +1,5 @@
 import type { Breach } from "../../checker/explore/space";
+import { describeUnjudged } from "../../checker/run/summary";
 import { InputError } from "../../core/diagnostics";
 import type { RunResult } from "../../core/result";
 import { printScenario, type ScenarioDocument } from "../../scenario";
@@ -27,6 +28,8 @@ export interface Lead extends Breach {
 export interface Hunted {
   /** `refused`: the build lacks something that the race uses. */
   status: "finished" | "cut short" | "has gaps" | "refused";
+  /** Why a search that hit no limit proves nothing. */
+  doubt?: string;
   states: number;
   /** The `breachKey` of each failure. */
   breaches: string[];
@@ -52,7 +55,13 @@ export class Hunter {
       if (!(error instanceof InputError)) throw error;
       return { status: "refused", states: 0, breaches: [], leads: [], lines: [], edges: [] };
     }
-    const { findings, cutShort, gaps, unjudged, states } = race.search(limit, true);
+    const { findings, cutShort, gaps, doubts, unjudged, states } = race.search(limit, true);
+    const [gap] = [
+      ...gaps.map((each) => `Some runs stopped early: ${each}.`),
+      ...describeUnjudged(new Map(Object.entries(unjudged))),
+    ];
+    // A race that fails has its verdict, although the breach may keep later steps from starting.
+    const doubt = gap ?? (findings.length === 0 ? doubts.at(0) : undefined);
     const lines = [...race.covered].filter((line) => !this.reported.has(line));
     for (const line of lines) this.reported.add(line);
     const leads = findings
@@ -63,11 +72,9 @@ export class Hunter {
         return { invariant, where, preemptions, signature: signatureOf(run) };
       });
     return {
-      status: cutShort
-        ? "cut short"
-        : gaps.length + Object.keys(unjudged).length > 0
-          ? "has gaps"
-          : "finished",
+      status: cutShort ? "cut short" : gap ? "has gaps" : "finished",
+      // Nobody sees the text in which a composed race has its lines.
+      doubt: cutShort ? undefined : doubt?.replace(/ on line \d+/, ""),
       states,
       breaches: findings.map(breachKey),
       leads,

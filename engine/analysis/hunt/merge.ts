@@ -42,8 +42,16 @@ const shardSchema = z.looseObject({
       alsoIn: texts,
     }),
   ),
-  ...{ races: count, unfinished: count, refused: count, states: count, seconds: z.number() },
+  ...{
+    races: count,
+    unfinished: count,
+    decided: count,
+    refused: count,
+    states: count,
+    seconds: z.number(),
+  },
   unfinishedRaces: texts,
+  unjudgedRaces: texts,
   unexercised: z.array(z.looseObject({})),
   lockOrder: z.looseObject({ edges: z.array(z.looseObject({ held: lockUse, wanted: lockUse })) }),
 });
@@ -111,6 +119,7 @@ export function mergeHunts(files: SourceFile[]): BriefHunt {
     sizes,
     shard: WHOLE,
     refused: sum(shards, ({ refused }) => refused),
+    unjudgedRaces: shards.flatMap(({ unjudgedRaces }) => unjudgedRaces),
     timeRanOut: shards.some(({ timeRanOut }) => timeRanOut),
   };
   return {
@@ -119,6 +128,7 @@ export function mergeHunts(files: SourceFile[]): BriefHunt {
     findings: groupByCause([...alike.values()].map(simplest).sort((a, b) => a.size - b.size)),
     races: sum(shards, ({ races }) => races),
     unfinished: sum(shards, ({ unfinished }) => unfinished),
+    decided: sum(shards, ({ decided }) => decided),
     states: sum(shards, ({ states }) => states),
     seconds: Math.max(...shards.map(({ seconds }) => seconds)),
     completedSize: completedSize(sizes),

@@ -20,8 +20,8 @@ import { SOLOS } from "./solos";
 
 export type { Operation };
 
-function signalOwners(how: "cancel" | "terminate"): string {
-  return `SELECT pg_${how}_backend(active_pid) FROM pg_replication_slots WHERE active`;
+function signal(how: "cancel" | "terminate", type: string): string {
+  return `SELECT pg_${how}_backend(pid) FROM pg_stat_activity WHERE backend_type = '${type}' AND pid <> pg_backend_pid()`;
 }
 
 function onEitherKind(kind: "physical" | "logical"): Row[] {
@@ -73,7 +73,7 @@ export const OPERATIONS: Operation[] = [
     ["temporary_logical", "create a temporary logical slot and leave", [], (fresh) => [createLogical(fresh, ", true"), LEAVE]],
     ["create_named", "create a slot of a fixed name", [], [createPhysical("wanted")]],
     ["create_last", "create a slot in the last free entry", ["one_entry"], (fresh) => [createPhysical(fresh)]],
-    ["create_failing", "fail to create a logical slot", [], (fresh) => [`SELECT pg_create_logical_replication_slot('${fresh}', 'no_such_plugin')`]],
+    ["create_failing", "fail to create a logical slot", [], (fresh) => ["BEGIN", "INSERT INTO t VALUES (2)", createLogical(fresh), "ROLLBACK"]],
     ["create_waiting", "create a logical slot beside an open transaction", ["open_transaction"], (fresh) => [createLogical(fresh)], { createsLogical: true }],
     ["create_at_replica", "create a logical slot with wal_level = replica", ["replica"], (fresh) => [createLogical(fresh)], { createsLogical: true }],
     ["drop_at_replica", "drop a logical slot with wal_level = replica", ["logical", "replica"], [drop("logical")]],
@@ -83,15 +83,16 @@ export const OPERATIONS: Operation[] = [
     ["change_catalog", "change and vacuum the catalog", [], (fresh) => [...shortLivedTable(`${fresh}_table`), VACUUM], rows],
     ["release_decoder", "advance the slot that a decoder waits for", ["physical", "waits_for_physical", "waiting_decoder"], [advance("physical")]],
     ["show_slots", "read pg_replication_slots", ["physical"], [SHOW_SLOTS]],
-    ["cancel", "cancel the slots' owners", [], [signalOwners("cancel")]],
-    ["terminate", "terminate the slots' owners", [], [signalOwners("terminate")]],
+    ["cancel", "cancel the other sessions", [], [signal("cancel", "client backend")]],
+    ["terminate", "terminate the other sessions", [], [signal("terminate", "client backend")]],
+    ["terminate_walsender", "terminate the walsenders", [], [signal("terminate", "walsender")]],
     ["set_limit", "reload with a WAL limit", ["physical"], [{ set: { max_slot_wal_keep_size: "1MB" } }]],
     ["lift_limit", "reload without the WAL limit", ["physical", "small_limit"], [{ set: { max_slot_wal_keep_size: -1 } }]],
     ["restart", "restart cleanly", ["physical", "unsaved"], [{ restart: "primary" }]],
   ]),
   ...group("pair", "basic", [
     ["restartpoint", "restartpoint", [], [onStandby("CHECKPOINT")], wal],
-    ["first_sync", "sync a new slot", ["failover"], [SYNC]],
+    ["first_sync", "sync a new slot", ["failover", "ready_to_sync"], [SYNC]],
     ["sync", "sync a slot again", ["failover", "synced"], [SYNC]],
     ["advance_failover", "advance a failover slot", ["failover"], [advance("failover")]],
     ["recreate_failover", "drop and recreate a failover slot", ["failover"], [drop("failover"), CREATE_FAILOVER]],
@@ -112,7 +113,8 @@ export const OPERATIONS: Operation[] = [
     ["vacuum_with_feedback", "vacuum the primary's catalog", ["local", "dead_rows"], [VACUUM], rows],
     ["conflict", "vacuum without feedback", ["local", "dead_rows", "no_feedback"], [VACUUM], rows],
     ["conflict_with_client", "vacuum past a standby's client", ["local", "dead_rows", "no_feedback", "local_client"], [VACUUM], rows],
-    ["terminate_on_standby", "terminate the owners of the standby's slots", [], [onStandby(signalOwners("terminate"))]],
+    ["terminate_on_standby", "terminate the standby's other sessions", [], [onStandby(signal("terminate", "client backend"))]],
+    ["terminate_worker", "terminate the sync worker", ["failover", "sync_worker"], [onStandby(signal("terminate", "slotsync worker"))]],
   ]),
   ...SOLOS,
 ];

@@ -11,6 +11,7 @@ import { preemptionsIn, shorten, unscheduled } from "../../checker/explore/witne
 import { coveredLines } from "../../checker/run/coverage";
 import { record } from "../../checker/run/run";
 import { summarise } from "../../checker/run/summary";
+import { unstartedSteps } from "../../checker/run/unjudged";
 import type { Move } from "../../core/program";
 import type { LockOrderEdge, RunResult } from "../../core/result";
 import type { Prepared } from "../../scenario/prepare";
@@ -78,7 +79,8 @@ export class RaceSearch {
       const races = this.prepared.program.operations.some(({ kind }) => kind === "race");
       const gaps = [space.m.halted ?? (races ? "the script ends before its race" : [])].flat();
       const unjudged = Object.fromEntries(space.unjudged);
-      return { findings: early, cutShort: false, gaps, doubts: [], unjudged, states: 0 };
+      const doubts = gaps.length > 0 ? [] : unstartedSteps(space.m, space.m.queues.unfinished());
+      return { findings: early, cutShort: false, gaps, doubts, unjudged, states: 0 };
     }
     const budget = this.budget(limit);
     const proof = prove(space, budget, { findsAll });

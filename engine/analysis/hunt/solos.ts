@@ -58,7 +58,7 @@ export const SOLOS: Operation[] = [
     ["age", "let slots grow old in transactions", ["physical", "logical"], [...AGEING, "CHECKPOINT", VACUUM, SHOW_SLOTS]],
     ["age_in_use", "let a slot grow old while it streams", ["logical", "logical_client"], [...AGEING, VACUUM, "CHECKPOINT", SHOW_SLOTS]],
     ["use_active", "use a slot that a client streams from", ["logical", "logical_client"], (fresh) => [
-      advance("logical"), decode("logical"), drop("logical"), { connect: `${fresh}_client`, slot: "logical" }, { ack: "consumer" },
+      advance("logical"), decode("logical"), drop("logical"), { connect: `${fresh}_client`, slot: "logical" }, { ack: "consumer" }, SHOW_SLOTS,
     ]],
     ["use_temporary", "use another session's temporary slot", ["temporary"], [
       advance("temporary"), drop("temporary"), SHOW_SLOTS,
@@ -119,7 +119,7 @@ export const SOLOS: Operation[] = [
       onStandby("SELECT pg_wal_replay_resume()"),
     ]],
     ["use_synced", "use a synced slot on the standby", ["failover", "synced"], [
-      onStandby(decode("failover")), onStandby(drop("failover")),
+      onStandby(decode("failover")), onStandby(drop("failover")), onStandby(SHOW_SLOTS),
     ]],
     ["fail_over", "fail over with a client", ["failover", "synced", "waits_for_standby"], (fresh) => [
       { connect: `${fresh}_client`, slot: "failover" }, { partition: "standby" }, "INSERT INTO t VALUES (3)",

@@ -19,13 +19,17 @@ export function describeSizes({
   sizes,
   shard,
   refused,
+  unjudgedRaces,
   timeRanOut,
-}: Pick<HuntResult, "sizes" | "shard" | "refused" | "timeRanOut">): string[] {
+}: Pick<HuntResult, "sizes" | "shard" | "refused" | "unjudgedRaces" | "timeRanOut">): string[] {
   return [
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...sizes.map(describeSize),
     ...(refused > 0
       ? [`Of those, ${refused} use something that this build lacks, and did not run.`]
+      : []),
+    ...(unjudgedRaces.length > 0
+      ? [`In ${counted(unjudgedRaces.length, "race")}, the search proves nothing.`]
       : []),
     ...(timeRanOut ? ["The time ran out."] : []),
   ];

@@ -42,8 +42,10 @@ export interface HuntTally {
   findings: HuntFinding[];
   /** How many races have been explored. */
   races: number;
-  /** How many of them hit a limit. */
+  /** How many of them were not searched to their end. */
   unfinished: number;
+  /** How many of them have a verdict. */
+  decided: number;
   states: number;
   seconds: number;
 }
@@ -92,8 +94,10 @@ export interface HuntResult extends HuntTally {
   unexercised: PatchedLine[];
   /** Over all races. Each cycle is a ring of indexes into `edges`. */
   lockOrder: { edges: HuntLockEdge[]; cycles: number[][] };
-  /** The titles of the races that hit a limit. */
+  /** The titles of the races that were not searched to their end. */
   unfinishedRaces: string[];
+  /** Those whose search proves nothing for another reason than a limit, each with that reason. */
+  unjudgedRaces: string[];
   /** What was covered and what was not, in sentences. */
   scope: string[];
 }

@@ -9,8 +9,10 @@ export function fruitlessRaces({ program, queues }: Machine, where: string): str
     const steps = operation.lanes.flatMap(({ commands }) => commands);
     const statements = steps.filter((command) => program.commands[command].shape);
     const judged = statements.length > 0 ? statements : steps;
-    const began = judged.some((command) => queues.started[command]);
-    return began && !judged.some((command) => queues.succeeded[command])
+    // Steps that are still queued have a reason of their own. A node's stop drops others.
+    const isQueued = queues.unfinished().some((command) => judged.includes(command));
+    const hadItsTurn = judged.some((command) => queues.started[command]) || !isQueued;
+    return hadItsTurn && !judged.some((command) => queues.succeeded[command])
       ? `Nothing was judged: no statement of the race on line ${operation.range.line} succeeds ${where}.`
       : [];
   });

@@ -200,7 +200,11 @@ function process_pm_shutdown_request(): void {
   }
 
   ereport(LOG, "database system is shut down");
-  StopAllProcesses();
+  // pg_ctl has ended the sessions, and the lane that runs it goes on.
+  atomic(() => {
+    CloseNodeConnections();
+    resetNode();
+  });
 }
 
 /** They wait for their clients' last replies, or for a timeout. */

@@ -21,10 +21,10 @@ defineEmits<{ open: [scenario: { kind: "race" | "counterexample"; text: string }
 const tally = computed(() => result ?? progress);
 /** Only races that were searched to their end can speak for the build. */
 const headline = computed(() => {
-  const { findings, races, unfinished } = tally.value!;
+  const { findings, decided } = tally.value!;
   if (findings.length > 0) return counted(findings.length, "distinct violation");
-  return races > unfinished
-    ? `No violation in ${counted(races - unfinished, "race")}`
+  return decided > 0
+    ? `No violation in ${counted(decided, "race")}`
     : "No race searched to its end";
 });
 const figures = computed(() => {
