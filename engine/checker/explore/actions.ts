@@ -1,12 +1,22 @@
 import type { HeldLock } from "../machine/locks";
 import type { Machine } from "../machine/machine";
 import { RESET } from "../machine/memory";
-import { acquires, excludeEachOther, keyOf, racesWithReset, rivalsOf, tries } from "./conflicts";
+import {
+  acquires,
+  excludeEachOther,
+  isGoneBy,
+  keyOf,
+  racesWithReset,
+  rivalsOf,
+  tries,
+} from "./conflicts";
 import { lockOf, reliableLocks, type Access, type Footprint } from "./footprint";
 
 interface Use {
   /** One bit per kind of trail entry. */
   kinds: number;
+  /** Those of them that come before any reset in the step. */
+  earlyKinds: number;
   /** The locks that it holds each time. */
   under: HeldLock[];
 }
@@ -17,6 +27,8 @@ export interface Action {
   id: number;
   process: number;
   blocked: boolean;
+  /** Those in which it begins. */
+  eras: number;
   uses: Map<number, Use>;
   /** The locks that it begins with. */
   held: HeldLock[];
@@ -36,15 +48,16 @@ export function includes(set: Int32Array, id: number): boolean {
   return (set[id >> 5] & (1 << id)) !== 0;
 }
 
-function usesOf(accesses: Access[]): Map<number, Use> {
+function usesOf(accesses: Access[], eras: number): Map<number, Use> {
   const uses = new Map<number, Use>();
   for (const access of accesses) {
     if (access.kind === RESET) continue;
-    const { kinds = 0, under } = uses.get(access.address) ?? {};
+    const { kinds = 0, earlyKinds = 0, under } = uses.get(access.address) ?? {};
     const lock = lockOf(access);
     const held = lock ? [...access.held, lock] : access.held;
     uses.set(access.address, {
       kinds: kinds | (1 << access.kind),
+      earlyKinds: earlyKinds | (access.eras === eras ? 1 << access.kind : 0),
       under: under?.filter((other) => held.includes(other)) ?? held,
     });
   }
@@ -57,6 +70,8 @@ export class Actions {
   readonly all: Action[] = [];
   /** Per process, the set of its actions. */
   readonly ofProcess: Int32Array[];
+  /** Per process, the set of the actions whose reset puts it back at its entry. */
+  readonly killers: Int32Array[];
   /** The processes that have been seen to move. */
   readonly movers: number[] = [];
   /** How many words of a set are in use. */
@@ -75,6 +90,7 @@ export class Actions {
     private readonly locksComeFree: boolean,
   ) {
     this.ofProcess = m.program.processes.map(() => new Int32Array(capacity));
+    this.killers = m.program.processes.map(() => new Int32Array(capacity));
   }
 
   get overflowed(): boolean {
@@ -82,21 +98,22 @@ export class Actions {
   }
 
   of(footprint: Footprint, accesses: Access[], heldAfter: HeldLock[]): Action {
-    const { process, blocked } = footprint;
-    const uses = usesOf(accesses);
+    const { process, blocked, eras } = footprint;
+    const uses = usesOf(accesses, eras);
     const held = reliableLocks(this.m, process, footprint.held);
     const keeps = heldAfter
       .filter((lock) => !footprint.held.includes(lock))
       .map((lock) => lock.address);
     const resets = accesses.filter(({ kind }) => kind === RESET).map(({ address }) => address);
     const used = [...uses].map(
-      ([address, { kinds, under }]) => `${address} ${kinds} ${keyOf(under)}`,
+      ([address, { kinds, earlyKinds, under }]) =>
+        `${address} ${kinds} ${earlyKinds} ${keyOf(under)}`,
     );
-    const signature = [process, blocked, keyOf(held), keeps, resets, used.sort()].join("/");
+    const signature = [process, blocked, eras, keyOf(held), keeps, resets, used.sort()].join("/");
     let action = this.bySignature.get(signature);
     if (!action) {
       const rivals = new Int32Array(this.capacity);
-      action = { id: this.all.length, process, blocked, uses, held, keeps, resets, rivals };
+      action = { id: this.all.length, process, blocked, eras, uses, held, keeps, resets, rivals };
       this.bySignature.set(signature, action);
       this.register(action);
     }
@@ -121,12 +138,21 @@ export class Actions {
     for (const resetter of this.resetting) this.weighReset(action, resetter);
     if (action.resets.length === 0) return;
     this.resetting.push(action);
+    this.killers.forEach((killers, process) => {
+      if (action.resets.some((node) => this.m.diesInReset(process, node, action.process)))
+        include(killers, action.id);
+    });
     for (const other of this.all) this.weighReset(other, action);
   }
 
   private threatens(other: Action, action: Action, address: number): boolean {
     const [mine, theirs] = [action.uses.get(address)!, other.uses.get(address)!];
-    const rivals = rivalsOf(mine.kinds) & theirs.kinds;
+    // Past a reset that ends its process, a step has left no trace, or else the reset is its rival.
+    if (isGoneBy(this.m, action.process, action.eras, other.eras)) return false;
+    const isEnded =
+      other.resets.length > 0 &&
+      other.resets.every((node) => this.m.diesInReset(action.process, node, other.process));
+    const rivals = rivalsOf(mine.kinds) & (isEnded ? theirs.earlyKinds : theirs.kinds);
     if (rivals === 0 || (action.blocked && other.blocked)) return false;
     const tried = ((mine.kinds | theirs.kinds) & tries) !== 0;
     if (!tried && excludeEachOther(action.held, theirs.under)) return false;
@@ -139,8 +165,6 @@ export class Actions {
   private weighReset(action: Action, { id, process, resets }: Action): void {
     const { m } = this;
     const minds = (node: number): boolean =>
-      // It would start afresh, and could then do anything.
-      (action.blocked && m.diesInReset(action.process, node, process)) ||
       [...action.uses].some(([address, { kinds }]) =>
         racesWithReset(m, action.process, address, kinds, { node, process }),
       );

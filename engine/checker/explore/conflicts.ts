@@ -1,5 +1,6 @@
 import { LW_EXCLUSIVE } from "../compiler/vocabulary";
 import { Storage, trackedStorage } from "../compiler/types";
+import { eraOf } from "../machine/eras";
 import type { HeldLock } from "../machine/locks";
 import type { Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
@@ -38,6 +39,12 @@ export function excludeEachOther(mine: HeldLock[], theirs: HeldLock[]): boolean 
 
 export function keyOf(locks: HeldLock[]): string {
   return locks.map(({ address, mode }) => address * 2 + mode).join();
+}
+
+/** Whether the process, as it is in `eras`, is gone by the `later` ones. */
+export function isGoneBy(m: Machine, process: number, eras: number, later: number): boolean {
+  const { role, node } = m.program.processes[process];
+  return role !== "external" && eraOf(eras, node) < eraOf(later, node);
 }
 
 export interface Reset {

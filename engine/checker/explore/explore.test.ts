@@ -1,16 +1,12 @@
-import { buildSync } from "esbuild";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { loadReserveWal, reserveWal } from "../../bench/reserve-wal";
-import { searchThreads } from "../../cli/threads";
+
 import { runProgram } from "../run/run";
 import { toy } from "../run/testing";
 import { engine, root } from "../../service/testing";
 import { exploreProgram } from "./explore";
 import { SharedLog } from "./shared-log";
-import { TOY_DECLARATIONS } from "./testing";
+import { bundledThreads, TOY_DECLARATIONS } from "./testing";
 
 const race = (...bodies) =>
   toy(TOY_DECLARATIONS + bodies.map((body, i) => `function P${i}(): void { ${body} }\n`).join(""));
@@ -169,15 +165,7 @@ describe("limits", () => {
 });
 
 describe("with several threads", () => {
-  const folder = mkdtempSync(join(tmpdir(), "slotlab-threads-"));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  buildSync({
-    entryPoints: [join(root, "engine/cli/search-worker.ts")],
-    outfile: join(folder, "search-worker.cjs"),
-    bundle: true,
-    platform: "node",
-  });
-  const threads = searchThreads(folder, 3);
+  const threads = bundledThreads(3);
 
   test("every state is visited", () => {
     const { build, program } = loadReserveWal(root, "small");

@@ -1,4 +1,5 @@
 import { LW_EXCLUSIVE, LW_SHARED } from "../compiler/vocabulary";
+import { afterReset } from "../machine/eras";
 import type { HeldLock } from "../machine/locks";
 import type { Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
@@ -12,6 +13,7 @@ export interface Footprint {
   /** The sites of its frames and its locks, before the step. */
   stack: number[];
   held: HeldLock[];
+  eras: number;
   trail: number[];
 }
 
@@ -23,6 +25,7 @@ export interface Access {
   address: number;
   /** The locks held just before. */
   held: HeldLock[];
+  eras: number;
 }
 
 export function lockOf({ kind, address }: Access): HeldLock | null {
@@ -36,14 +39,15 @@ export function readFootprint(
   footprint: Footprint,
 ): { accesses: Access[]; held: HeldLock[] } {
   const accesses: Access[] = [];
-  let { held } = footprint;
+  let { held, eras } = footprint;
   let site = footprint.stack.at(-1) ?? -1;
   for (const word of footprint.trail) {
     const [kind, address] = [word & entry.TRAIL_KIND, word >> entry.TRAIL_BITS];
     if (kind === entry.SITE) site = address;
     if (kind === entry.SITE || (kind !== entry.RESET && !isTracked(m, address))) continue;
-    const access = { site, kind, address, held };
+    const access = { site, kind, address, held, eras };
     accesses.push(access);
+    if (kind === entry.RESET) eras = afterReset(eras, address);
     const lock = lockOf(access);
     if (lock) held = [...held, lock];
     else if (kind === entry.RELEASE)
@@ -62,14 +66,15 @@ export function reliableLocks(m: Machine, process: number, held: HeldLock[]): He
   return held.filter(({ address }) => role !== "external" && m.map.nodeOf(address) === node);
 }
 
-export function encodeFootprint({ process, blocked, stack, held, trail }: Footprint): number[] {
+export function encodeFootprint(footprint: Footprint): number[] {
+  const { process, blocked, stack, held, eras, trail } = footprint;
   const locks = held.map(({ address, mode }) => address * 2 + mode);
-  return [process, Number(blocked), stack.length, locks.length].concat(stack, locks, trail);
+  return [process, Number(blocked), eras, stack.length, locks.length].concat(stack, locks, trail);
 }
 
 export function decodeFootprint(words: number[]): Footprint {
-  const [process, blocked, frames, locks] = words.splice(0, 4);
+  const [process, blocked, eras, frames, locks] = words.splice(0, 5);
   const stack = words.splice(0, frames);
   const held = words.splice(0, locks).map((word) => ({ address: word >> 1, mode: word & 1 }));
-  return { process, blocked: blocked !== 0, stack, held, trail: words };
+  return { process, blocked: blocked !== 0, stack, held, eras, trail: words };
 }

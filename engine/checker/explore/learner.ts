@@ -24,7 +24,7 @@ export interface Knowledge {
   actionWords: number;
 }
 
-type Standing = Pick<Footprint, "process" | "stack" | "held">;
+type Standing = Pick<Footprint, "process" | "stack" | "held" | "eras">;
 
 const dataKinds = [entry.READ, entry.WRITE, entry.REWRITE];
 
@@ -125,12 +125,13 @@ export class Learner {
       process,
       stack: m.sitesOf(process).map(({ id }) => id),
       held: m.locks.heldBy(process),
+      eras: m.eras,
     };
   }
 
   /** The action of the step, or the attempt, that the machine has just made from there. */
   learn(standing: Standing, blocked: boolean): Action {
-    const known = this.recognise(standing.process, blocked);
+    const known = this.recognise(standing, blocked);
     if (known) return known;
     const trail = [...this.m.trail.subarray(0, this.m.trailLength)];
     const action = this.share({ ...standing, blocked, trail });
@@ -138,7 +139,7 @@ export class Learner {
     return action;
   }
 
-  private recognise(process: number, blocked: boolean): Action | undefined {
+  private recognise({ process, eras }: Standing, blocked: boolean): Action | undefined {
     const { m } = this;
     const { trail, state, locks } = m;
     if (blocked && locks.awaited !== 0) {
@@ -146,7 +147,7 @@ export class Learner {
       m.note(kind, locks.awaited);
     }
     const base = m.map.processBase(process);
-    let high = Math.imul(2 * process + (blocked ? 2 : 1), 0x2c1b3c6d);
+    let high = Math.imul(2 * process + (blocked ? 2 : 1), 0x2c1b3c6d) ^ eras;
     for (let i = 0; i < state[base + LOCK_COUNT]; i++)
       high = Math.imul((high ^ (high >>> 13)) + state[base + LOCKS + i], 0x2c1b3c6d);
     let low = high;
@@ -170,7 +171,7 @@ export class Learner {
   notePolling(process: number): void {
     const held = this.m.locks.heldBy(process);
     if (held.length > 0 && !this.stalls)
-      this.share({ process, blocked: true, stack: [], held, trail: [] });
+      this.share({ process, blocked: true, stack: [], held, eras: this.m.eras, trail: [] });
   }
 
   private share(footprint: Footprint): Action {

@@ -62,10 +62,11 @@ export class Mover {
   private run(process: number, choice: number): boolean {
     const { m, learner } = this;
     const [mark, high, low] = [m.mark(), m.high, m.low];
-    const standing = learner?.standing(process);
+
     const outcome = Object.assign(choice === PROBE ? {} : this.outcome, plainOutcome);
     outcome.fromSite = m.siteOf(process);
     m.inputs.watch(process);
+    const standing = learner?.standing(process);
     m.tagsAreCurrent = true;
     const moved = choice === PROBE ? m.canMove(process) : m.step(process, choice);
     m.tagsAreCurrent = false;

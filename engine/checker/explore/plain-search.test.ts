@@ -4,29 +4,41 @@ import { expect, test } from "vitest";
 import { Machine } from "../machine/machine";
 import { silentReporter } from "../machine/reporter";
 import { Script } from "../run/script";
-import { toy } from "../run/testing";
-import { toyRaces } from "./testing";
+
+import { AT_WORK } from "./team";
+import { bundledThreads, FAILING_MARKS, toyRace, toyRaces } from "./testing";
 
 const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
 const mostStates = 1500;
 
 /** Breadth first, on whole states. Returns null if there are too many. */
-function plainSearch({ compile, program }) {
-  const m = new Machine(compile("search"), program);
+function plainSearch({ compile, program }, checked) {
+  const m = new Machine(compile(checked ? "history" : "search"), program);
+  let marks = "";
   const broken = new Set();
-  m.reporter = { ...silentReporter, violation: (invariant) => broken.add(invariant) };
-  const script = new Script(m, { move: (p, choice) => m.step(p, choice), operation() {} });
+  m.reporter = {
+    ...silentReporter,
+    violation: (invariant) => broken.add(invariant),
+    report: (_level, message) => checked && (marks += message),
+  };
+  const script = new Script(m, {
+    move: (p, choice) => m.step(p, choice),
+    operation: (_, { kind }) =>
+      kind === "check" && FAILING_MARKS.test(marks) && broken.add("check"),
+  });
   script.setUp();
   script.advance();
   const nodes = new Map();
   function current() {
-    const key = m.state.join();
-    if (!nodes.has(key)) nodes.set(key, { state: m.state.slice(), before: [], canEnd: false });
+    const key = m.state.join() + marks;
+    if (!nodes.has(key))
+      nodes.set(key, { state: m.state.slice(), marks, before: [], canEnd: false });
     return nodes.get(key);
   }
-  function goTo({ state }) {
+  function goTo(node) {
+    ({ marks } = node);
     m.forget();
-    m.state.set(state);
+    m.state.set(node.state);
     m.halted = null;
   }
   current();
@@ -56,23 +68,38 @@ function plainSearch({ compile, program }) {
   return { states: nodes.size, broken: [...broken].sort() };
 }
 
+const threads = bundledThreads(2);
+/** Joins every search at its start, and has a head start, so that the first thread rests on its work. */
+const eager = {
+  count: 1,
+  fromStates: 0,
+  post(thread, message) {
+    threads.post(thread, message);
+    const deadline = Date.now() + 2000;
+    const begun = () => message.memory.counts[0] > 0 || message.setup.control.some(Boolean);
+    while (message?.setup && !begun() && Date.now() < deadline)
+      Atomics.wait(message.setup.control, AT_WORK, 0, 2);
+  },
+};
+
 test("a plain search of generated programs meets the same states and failures", () => {
   const seen = new Set();
   fc.assert(
-    fc.property(toyRaces, ({ text, faults }) => {
-      const race = toy(text, faults);
-      const plain = plainSearch(race);
+    fc.property(toyRaces, (generated) => {
+      const race = toyRace(generated);
+      const plain = plainSearch(race, generated.checked);
       fc.pre(plain !== null);
       for (const invariant of plain.broken) seen.add(invariant);
       if (plain.broken.length === 0) seen.add("holds");
-      for (const reductions of [false, true]) {
-        const { failures, stats } = race.explore({ reductions, all: true, verdictOnly: true });
+      for (const options of [{ reductions: false }, {}, { threads: eager }]) {
+        const { failures, stats } = race.explore({ ...options, all: true, verdictOnly: true });
         const broken = new Set(failures.map(({ invariant }) => invariant));
         expect([...broken].sort()).toEqual(plain.broken);
-        if (!reductions) expect(stats.states).toBe(plain.states);
+        if (options.reductions === false && !generated.checked)
+          expect(stats.states).toBe(plain.states);
       }
     }),
     { seed: RUNS, numRuns: 60 * RUNS },
   );
-  expect([...seen]).toEqual(expect.arrayContaining(["holds", "assertion", "no-deadlock"]));
+  expect([...seen]).toEqual(expect.arrayContaining(["holds", "assertion", "no-deadlock", "check"]));
 });

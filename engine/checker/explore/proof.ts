@@ -111,14 +111,13 @@ class Prover {
     try {
       while (!search.done && !this.isDecided && !invalidated()) {
         if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
+        if (!team && helpers > 0 && visited.states >= (threads!.fromStates ?? manyStates))
+          team = new Team(threads!, space, visited);
         search.run(Math.min(attemptsPerSlice, maxStates - states()));
         budget.report("searching", visited.states, space.transitions);
         learner?.catchUp();
         if (search.done || invalidated()) break;
-        if (!team && helpers > 0) {
-          if (visited.states >= manyStates) team = new Team(threads!, space, visited);
-          else Team.rouse(threads!);
-        }
+        if (!team && helpers > 0) Team.rouse(threads!);
         if (team?.followReports(findings)) search.restart();
         if (!sampler || visited.states < nextSampling) continue;
         sampler.run(Math.min(mostWalks, nextSampling / statesPerWalk));

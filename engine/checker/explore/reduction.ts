@@ -98,17 +98,29 @@ export class Reduction {
   nextMember(members: Int32Array, start: number, end: number): number {
     const { space, futures, actions } = this;
     const at = space.depth * this.stride;
-    for (let t = this.triedFrom[space.depth]; t < this.triedLength; t++) {
-      const { rivals, resets } = actions.all[this.tried[t]];
+    const from = this.triedFrom[space.depth];
+    for (let t = from; t < this.triedLength; t++) {
+      const { rivals, resets, blocked, process } = actions.all[this.tried[t]];
       if (resets.length > 0) return EVERYONE;
       for (let i = 0, { words } = actions; i < words; i++) {
-        let threats = futures[at + i] & rivals[i];
+        let threats =
+          futures[at + i] & (blocked ? rivals[i] | this.revivers(process, from, i) : rivals[i]);
         for (let member = start; threats !== 0 && member < end; member++)
           threats &= ~actions.ofProcess[members[member]][i];
         if (threats !== 0) return actions.all[32 * i + 31 - Math.clz32(threats)].process;
       }
     }
     return NOBODY;
+  }
+
+  /**
+   * A word of the set of resets after which a blocked process starts afresh, and could do anything. A
+   * reset that also ends the process that has moved first is no threat: it can as well follow that move.
+   */
+  private revivers(process: number, firstTried: number, word: number): number {
+    const { killers, all } = this.actions;
+    const first = all[this.tried[firstTried]];
+    return killers[process][word] & (first.blocked ? ~0 : ~killers[first.process][word]);
   }
 
   /** Gives a state the future of the current one. */

@@ -3,13 +3,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadReserveWal, reserveWal } from "../../bench/reserve-wal";
 import { compileProgram } from "../compiler/compile";
-import { toy } from "../run/testing";
+
 import { prepare } from "../../scenario/prepare";
 import { assets, root } from "../../service/testing";
 import { Budget, defaultLimits } from "./budget";
 import { prove } from "./proof";
 import { Space } from "./space";
-import { toyRaces } from "./testing";
+import { toyRace, toyRaces } from "./testing";
 
 const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
 const seed = RUNS;
@@ -46,8 +46,8 @@ function compare(build, program, maxStates, every = 1) {
 test("generated programs with locks, waits, polling, choices and crashes", () => {
   const seen = new Set();
   fc.assert(
-    fc.property(toyRaces, ({ text, faults }) => {
-      const { build, program } = toy(text, faults);
+    fc.property(toyRaces, (race) => {
+      const { build, program } = toyRace({ ...race, checked: false });
       const both = compare(build, program, 30_000);
       fc.pre(both !== null);
       seen.add(both.full.broken.join() || "holds");

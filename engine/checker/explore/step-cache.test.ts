@@ -2,20 +2,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compileProgram } from "../compiler/compile";
-import { toy } from "../run/testing";
+
 import { prepare } from "../../scenario/prepare";
 import { assets } from "../../service/testing";
 import { RandomWalker } from "./random-walk";
 import { Space } from "./space";
-import { toyRaces } from "./testing";
+import { toyRace, toyRaces } from "./testing";
 
 const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
 
 /** Runs the step in the model, and takes it back. */
 function effectOf({ m, learner }, process, choice) {
   const [mark, high, low] = [m.mark(), m.high, m.low];
-  const standing = learner.standing(process);
   m.inputs.watch(process);
+  const standing = learner.standing(process);
   const moved = m.step(process, choice);
   const action = learner.learn(standing, !moved).id;
   m.fingerprint();
@@ -85,8 +85,8 @@ function walkAndCheck(build, program, walks) {
 test("generated programs", () => {
   let repeated = 0;
   fc.assert(
-    fc.property(toyRaces, ({ text, faults }) => {
-      const { build, program } = toy(text, faults);
+    fc.property(toyRaces, (race) => {
+      const { build, program } = toyRace({ ...race, checked: false });
       repeated += walkAndCheck(build, program, 12);
     }),
     { seed: RUNS, numRuns: 40 * RUNS },

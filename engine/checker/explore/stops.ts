@@ -4,6 +4,7 @@ import { ALWAYS_STOP, PASS, STOP, STOP_AND_MERGE } from "../machine/runtime";
 import {
   acquires,
   excludeEachOther,
+  isGoneBy,
   keyOf,
   racesWithReset,
   rivalsOf,
@@ -17,6 +18,7 @@ interface Use {
   /** One bit. */
   kind: number;
   locks: HeldLock[];
+  eras: number;
 }
 
 /**
@@ -60,15 +62,15 @@ export class Stops {
     if (["access", "lock"].includes(this.m.model.sites[site]?.kind)) this.version++;
   }
 
-  use(process: number, { site, address, kind, held }: Access): void {
+  use(process: number, { site, address, kind, held, eras }: Access): void {
     const { m } = this;
     const locks = reliableLocks(m, process, held);
     const kindBit = 1 << kind;
     let known = this.uses.get(address);
     if (!known) this.uses.set(address, (known = new Map<string, Use>()));
-    const key = `${process} ${site} ${kind} ${keyOf(locks)}`;
+    const key = `${process} ${site} ${kind} ${eras} ${keyOf(locks)}`;
     if (known.has(key)) return;
-    const use = { process, site, kind: kindBit, locks };
+    const use = { process, site, kind: kindBit, locks, eras };
     known.set(key, use);
     // Waiting acquires order themselves: that is what lets them merge with what follows.
     const rivals = rivalsOf(kindBit) & (kindBit & acquires ? ~acquires : ~0);
@@ -76,7 +78,9 @@ export class Stops {
       if (
         other.process === process ||
         !(other.kind & rivals) ||
-        excludeEachOther(use.locks, other.locks)
+        excludeEachOther(use.locks, other.locks) ||
+        isGoneBy(m, process, eras, other.eras) ||
+        isGoneBy(m, other.process, other.eras, eras)
       )
         continue;
       this.contend(process, site);

@@ -13,6 +13,7 @@ import {
 } from "../compiler/vocabulary";
 import type { Program } from "../../core/program";
 import { AddressMap, HEADER_WORDS, QUEUE_POSITION, TOP } from "./address-map";
+import { afterReset } from "./eras";
 import { Faults } from "./faults";
 import { Locks } from "./locks";
 import { RESET } from "./memory";
@@ -39,9 +40,10 @@ function codeOf(kind: SiteKind): number {
   return waitKinds.includes(kind) ? WAIT_SITE : OTHER_SITE;
 }
 
-// The first control word.
+// The first control words.
 const SCRIPT_POSITION = 0;
-const FIXED_CONTROL_WORDS = 1;
+const ERAS = 1;
+const FIXED_CONTROL_WORDS = 2;
 
 /** A compiled model with its processes. It moves one process by one step at a time. */
 export class Machine extends Runtime {
@@ -128,6 +130,14 @@ export class Machine extends Runtime {
 
   set scriptPosition(position: number) {
     this.store(this.map.controlStart + SCRIPT_POSITION, position);
+  }
+
+  get eras(): number {
+    return this.input(this.map.controlStart + ERAS);
+  }
+
+  set eras(eras: number) {
+    this.store(this.map.controlStart + ERAS, eras);
   }
 
   /** Likewise for the results of a process's statements. */
@@ -414,6 +424,7 @@ export class Machine extends Runtime {
     const { node } = this;
     this.inputs.giveUp();
     this.note(RESET, node);
+    this.eras = afterReset(this.eras, node);
     this.traps.forgetFailures(node);
     for (const [start, words] of this.map.sharedRanges(node)) this.zero(start, words);
     for (let process = 0; process < this.bases.length; process++) {

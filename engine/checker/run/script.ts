@@ -54,6 +54,7 @@ export class Script {
       const operation = operations[index];
       this.stepper.operation(index, operation);
       if (operation.kind === "race") {
+        m.eras = 0;
         m.queues.openLanes(index);
         m.faults.allow(operation.faults);
         return operation;

@@ -12,7 +12,7 @@ export function fruitlessRaces({ program, queues }: Machine, where: string): str
     // Steps that are still queued have a reason of their own. A node's stop drops others.
     const isQueued = queues.unfinished().some((command) => judged.includes(command));
     const hadItsTurn = judged.some((command) => queues.started[command]) || !isQueued;
-    return hadItsTurn && !judged.some((command) => queues.succeeded[command])
+    return judged.length > 0 && hadItsTurn && !judged.some((command) => queues.succeeded[command])
       ? `Nothing was judged: no statement of the race on line ${operation.range.line} succeeds ${where}.`
       : [];
   });

@@ -55,19 +55,24 @@ function WalReceiverMain(): void {
   XLogWalRcvSendHSFeedback(conn);
 
   for (;;) {
-    idleUntil(
-      () =>
-        InterruptPending() ||
-        proc.signals.ConfigReloadPending ||
-        (LinkIsUp() && (conn.sentPtr > WalFiles.end || !conn.serverOpen || !proc.timerRunning)),
-      "Activity:WalReceiverMain",
-    );
+    let arrived = false;
+
+    atomic(() => {
+      idleUntil(
+        () =>
+          InterruptPending() ||
+          proc.signals.ConfigReloadPending ||
+          (LinkIsUp() && (conn.sentPtr > WalFiles.end || !conn.serverOpen || !proc.timerRunning)),
+        "Activity:WalReceiverMain",
+      );
+      arrived = conn.sentPtr > WalFiles.end;
+    });
     CHECK_FOR_INTERRUPTS();
 
     if (proc.signals.ConfigReloadPending) {
       ProcessPendingReload();
       XLogWalRcvSendHSFeedback(conn);
-    } else if (conn.sentPtr > WalFiles.end) {
+    } else if (arrived) {
       XLogWalRcvFlush(conn);
       XLogWalRcvSendReply(conn);
     } else if (!proc.timerRunning) {

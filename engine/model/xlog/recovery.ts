@@ -86,16 +86,21 @@ function CheckRecoveryConsistency(): void {
 /** False once the standby is to be promoted and has replayed all that it received. */
 function WaitForWALToBecomeAvailable(position: XLogRecPtr): boolean {
   for (;;) {
-    idleUntil(
-      () =>
-        WalFiles.end > position ||
-        XLogRecoveryCtl.promoteSignaled ||
-        StartupSignalPending() ||
-        CanRestoreArchivedFile() ||
-        CanRequestStreaming(),
-      "Activity:RecoveryWalStream",
-    );
-    if (WalFiles.end > position) return true;
+    let arrived = false;
+
+    atomic(() => {
+      idleUntil(
+        () =>
+          WalFiles.end > position ||
+          XLogRecoveryCtl.promoteSignaled ||
+          StartupSignalPending() ||
+          CanRestoreArchivedFile() ||
+          CanRequestStreaming(),
+        "Activity:RecoveryWalStream",
+      );
+      arrived = WalFiles.end > position;
+    });
+    if (arrived) return true;
 
     ProcessStartupProcInterrupts();
 
