@@ -17,6 +17,9 @@ typedef struct FunctionCallInfoBaseData
 	int			nargs;
 	/* A bit for each argument. */
 	int			nulls;
+	/* Likewise, for those that the function fetches once, and for those that it has. */
+	int			once;
+	int			fetched;
 	bool		isnull;
 	Datum		args[10];
 } FunctionCallInfoBaseData, *FunctionCallInfo;
@@ -32,10 +35,26 @@ typedef struct FunctionCallInfoBaseData
 #define PG_GETARG_INT64(n) DatumGetInt64(PG_GETARG_DATUM(n))
 #define PG_GETARG_OID(n) DatumGetObjectId(PG_GETARG_DATUM(n))
 #define PG_GETARG_TRANSACTIONID PG_GETARG_OID
-#define PG_GETARG_LSN(n) DatumGetLSN(PG_GETARG_DATUM(n))
+#define PG_GETARG_LSN(n) DatumGetLSN(lab_fetch_argument(fcinfo, n))
 #define PG_GETARG_NAME(n) ((Name) PG_GETARG_DATUM(n))
 #define PG_GETARG_TEXT_PP(n) ((char *) PG_GETARG_DATUM(n))
 #define PG_GETARG_TEXT_P PG_GETARG_TEXT_PP
+
+/* A position depends on the schedule. Left in place once it is used, it would keep equal states apart. */
+static Datum
+lab_fetch_argument(FunctionCallInfo call, int n)
+{
+	Datum		value = call->args[n];
+
+	if ((call->fetched >> n) & 1)
+		__stop("this second use of an argument");
+	if ((call->once >> n) & 1)
+	{
+		call->fetched |= 1 << n;
+		call->args[n] = 0;
+	}
+	return value;
+}
 
 #define PG_RETURN_DATUM(value) return (Datum) (value)
 #define PG_RETURN_BOOL(value) return BoolGetDatum(value)

@@ -85,6 +85,20 @@ function rowTag(cells: Cell[]): string {
   return `(${cells.map(({ name, tag }) => `${name} ${tag}`).join(", ")})`;
 }
 
+/** A bit for each argument that the function's text fetches once, ahead of any loop, and passes to nobody. */
+function fetchedOnce({ tokens }: Item, count: number): number {
+  const text = tokens.map((token) => token.text).join(" ");
+  if (/(?<!get_call_result_type \( )\bfcinfo\b/.test(text)) return 0;
+  const [ahead] = text.split(/\b(?:for|foreach\w*|while|do|goto)\b/);
+  let once = 0;
+  for (let n = 0; n < count; n++) {
+    const fetches = (part: string): number =>
+      part.split(new RegExp(`PG_GETARG_\\w+ \\( ${n} \\)`)).length - 1;
+    if (fetches(text) === 1 && fetches(ahead) === 1) once |= 1 << n;
+  }
+  return once;
+}
+
 export class SqlFunctions {
   /** By its name in SQL. */
   private readonly declared = new Map<string, { name: string; entry: ProcEntry }>();
@@ -229,7 +243,7 @@ export class SqlFunctions {
     program.declarations.push(
       `/** ${known?.help ?? helpText(entry.help)} ${tags.join(" ")} */\n` +
         `function ${own}(${[...parameters, ...(takesNulls ? ["nulls: number"] : [])].join(", ")}): ${result?.held ?? "void"} {` +
-        `const call=local<${info}>();call.nargs=${inputs.length};call.nulls=${takesNulls ? "nulls" : 0};` +
+        `const call=local<${info}>();call.nargs=${inputs.length};call.once=${fetchedOnce(item, inputs.length)};call.nulls=${takesNulls ? "nulls" : 0};` +
         `call.result.setDesc=${this.rows.push(cells) - 1};${passed.join("")}` +
         `try{${body}}finally{${program.functions.named("lab_end_statement").name}();}}`,
     );
