@@ -44,4 +44,5 @@ export {
   roleName,
   shownValue,
   variableName,
+  withoutModelLines,
 } from "../analysis/trace/words";

@@ -48,7 +48,7 @@ const EVENT_PAINT: Partial<Record<EventKind, Paint>> = {
 const STORY_LEGEND =
   "One schedule in a model of PostgreSQL, with only the steps that matter. A bar on a process's line is the window in which it is exposed. Dashed arrows are waits.";
 const LOCK_LEGEND =
-  "From a model of PostgreSQL. Solid arrows are holds and dashed ones waits, each with its first step. S is shared, X exclusive.";
+  "From a model of PostgreSQL. A solid arrow points at a holder, and a dashed one at what is awaited.";
 
 function paragraphs(texts: string[], width: number, style: Attributes = {}): Drawing {
   const lines = texts.flatMap((text) => wrapped(text, width / CHAR_WIDTH.ui));

@@ -92,7 +92,7 @@ class Scale {
     return label(this.width - 2, y, text, { ...MONO, fill, "text-anchor": "end" });
   }
 
-  /** A remark on whichever side of `x` has the room. */
+  /** A remark on whichever side of `x` has the room. With too little, it loses its opening. */
   remark(x: number, y: number, text: string, fill: Paint): Shape {
     const before = x - this.left > this.right - x;
     const room = (before ? x - this.left : this.right - x) - 10;
@@ -103,8 +103,10 @@ class Scale {
       "stroke-width": 5,
       "font-size": 10,
     };
+    const most = Math.floor(room / 5.2);
+    const shown = text.length > most ? text.replace(/^(on disk, )?(invalidated: )?/, "") : text;
     return {
-      ...label(x + (before ? -9 : 9), y - 0.5, clipped(text, Math.floor(room / 5.4)), style),
+      ...label(x + (before ? -9 : 9), y - 0.5, clipped(shown, most), style),
       title: text,
     };
   }

@@ -5,15 +5,14 @@ import { nodeNames, type TracedRun } from "../analysis/trace/traced-run";
 import { buildLabels } from "../analysis/trace/words";
 import {
   arrow,
-  CHAR_WIDTH,
-  circle,
+  balanced,
   label,
   line,
   MONO,
   moved,
   PAINT,
   rect,
-  wrapped,
+  textWidth,
   type Attributes,
   type Drawing,
   type Paint,
@@ -23,30 +22,30 @@ import { lanesOf, type Lane } from "./timeline/lanes";
 
 export interface StoryDrawing extends Drawing {
   /** A shape's `target` is an index into these. */
-  targets: { column: number; step: number }[];
+  targets: ({ column: number } & Pick<Beat, "step" | "frame">)[];
 }
 
-const LINE = 15;
+const LINE = 14;
 const PADDING = 4;
-const GAP = 9;
+const GAP = 11;
+const TAG_HEIGHT = 13;
 const BETWEEN_BUILDS = 20;
 const NARROWEST_BUILD = 320;
 const WIDEST_BUILD = 760;
-const SMALL = { size: 10, charWidth: 6.1 };
 
 interface Text {
   text: string;
   style: Attributes;
-  charWidth: number;
+  measure: (line: string) => number;
 }
 
 /** Centred lines, and the size that they take. */
 function block(texts: Text[], room: number): { width: number; height: number; shapes: Shape[] } {
-  const lines = texts.flatMap(({ text, style, charWidth }) =>
-    wrapped(text, room / charWidth).map((part) => ({ part, style, charWidth })),
+  const lines = texts.flatMap(({ text, style, measure }) =>
+    balanced(text, room, measure).map((part) => ({ part, style, width: measure(part) })),
   );
   return {
-    width: Math.max(0, ...lines.map(({ part, charWidth }) => part.length * charWidth)),
+    width: Math.max(0, ...lines.map(({ width }) => width)),
     height: lines.length * LINE,
     shapes: lines.map(({ part, style }, n) =>
       label(0, (n + 0.5) * LINE, part, { ...style, "text-anchor": "middle" }),
@@ -55,12 +54,29 @@ function block(texts: Text[], room: number): { width: number; height: number; sh
 }
 
 function words(text: string, style: Attributes = {}): Text {
-  return { text, style, charWidth: CHAR_WIDTH.ui + (style["font-weight"] ? 0.4 : 0) };
+  return { text, style, measure: (line) => textWidth(line) * (style["font-weight"] ? 1.13 : 1) };
 }
 
 function code(text: string): Text {
-  const style = { ...MONO, fill: PAINT.muted, "font-size": SMALL.size };
-  return { text, style, charWidth: SMALL.charWidth };
+  const style = { ...MONO, fill: PAINT.muted, "font-size": 10 };
+  return { text, style, measure: ({ length }) => length * 6.1 };
+}
+
+/** Sits on a box's upper edge, as near to `x` as the box allows. */
+function drawTag(
+  text: string,
+  x: number,
+  y: number,
+  [left, right]: number[],
+  fill: Paint,
+): Shape[] {
+  const half = textWidth(text) / 2 + 6;
+  const middle = Math.max(left + half, Math.min(x, right - half));
+  const style = { fill: PAINT.bg, "font-size": 10, "font-weight": 600, "text-anchor": "middle" };
+  return [
+    rect(middle - half, y - TAG_HEIGHT / 2, 2 * half, TAG_HEIGHT, { rx: TAG_HEIGHT / 2, fill }),
+    label(middle, y - 0.5, text, style),
+  ];
 }
 
 const FILLS: Partial<Record<Beat["kind"], Paint>> = {
@@ -96,13 +112,10 @@ class Panel {
     const whole = own === null || kind === "harm";
     const room = (whole ? width : Math.max(300, 0.62 * width)) - 4 * PADDING;
     const strong: Attributes = kind === "harm" ? { fill: paint, "font-weight": 600 } : {};
-    const where = `${place && `${place}, `}step\u00a0${step + 1}`;
-    const brief = place === "" && text.length < 45;
-    const body = block(
-      brief ? [words(`${text} (${where})`, strong)] : [words(text, strong), code(where)],
-      room,
-    );
-    const [w, h] = [Math.min(width, body.width + 4 * PADDING), body.height + 2 * PADDING];
+    const tag = `${lane ? `${lane.name} · ` : ""}step ${step + 1}`;
+    const body = block([words(text, strong), code(place)], room);
+    const w = Math.min(width, Math.max(body.width, textWidth(tag)) + 4 * PADDING);
+    const h = body.height + 2.5 * PADDING;
     const left = Math.max(0, Math.min((own ?? width / 2) - w / 2, width - w));
     const other = peer ? this.xOf(peer.process) : null;
     if (other !== null && (other < left - 12 || other > left + w + 12)) {
@@ -111,9 +124,12 @@ class Panel {
       this.shapes.push(...arrow(peer!.arrow === "to" ? ends : ends.reverse(), paint, style));
     }
     const box = rect(left, y, w, h, { rx: 4, fill: FILLS[kind] ?? PAINT.panel, stroke: paint });
-    const shapes = [box, ...moved(body.shapes, left + w / 2, y + PADDING)];
-    // A box is wider than its column, so a dot says whose it is.
-    if (own !== null) shapes.push(circle(own, y, 3.5, { fill: lane!.paint }));
+    const shapes = [
+      box,
+      ...moved(body.shapes, left + w / 2, y + 1.75 * PADDING),
+      // A box is wider than its column, so a tag says whose it is.
+      ...drawTag(tag, own ?? width / 2, y, [left, left + w], lane?.paint ?? PAINT.muted),
+    ];
     this.shapes.push(...shapes.map((shape) => ({ ...shape, target })));
     this.tops.push(y);
     this.y += h + GAP;
@@ -216,10 +232,11 @@ export function drawStory(runs: TracedRun[], room: number = 1150): StoryDrawing 
       panel.y = (panel.y + panels[lead].tops[shared] - LINE - 2 * PADDING - GAP) / 2;
       panel.note([words(same, { fill: PAINT.muted })], PAINT.bg);
       panel.y = Math.max(panel.y, panels[lead].tops[shared]);
-      const y = panel.y - GAP / 2 - 1;
+      const y = panel.y - GAP + 2;
       panel.shapes.push(line(0, y, width, y, { stroke: PAINT.accent, "stroke-dasharray": "6 3" }));
     }
-    for (const beat of beats) panel.beat(beat, targets.push({ column, step: beat.step }) - 1);
+    for (const beat of beats)
+      panel.beat(beat, targets.push({ column, step: beat.step, frame: beat.frame }) - 1);
     if (runs[column].violations.length > 0) continue;
     panel.note(endingOf(runs[column], runs[lead]), PAINT.strong);
   }

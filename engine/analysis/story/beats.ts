@@ -1,12 +1,15 @@
-import type { Read } from "../../core/trace";
+import type { Frame, Read } from "../../core/trace";
+import { listed } from "../../core/words";
 import { explainCause } from "../cause/cause";
 import type { Cause, CauseLink } from "../cause/types";
 import { describeStep, isDisruptive, type EventKind } from "../trace/describe";
 import { lockSpans } from "../trace/spans";
-import { nextOwnSteps, statusesAfter, type TracedRun } from "../trace/traced-run";
+import { statusesAfter, stepAfterWait, type TracedRun } from "../trace/traced-run";
 import {
+  frameOf,
   lockName,
   placeOf,
+  processName,
   shortName,
   shownValue,
   variableName,
@@ -22,6 +25,8 @@ export interface Beat {
   text: string;
   /** Its function, with the file and line in a build from C. Empty if it happens in none. */
   place: string;
+  /** Its line, where that is not the one of its step's access. */
+  frame?: Frame | null;
   /** What it reads or writes, by the name that people see. */
   variable?: string;
   /** The same by the trace's name, which for an unused slot is its place in the array. */
@@ -66,12 +71,15 @@ export function notableBeats(run: TracedRun, step: number): Beat[] {
   });
   const trouble = events.filter(({ kind }) => TROUBLE.includes(kind));
   const told = trouble.find(({ kind }) => kind === "error" || kind === "reset") ?? trouble.at(0);
+  const opening = told?.kind === "reset" ? "The server goes down: " : "";
   return [
     ...events.flatMap(({ text }) => (text.startsWith("removes ") ? beat("event", text) : [])),
-    ...(told ? [beat("trouble", told.text.replace(/^raises an error/, "ERROR"))] : []),
+    ...(told ? [beat("trouble", opening + told.text.replace(/^raises an error/, "ERROR"))] : []),
     ...messages
       .filter((message) => isDisruptive(trace, traced, message))
-      .map(({ to, text }) => beat("event", `sends ${text}`, { process: to, arrow: "to" })),
+      .map(({ to, text }) =>
+        beat("event", `sends ${text} to ${processName(trace, to)}`, { process: to, arrow: "to" }),
+      ),
     ...lockWait(run, step),
   ];
 }
@@ -80,11 +88,21 @@ function lockWait({ trace }: TracedRun, step: number): Beat[] {
   const { process } = trace.steps[step];
   const { state, awaits, blockedBy = [] } = statusesAfter(trace, step)[process] ?? {};
   if (state !== "blocked" || !awaits) return [];
-  // The process has run on to the call that waits, which is where its next step stands.
-  const next = trace.steps[nextOwnSteps(trace)[step]];
-  const text = `waits for ${lockName(awaits)}`;
+  const next = stepAfterWait(trace, step);
+  const holders = listed(blockedBy.map((holder) => trace.processes[holder].name));
+  const text = `waits for ${lockName(awaits)}${holders && `, held by ${holders}`}`;
   const peer = blockedBy.length > 0 ? { process: blockedBy[0], arrow: "to" as const } : undefined;
-  return [{ step, process, kind: "wait", text, place: next ? placeOf(next) : "", peer }];
+  return [
+    {
+      step,
+      process,
+      kind: "wait",
+      text,
+      peer,
+      place: next ? placeOf(next) : "",
+      frame: next && frameOf(next),
+    },
+  ];
 }
 
 function linkBeats(run: TracedRun, link: CauseLink): Beat[] {

@@ -6,7 +6,7 @@ import { alignTraces, stepAtRow } from "../compare/align";
 import { findDifferences } from "../compare/divergence";
 import { describeStep } from "../trace/describe";
 import type { TracedRun } from "../trace/traced-run";
-import { functionName, placeOf, variableName } from "../trace/words";
+import { functionName, placeOf, shownValue, variableName } from "../trace/words";
 import { accessBeat, harmBeats, inOrder, notableBeats, withSources, type Beat } from "./beats";
 
 /** What one build does. */
@@ -82,7 +82,12 @@ function echo(failing: TracedRun, beats: Beat[], run: TracedRun): Beat[] {
         (access) => access.name === beat.access || variableName(access) === beat.variable,
       );
       const sameCode = beat.kind === "write" || functionName(traced) === functionName(original);
-      return of && sameCode ? [accessBeat(run, step, of, beat.variable)] : [];
+      if (!of || !sameCode) return [];
+      const own = accessBeat(run, step, of, beat.variable);
+      const isRestored =
+        beat.text.startsWith("restores ") && functionName(traced) === functionName(original);
+      const text = `restores ${own.variable} = ${shownValue(of.value)} from disk`;
+      return [isRestored ? { ...own, text } : own];
     });
     const distance = ({ step }: Beat): number =>
       Math.abs(step - near) + (functionName(steps[step]) === functionName(original) ? 0 : 1e6);

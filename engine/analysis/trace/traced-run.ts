@@ -1,6 +1,6 @@
 import { memoize } from "../../core/collections";
 import type { NodeView, ProcessStatus, RunResult } from "../../core/result";
-import type { Trace } from "../../core/trace";
+import type { Trace, TraceStep } from "../../core/trace";
 
 /** The part of a result that tells one schedule's story. */
 export type TracedRun = Pick<
@@ -38,3 +38,12 @@ export const nextOwnSteps = memoize((trace: Trace): Int32Array => {
   }
   return next;
 });
+
+/** A step that ends in a wait has run on to the call that waits, where its process's next step stands. */
+export function stepAfterWait(trace: Trace, step: number): TraceStep | undefined {
+  const next = nextOwnSteps(trace)[step];
+  const isCutShort = trace.steps
+    .slice(step, Math.max(step, next))
+    .some(({ marks }) => marks.some(({ kind }) => kind === "reset"));
+  return isCutShort ? undefined : trace.steps[next];
+}

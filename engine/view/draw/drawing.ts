@@ -45,6 +45,21 @@ export interface Point {
 /** Layout has no fonts to measure. These are safe widths of a character at 11px. */
 export const CHAR_WIDTH = { ui: 6.2, mono: 6.7 };
 
+const GLYPH_WIDTHS: [RegExp, number][] = [
+  [/[ijlI.,:;'|!\s]/, 3.4],
+  [/[ftr()[\]/"-]/, 4.4],
+  [/[mwMW@%]/, 10],
+  [/[A-Z=+<>]/, 7.8],
+];
+
+/** Closer than a count of characters, which a constant in capitals would outgrow. */
+export function textWidth(text: string): number {
+  return [...text].reduce(
+    (sum, glyph) => sum + (GLYPH_WIDTHS.find(([glyphs]) => glyphs.test(glyph))?.[1] ?? 6.7),
+    0,
+  );
+}
+
 export const MONO: Attributes = { "font-family": "var(--font-mono)" };
 /** Keeps a label legible where it crosses a line. */
 export const HALO: Attributes = { stroke: PAINT.bg, "stroke-width": 3, "paint-order": "stroke" };
@@ -166,4 +181,16 @@ export function wrapped(text: string, columns: number, maxLines = Infinity): str
   return lines.length <= maxLines
     ? lines
     : [...lines.slice(0, maxLines - 1), `${lines[maxLines - 1]}…`];
+}
+
+/** The fewest lines that fit `room`, made about equally long so that no word stands alone. */
+export function balanced(text: string, room: number, measure: (line: string) => number): string[] {
+  const fits = (lines: string[]): boolean => lines.every((line) => measure(line) <= room);
+  let columns = Math.min(text.length, Math.ceil(room / 5));
+  while (columns > 8 && !fits(wrapped(text, columns))) columns--;
+  const count = wrapped(text, columns).length;
+  const longestWord = Math.max(8, ...text.split(" ").map(({ length }) => length));
+  const isAsGood = (lines: string[]): boolean => lines.length === count && fits(lines);
+  while (columns > longestWord && isAsGood(wrapped(text, columns - 1))) columns--;
+  return wrapped(text, columns);
 }

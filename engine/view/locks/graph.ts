@@ -1,7 +1,6 @@
 import { groupBy } from "../../core/collections";
 import {
   arrow,
-  CHAR_WIDTH,
   curvedArrow,
   HALO,
   label,
@@ -9,13 +8,20 @@ import {
   polyline,
   rect,
   restyled,
+  textWidth,
   type Drawing,
   type Paint,
   type Point,
   type Shape,
 } from "../draw/drawing";
 import { statusesAfter, type TracedRun } from "../../analysis/trace/traced-run";
-import { clipped, processName, shortName, waitEventName } from "../../analysis/trace/words";
+import {
+  clipped,
+  processName,
+  shortName,
+  stepName,
+  waitEventName,
+} from "../../analysis/trace/words";
 import {
   BOX_HEIGHT,
   layoutLockGraphs,
@@ -77,56 +83,79 @@ export function drawBox(
   ];
 }
 
-function edgeLabel({ kind, mode, from }: Relation): string {
-  const step = from < 0 ? "" : `#${from + 1}`;
-  if (kind === "released") return `released ${step}`;
-  if (kind === "supplies") return "for";
-  return [mode && (mode === "shared" ? "S" : "X"), step].filter(Boolean).join(" ");
+function edgeLabel({ kind, mode }: Relation): string {
+  if (kind === "released") return "released";
+  if (kind === "supplies") return "ends the wait";
+  if (kind === "waits") return mode ? `wants ${mode}` : "waits";
+  return mode ? `holds ${mode}` : "owns";
 }
 
 const LABEL_HEIGHT = 14;
 
-/** Beside its edge and between the columns, as near as the labels that are `taken` allow. */
-function placeLabel(near: Point, far: Point, width: number, taken: Box[]): Box {
-  const [left, right] = [Math.min(near.x, far.x) + width / 2, Math.max(near.x, far.x) - width / 2];
+/** From a process to what it holds or awaits. */
+interface Course {
+  near: Point;
+  far: Point;
+}
+
+function courseOf(process: Box, resource: Box, shift: number): Course {
+  const side = Math.sign(resource.x - process.x);
+  return {
+    near: { x: process.x + (side * process.width) / 2, y: process.y },
+    far: { x: resource.x - (side * resource.width) / 2, y: resource.y + shift },
+  };
+}
+
+/** A point of the curve that `curvedArrow` draws. */
+function along({ near, far }: Course, at: number): Point {
+  return {
+    x: near.x + (far.x - near.x) * (1.5 * at * (1 - at) + at ** 3),
+    y: near.y + (far.y - near.y) * at * at * (3 - 2 * at),
+  };
+}
+
+/** Beside its edge and between the columns: clear of the labels `taken`, and if possible of all edges. */
+function placeLabel(course: Course, width: number, taken: Box[], courses: Course[]): Box {
+  const [left, right] = [course.near.x, course.far.x].sort((a, b) => a - b);
+  const strokes = courses
+    .filter((other) => other !== course)
+    .flatMap((other) => Array.from({ length: 21 }, (_, n) => along(other, n / 20)));
+  const crossings = ({ x, y }: Box): number =>
+    strokes.filter((on) => Math.abs(on.x - x) < width / 2 && Math.abs(on.y - y) < 6).length;
+  const isFree = ({ x, y }: Box): boolean =>
+    taken.every(
+      (other) =>
+        Math.abs(other.x - x) >= (other.width + width) / 2 || Math.abs(other.y - y) >= LABEL_HEIGHT,
+    );
   for (let drop = 0; ; drop++) {
-    const free = [0.5, 0.75, 0.25]
-      .map((at) => ({
-        x: Math.max(left, Math.min(right, near.x + (far.x - near.x) * at)),
-        y: near.y + (far.y - near.y) * at * at * (3 - 2 * at) - 7 + drop * LABEL_HEIGHT,
-        width,
-      }))
-      .find(({ x, y }) =>
-        taken.every(
-          (other) =>
-            Math.abs(other.x - x) >= (other.width + width) / 2 ||
-            Math.abs(other.y - y) >= LABEL_HEIGHT,
-        ),
-      );
-    if (free) return taken[taken.push(free) - 1];
+    const [best] = [0.5, 0.25, 0.75]
+      .map((at) => along(course, at))
+      .flatMap(({ x, y }) =>
+        [-8, 8].map((side) => ({
+          x: Math.max(left + width / 2, Math.min(right - width / 2, x)),
+          y: y + side + drop * LABEL_HEIGHT,
+          width,
+        })),
+      )
+      .filter((box) => box.y >= LABEL_HEIGHT / 3 && isFree(box))
+      .sort((a, b) => crossings(a) - crossings(b));
+    if (best) return taken[taken.push(best) - 1];
   }
 }
 
 /** Holds point at the holder and waits away from the waiter, so a deadlock is a cycle of arrows. */
 function drawEdge(
   relation: Relation,
-  process: Box,
-  resource: Box,
+  { near, far }: Course,
+  { x, y }: Point,
   paint: Paint,
-  shift: number,
-  labels: Box[],
 ): Shape[] {
-  const side = Math.sign(resource.x - process.x);
-  const near: Point = { x: process.x + (side * process.width) / 2, y: process.y };
-  const far: Point = { x: resource.x - (side * resource.width) / 2, y: resource.y + shift };
   const { kind, mode } = relation;
   const style = {
     "stroke-dasharray": kind === "holds" ? "none" : kind === "released" ? "1 3" : "5 3",
     "stroke-width": mode === "exclusive" && kind === "holds" ? 2.2 : 1.4,
   };
-  const words = edgeLabel(relation);
-  const { x, y } = placeLabel(near, far, words.length * CHAR_WIDTH.ui, labels);
-  const text = label(x, y, words, {
+  const text = label(x, y, edgeLabel(relation), {
     ...HALO,
     fill: paint,
     "font-size": 10,
@@ -135,7 +164,12 @@ function drawEdge(
   });
   const shapes =
     kind === "waits" ? curvedArrow(near, far, paint, style) : curvedArrow(far, near, paint, style);
-  return [...shapes, relation.from < 0 ? text : { ...text, target: relation.from }];
+  return [
+    ...shapes,
+    relation.from < 0
+      ? text
+      : { ...text, target: relation.from, title: `Since ${stepName(relation.from)}` },
+  ];
 }
 
 function drawNode(run: TracedRun, step: number, graph: NodeGraph, paints: Paint[]): Drawing {
@@ -171,23 +205,20 @@ function drawNode(run: TracedRun, step: number, graph: NodeGraph, paints: Paint[
           : PAINT.fg;
     shapes.push(...drawBox(box, box.resource.kind, resourceLabel(box.resource), paint));
   }
-  relations.forEach((relation, index) => {
-    const { resource, process, kind } = relation;
+  const courses = relations.map((relation, index) => {
+    const { resource, process } = relation;
     const own = graph.resources.get(resource.key);
     const box = own ?? graph.spares.get(spareKey(relation))!;
     if (!own) shapes.push(...drawBox(box, resource.kind, resourceLabel(resource), PAINT.fg));
     const earlier = relations
       .slice(0, index)
       .filter((other) => other.resource.key === resource.key);
-    const paint = kind === "released" ? PAINT.warning : paints[process];
-    const edge = drawEdge(
-      relation,
-      graph.processes.get(process)!,
-      box,
-      paint,
-      [0, 6, -6][earlier.length % 3],
-      labels,
-    );
+    return courseOf(graph.processes.get(process)!, box, [0, 6, -6][earlier.length % 3]);
+  });
+  relations.forEach((relation, index) => {
+    const paint = relation.kind === "released" ? PAINT.warning : paints[relation.process];
+    const place = placeLabel(courses[index], textWidth(edgeLabel(relation)), labels, courses);
+    const edge = drawEdge(relation, courses[index], place, paint);
     edges.push(...(inFocus.includes(relation) ? edge : restyled(edge, { opacity: 0.25 })));
   });
   return {

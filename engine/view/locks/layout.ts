@@ -1,7 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import { groupBy, memoize } from "../../core/collections";
 import type { Trace } from "../../core/trace";
-import { CHAR_WIDTH } from "../draw/drawing";
+import { textWidth } from "../draw/drawing";
 import { nodeNames } from "../../analysis/trace/traced-run";
 import { shortName } from "../../analysis/trace/words";
 import { relationsOf, type Relation, type Resource } from "./state";
@@ -14,8 +14,8 @@ export interface Box {
 }
 
 export const BOX_HEIGHT = 20;
-/** Room for the longest label of an edge. */
-const COLUMN_GAP = 104;
+/** Room for the longest label of an edge, clear of where edges cross. */
+const COLUMN_GAP = 170;
 /** More locks or slots than this on one node share spare boxes. */
 const MAX_BOXES = { lock: 8, slot: 5, event: 5 };
 
@@ -64,7 +64,7 @@ export function layoutNode(
   const widths = { process: 0, slot: 0, lock: 0 };
   const column = ({ kind }: Resource): "slot" | "lock" => (kind === "slot" ? "slot" : "lock");
   const fit = (key: keyof typeof widths, text: string): void => {
-    widths[key] = Math.max(widths[key], Math.ceil(text.length * CHAR_WIDTH.ui) + 14);
+    widths[key] = Math.max(widths[key], Math.ceil(1.1 * textWidth(text)) + 14);
   };
   const edges = new Map(
     relations.map((relation) => [`${relation.process} ${relation.resource.key}`, relation]),

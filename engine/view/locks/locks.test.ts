@@ -60,7 +60,7 @@ test("by default only what is held or awaited is shown", () => {
       shapes.flatMap(({ text }) => text ?? []),
     );
   expect(texts(1)).toEqual([]);
-  expect(texts(2)).toEqual(["a", "Now", "X #3"]);
+  expect(texts(2)).toEqual(["a", "Now", "holds exclusive"]);
 });
 
 test.each([false, true])("the labels of crossing edges do not collide (all: %s)", (all) => {
@@ -70,12 +70,12 @@ test.each([false, true])("the labels of crossing edges do not collide (all: %s)"
     for (const name of names) builder.step(name, "F", { takes: lock, shared: true });
   const [{ shapes }] = drawLockGraphs(builder.result(), 11, Array(4).fill("var(--fg)"), { all });
   const labels = shapes
-    .filter(({ text }) => text?.includes("#"))
+    .filter(({ text }) => text === "holds shared")
     .map(({ attributes }) => attributes);
   expect(labels).toHaveLength(12);
   for (const a of labels)
     expect(
-      labels.filter(({ x, y }) => Math.abs(+x - +a.x) < 24 && Math.abs(+y - +a.y) < 11),
+      labels.filter(({ x, y }) => Math.abs(+x - +a.x) < 66 && Math.abs(+y - +a.y) < 11),
     ).toEqual([a]);
 });
 

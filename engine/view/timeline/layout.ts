@@ -20,7 +20,7 @@ const RAIL = 24;
 const ICON_WIDTH = 18;
 const NARROW_PITCH = 14;
 /** For when the text would otherwise get less than its least. */
-const LEAST_PITCH = 8;
+const LEAST_PITCH = 10;
 const LEAST_TEXT = 145;
 const NODE_GAP = 10;
 const MAX_EVENTS = 3;
@@ -73,16 +73,17 @@ export interface CellText {
 
 const WRAPPING: Partial<Record<StepEvent["kind"], number>> = {
   violation: Infinity,
-  error: 2,
+  error: 3,
+  failed: 3,
   command: 2,
   cause: Infinity,
-  read: 2,
-  wait: 3,
-  message: 2,
-  held: 2,
+  read: 4,
+  wait: 5,
+  message: 4,
+  held: 3,
   preempted: 2,
-  write: 3,
-  reset: 3,
+  write: 5,
+  reset: 5,
   warning: 2,
 };
 

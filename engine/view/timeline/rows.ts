@@ -1,3 +1,4 @@
+import type { Frame } from "../../core/trace";
 import { counted } from "../../core/words";
 import { alignTraces, type Alignment } from "../../analysis/compare/align";
 import { findDifferences, type Differences } from "../../analysis/compare/divergence";
@@ -8,8 +9,8 @@ import {
   type StepEvent,
 } from "../../analysis/trace/describe";
 import { eventsAt } from "./events";
-import type { TracedRun } from "../../analysis/trace/traced-run";
-import { functionName, processName } from "../../analysis/trace/words";
+import { stepAfterWait, type TracedRun } from "../../analysis/trace/traced-run";
+import { frameOf, functionName, processName } from "../../analysis/trace/words";
 import { lanesOf, type Lane } from "./lanes";
 
 /** One to three runs, with all that does not depend on how they are shown. */
@@ -65,6 +66,13 @@ function cellOf(run: TracedRun, step: number, detail: Detail): Cell {
     function: events.length === 0 || events.some(happensInFunction) ? place : "",
     events,
   };
+}
+
+/** The line that a step's row speaks of: that of the wait, if the row tells of nothing before it. */
+export function frameOfRow(run: TracedRun, step: number, detail: Detail): Frame | null {
+  const cell = cellOf(run, step, detail);
+  const onlyWaits = cell.function === "" && cell.events.every(({ kind }) => kind === "wait");
+  return frameOf((onlyWaits && stepAfterWait(run.trace, step)) || run.trace.steps[step]);
 }
 
 function foldOf(run: TracedRun, steps: number[]): Fold | null {

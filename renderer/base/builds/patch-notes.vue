@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { computed } from "vue";
 import type { SourceFile } from "../../../engine/client";
-import type { LabDocument } from "../documents/document";
+import { patchName, type LabDocument } from "../documents/document";
 import { useLibrary } from "../library/library";
+import { useDiagnoses } from "../inputs/diagnoses";
+import { useWorkspace } from "../library/workspace";
 import InfoBanner from "../ui/info-banner.vue";
 import { openEmbeddedPatch } from "./open-patch";
-import { ownPatches, reviewedPatches } from "./own-patches";
+import { ownPatches, ownPatchTabs, reviewedPatches } from "./own-patches";
 
 /** Says what `+name` means wherever that is not plain: several patches have the name, or only a copy does. */
 const { document, builds } = defineProps<{ document: LabDocument; builds: string[] }>();
@@ -33,8 +35,30 @@ function noteOn(name: string): { text: string; warning: boolean; copy?: SourceFi
   return copy ? [{ text, warning: hides, copy }] : [];
 }
 
+/** Where two of the user's own texts could be meant. */
+function rivalsOf(name: string): ReturnType<typeof noteOn> {
+  const warn = (text: string): ReturnType<typeof noteOn> => [{ text, warning: true }];
+  const file = useDiagnoses()
+    .namedByPath.get(document.id)
+    ?.find((patch) => patch.name === name);
+  if (file && ownPatchTabs().some(({ path, edited }) => edited && path === file.path))
+    return warn(`+${name} is the file as saved, without the changes in its tab.`);
+  const tabs = ownPatchTabs().filter((tab) => patchName(tab) === name);
+  if (tabs.length > 1) {
+    const which = tabs.some(({ id }) => id === document.id) ? "this one" : "the leftmost";
+    return warn(`${tabs.length} open patches are called ${name}. +${name} is ${which}.`);
+  }
+  const hidden = useWorkspace().patches.find((patch) => patch.name === name);
+  return tabs.length > 0 && hidden && hidden.path !== tabs[0].path
+    ? warn(`+${name} is the open patch, and hides the folder's patch of that name.`)
+    : [];
+}
+
 const notes = computed(() =>
-  [...new Set(builds.flatMap((build) => build.match(/(?<=\+)[^+~]+/g) ?? []))].flatMap(noteOn),
+  [...new Set(builds.flatMap((build) => build.match(/(?<=\+)[^+~]+/g) ?? []))].flatMap((name) => [
+    ...noteOn(name),
+    ...rivalsOf(name),
+  ]),
 );
 </script>
 

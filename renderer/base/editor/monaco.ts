@@ -40,6 +40,8 @@ export const EDITOR_OPTIONS: monaco.editor.IEditorOptions = {
   links: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   wrappingIndent: "indent",
+  // Not after a slash, which would split an LSN.
+  wordWrapBreakAfterCharacters: " \t})]?|&,;",
 };
 
 export function toEditorRange({ line, column, endLine, endColumn }: SourceRange): monaco.Range {

@@ -87,6 +87,13 @@ test("it is always plain which patch a build means", async ({ lab, page }) => {
   await expect(lab.activeTab).toHaveText("min-lsn-under-lock.slotpatch");
   await lab.open("b.yaml", `compare: [${PATCHED}]\n${scenarioTitled("Hidden")}`);
   await expect(lab.results).toContainText("hides the library's patch of that name");
+
+  await lab.open("min-lsn-under-lock.slotpatch", patchAdding("FOURTH"));
+  await expect(lab.button("FOURTH")).toBeVisible();
+  const twins = lab.tabs.filter({ hasText: "min-lsn-under-lock.slotpatch" });
+  expect(new Set(await twins.allTextContents()).size).toBe(2);
+  await lab.tabs.filter({ hasText: "b.yaml" }).click();
+  await expect(lab.results).toContainText("2 open patches are called min-lsn-under-lock");
 });
 
 test("the selected step outlasts a look at another tab, and is the one that a picture shows", async ({

@@ -7,6 +7,7 @@ import { patchedLines, selectedLines } from "../editor/decorations";
 import { languageOf } from "../editor/grammars";
 import TextViewer from "../editor/text-viewer.vue";
 import { editBuild } from "../builds/open-patch";
+import BuildName from "../ui/build-name.vue";
 import { useRequest } from "../ui/use-request";
 import type { SourceLocation } from "../views";
 import { loadSource } from "../builds/sources";
@@ -50,17 +51,13 @@ const decorations = computed(() => [
 <template>
   <section class="pane fill" aria-label="Source" data-pane>
     <div class="head">
-      <code class="truncate name">{{ enclosing?.name ?? location.file }}</code>
-      <span class="truncate muted fill" :title="`${location.file}:${location.line} in ${build}`">
-        {{
-          [
-            isTreeName(build) ? `${baseName(location.file)}:${location.line}` : enclosing?.cFile,
-            build,
-          ]
-            .filter(Boolean)
-            .join(" · ")
-        }}
-      </span>
+      <div class="place fill" :title="`${location.file}:${location.line} in ${build}`">
+        <code class="truncate name">{{ enclosing?.name ?? location.file }}</code>
+        <span class="muted">{{
+          isTreeName(build) ? `${baseName(location.file)}:${location.line}` : enclosing?.cFile
+        }}</span>
+        <BuildName class="muted" :build="build" />
+      </div>
       <button
         v-if="!isTreeName(build)"
         class="icon-button"
@@ -84,6 +81,7 @@ const decorations = computed(() => [
       label="Source text"
       :line="location.line"
       :decorations="decorations"
+      :options="{ wordWrap: 'on' }"
     />
   </section>
 </template>
@@ -94,15 +92,21 @@ const decorations = computed(() => [
   flex: none;
   align-items: center;
   gap: var(--space-1);
-  height: 28px;
+  min-height: 28px;
   padding: 0 var(--space-1) 0 var(--space-3);
   border-bottom: 1px solid var(--border);
   background: var(--bg-panel);
   font-size: var(--text-sm);
 }
 
+.place {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 0 var(--space-2);
+  padding-block: 2px;
+}
+
 .name {
-  margin-right: var(--space-1);
   font-weight: 600;
 }
 </style>

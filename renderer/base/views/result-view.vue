@@ -3,7 +3,7 @@ import { useEventListener } from "@vueuse/core";
 import { TabsContent, TabsList, TabsRoot, TabsTrigger } from "reka-ui";
 import { computed, nextTick, shallowRef, useTemplateRef, watch, watchEffect } from "vue";
 import type { RunResult, SourceRange } from "../../../engine/client";
-import { findDifferences, frameOf, hasStory } from "../../../engine/view";
+import { buildLabels, findDifferences, frameOfRow, hasStory } from "../../../engine/view";
 import { commandForKey, type ViewCommandId } from "./shared/commands";
 import CostTable from "./compare/cost-table.vue";
 import ScheduleTable from "./compare/schedule-table.vue";
@@ -14,6 +14,7 @@ import LockOrderPage from "./search/lock-order-page.vue";
 import { useWidth } from "./shared/use-width";
 import "./shared/views.css";
 import StoryPage from "./story/story-page.vue";
+import { useToldViolation } from "./story/use-told-violation";
 import TimelinePage from "./timeline/timeline-page.vue";
 import VerdictCard from "./verdict/verdict-card.vue";
 import VerdictDetails from "./verdict/verdict-details.vue";
@@ -68,7 +69,8 @@ const replays = computed(
       ? props.sameSchedule
       : null) ?? null,
 );
-const allRuns = computed(() => (ownSchedules.value ? null : replays.value) ?? props.results);
+const scheduled = computed(() => (ownSchedules.value ? null : replays.value) ?? props.results);
+const { choices, told, runs: allRuns } = useToldViolation(scheduled, props.memory?.told ?? null);
 const { columns, show } = useShownColumns(() => props.results, useWidth(cards));
 const runs = computed(() => columns.value.map((column) => allRuns.value[column]));
 /** A search's trace is its counterexample, which has nothing to do with another search's trace. */
@@ -80,7 +82,9 @@ function followOneSchedule(some: RunResult[]): boolean {
     return true;
   const leader = props.results.find(({ counterexample }) => counterexample);
   return some.every(
-    (run) => replays.value?.includes(run) && (run.mode === "run" || run.build === leader?.build),
+    (run) =>
+      replays.value?.some(({ trace }) => trace === run.trace) &&
+      (run.mode === "run" || run.build === leader?.build),
   );
 }
 
@@ -158,9 +162,13 @@ watch(
   { immediate: true, flush: "sync" },
 );
 
-if (memory && !memory.opening && memory.runs === allRuns.value) {
+if (
+  memory &&
+  !memory.opening &&
+  memory.runs.every(({ trace }, n) => trace === allRuns.value[n].trace)
+) {
   const column = show(props.results.findIndex(({ build }) => build === memory.build));
-  state.select(column, memory.steps[memory.build], "center");
+  state.select(column, memory.steps[memory.build], "center", memory.frame);
 }
 
 watch(
@@ -168,8 +176,7 @@ watch(
   (position) => {
     if (!position) return emit("select", null);
     const run = runs.value[position.column];
-    const step = run.trace.steps[position.step];
-    const { range, stack } = step;
+    const { range, stack } = run.trace.steps[position.step];
     emit("select", {
       build: run.build,
       run,
@@ -177,7 +184,7 @@ watch(
       step: position.step,
       range,
       stack,
-      frame: frameOf(step),
+      frame: position.frame ?? frameOfRow(run, position.step, state.detail.value),
     });
   },
   { immediate: true },
@@ -189,11 +196,14 @@ watchEffect(() =>
     runs: allRuns.value,
     tab: chosenTab.value,
     showsStory: tab.value === "Story",
+    told: told.value,
     ownSchedules: ownSchedules.value,
+    comparable: followOneSchedule(allRuns.value),
     build: runs.value[state.settled.value?.column ?? 0].build,
     steps: Object.fromEntries(
       runs.value.map(({ build }, column) => [build, Math.max(0, state.settledSteps.value[column])]),
     ),
+    frame: state.settled.value?.frame,
     opening: state.settled.value === opening,
   }),
 );
@@ -224,6 +234,7 @@ function showOwnStep(column: number, step: number): void {
 
 function showViolation(column: number): void {
   const [own] = props.results[column].violations;
+  told.value = own.invariant;
   const shown = allRuns.value[column].violations.find(
     ({ invariant }) => invariant === own.invariant,
   );
@@ -278,35 +289,47 @@ defineExpose({
       />
     </div>
     <div class="tab-bar">
-      <TabsList class="tab-list" aria-label="Views of the result">
-        <TabsTrigger v-for="title in tabs" :key="title" class="tab" :value="idOf(title)"
-          >{{ title
-          }}<kbd
-            v-if="isTold && title === (tab === 'Timeline' ? 'Story' : 'Timeline')"
-            aria-hidden="true"
-            >T</kbd
-          ></TabsTrigger
+      <div class="choices">
+        <TabsList class="tab-list" aria-label="Views of the result">
+          <TabsTrigger v-for="title in tabs" :key="title" class="tab" :value="idOf(title)"
+            >{{ title
+            }}<kbd
+              v-if="isTold && title === (tab === 'Timeline' ? 'Story' : 'Timeline')"
+              aria-hidden="true"
+              >T</kbd
+            ></TabsTrigger
+          >
+        </TabsList>
+        <select
+          v-if="pickable.length > 1"
+          v-model="picked"
+          class="field mono"
+          aria-label="Build shown"
         >
-      </TabsList>
-      <select
-        v-if="pickable.length > 1"
-        v-model="picked"
-        class="field mono"
-        aria-label="Build shown"
-      >
-        <option v-for="column in pickable" :key="column" :value="column">
-          {{ results[column].build }}
-        </option>
-      </select>
-      <select
-        v-if="replays && showsSteps"
-        v-model="ownSchedules"
-        class="field"
-        aria-label="Schedule shown"
-      >
-        <option :value="false">Same schedule</option>
-        <option :value="true">Each build's own</option>
-      </select>
+          <option v-for="column in pickable" :key="column" :value="column">
+            {{ buildLabels(results.map(({ build }) => build))[column] }}
+          </option>
+        </select>
+        <select
+          v-if="choices.length > 1 && showsSteps"
+          v-model="told"
+          class="field"
+          aria-label="Violation shown"
+        >
+          <option v-for="(name, index) in choices" :key="name" :value="name">
+            {{ index + 1 }} of {{ choices.length }}: {{ name }}
+          </option>
+        </select>
+        <select
+          v-if="replays && showsSteps"
+          v-model="ownSchedules"
+          class="field"
+          aria-label="Schedule shown"
+        >
+          <option :value="false">Same schedule</option>
+          <option :value="true">Each build's own</option>
+        </select>
+      </div>
       <slot name="actions" />
     </div>
     <TabsContent
@@ -391,12 +414,22 @@ defineExpose({
   flex: none;
   align-items: center;
   padding-right: var(--space-1);
+  container-type: inline-size;
   border-block: 1px solid var(--border);
   background: var(--bg-panel);
 }
 
-.tab-list {
+.choices {
+  display: flex;
   flex: 1;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: end;
+  min-width: 0;
+}
+
+.tab-list {
+  flex: 1 1 auto;
   min-width: 0;
   height: 27px;
   overflow-x: auto;
@@ -404,15 +437,20 @@ defineExpose({
   scrollbar-width: none;
 }
 
+@container (width < 700px) {
+  .tab {
+    padding-inline: 5px;
+  }
+}
+
 .tab-bar select {
-  max-width: 30%;
+  max-width: 36%;
   height: 22px;
   margin-right: var(--space-1);
   font-size: var(--text-xs);
 }
 
 kbd {
-  margin-left: 6px;
   padding: 0 4px;
   border: 1px solid var(--border-strong);
   border-radius: var(--radius);

@@ -44,8 +44,12 @@ const copied = refAutoReset(false, 1500);
 const showsOneStep = computed(
   () => format.value === "svg" && ["locks", "wal"].includes(view.value),
 );
+/** Side by side, schedules that are each build's own would pass for the effect of a patch. */
+const showsOneBuild = computed(
+  () => showsOneStep.value || (format.value === "svg" && shown?.comparable === false),
+);
 const build = computed({
-  get: () => chosenBuild.value || (showsOneStep.value ? (shown?.build ?? results[0].build) : ""),
+  get: () => chosenBuild.value || (showsOneBuild.value ? (shown?.build ?? results[0].build) : ""),
   set: (name) => (chosenBuild.value = name),
 });
 
@@ -115,7 +119,7 @@ async function save(): Promise<void> {
       <TabsContent :value="format" class="pane fill preview" tabindex="-1" :aria-busy="pending">
         <div v-if="results.length > 1 || format === 'svg'" class="toolbar">
           <select v-if="results.length > 1" v-model="build" class="field" aria-label="Builds">
-            <option value="" :disabled="showsOneStep">All builds, compared</option>
+            <option value="" :disabled="showsOneBuild">All builds, compared</option>
             <option v-for="result in results" :key="result.build">{{ result.build }}</option>
           </select>
           <select v-if="format === 'svg'" v-model="view" class="field" aria-label="View">

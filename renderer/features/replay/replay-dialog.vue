@@ -56,6 +56,11 @@ async function replay(): Promise<void> {
   running.value = null;
 }
 
+function openScript(script: string): void {
+  openScenarioText(`${stem(document.name)}-replayed`, script, true);
+  emit("close");
+}
+
 onUnmounted(() => running.value?.abort());
 </script>
 
@@ -106,12 +111,7 @@ onUnmounted(() => running.value?.abort());
       </div>
     </template>
     <template v-if="report?.script" #actions>
-      <button
-        class="button"
-        @click="openScenarioText(`${stem(document.name)}-replayed`, report.script, true)"
-      >
-        Open the replayed script
-      </button>
+      <button class="button" @click="openScript(report.script)">Open the replayed script</button>
     </template>
   </ModalDialog>
 </template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Columns2 } from "@lucide/vue";
 import type { ReviewFinding } from "../../../engine/client";
-import { counted } from "../../../engine/view";
+import { counted, withoutModelLines } from "../../../engine/view";
 
 defineProps<{ finding: ReviewFinding; kind: "introduced" | "fixed" | "unchanged" }>();
 defineEmits<{ script: []; race: []; lines: [] }>();
@@ -21,7 +21,7 @@ defineEmits<{ script: []; race: []; lines: [] }>();
             unchanged: "With and without the patch",
           }[kind]
         }}: </span
-      >{{ finding.message }}
+      >{{ withoutModelLines(finding.message) }}
     </p>
     <p v-if="finding.cause" class="muted">{{ finding.cause }}</p>
     <div class="actions">

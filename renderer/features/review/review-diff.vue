@@ -181,7 +181,7 @@ h3 {
 }
 
 .removed {
-  background: var(--bg-hover);
+  background: color-mix(in srgb, var(--warning) 10%, transparent);
 }
 
 .shown {

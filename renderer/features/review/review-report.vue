@@ -44,7 +44,9 @@ const locks = computed(() => [
           review.patched.name
         }}
       </h2>
-      <p class="summary" data-testid="review-summary">{{ review.summary }}</p>
+      <p class="summary" data-testid="review-summary">
+        <strong v-if="progress">Still running. </strong>{{ review.summary }}
+      </p>
       <AlteredChecks
         v-for="build in [review.base, review.patched]"
         :key="build.name"
@@ -59,7 +61,7 @@ const locks = computed(() => [
           >{{ review[kind].length }} {{ heading.toLowerCase() }}</span
         >
         <span class="muted"
-          >{{ counted(review.races.decided, "race") }} decided ·
+          >{{ counted(review.races.decided, "scenario") }} decided ·
           {{ counted(review.states, "state") }} · {{ review.seconds.toFixed(0) }} s</span
         >
       </p>
@@ -149,7 +151,7 @@ const locks = computed(() => [
       </p>
     </section>
 
-    <section class="stack muted" aria-label="What was examined">
+    <section v-if="!progress" class="stack muted" aria-label="What was examined">
       <h3 class="section-title">What was examined</h3>
       <p>{{ review.scope.join(" ") }}</p>
     </section>

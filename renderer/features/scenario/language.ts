@@ -68,6 +68,8 @@ monaco.languages.registerCompletionItemProvider(SCENARIO_LANGUAGE, {
 
 monaco.languages.registerHoverProvider(SCENARIO_LANGUAGE, {
   async provideHover(model, position) {
+    // Past the text stands the step's result, whose table needs the room.
+    if (position.column === model.getLineMaxColumn(position.lineNumber)) return null;
     const params = paramsAt(model, position);
     const hover = params && (await engines.language.request("hover", params));
     return hover && { contents: [{ value: hover.markdown }], range: toEditorRange(hover.range) };

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef, watch } from "vue";
-import type { SourceRange } from "../../../engine/client";
+import { isCPatchName, isTreeName, type SourceRange } from "../../../engine/client";
 import CommandButton from "../../base/commands/command-button.vue";
 import type { ScenarioDocument } from "../../base/documents/document";
 import BuildChips from "../../base/builds/build-chips.vue";
@@ -43,6 +43,11 @@ const run = computed(() =>
 const selected = computed(
   () => run.value && step.value && rangeOfStep(run.value.trace, step.value.step),
 );
+
+/** A reviewer follows the C more than the script, which the lab has usually written. */
+const isFromC =
+  diagnoses.buildsOf(document).some(isTreeName) ||
+  document.embeddedPatches.some(({ name }) => isCPatchName(name));
 
 const cursorLine = ref<number | null>(null);
 const source = ref<SourceLocation | null>(null);
@@ -102,10 +107,10 @@ function openScenario(range: SourceRange): void {
   >
     <template #first>
       <SplitPanes
-        name="source"
+        :name="isFromC ? 'c-source' : 'source'"
         label="Resize the source"
         direction="vertical"
-        :size="68"
+        :size="isFromC ? 45 : 68"
         :only="preferences.sourcePane && source && outcome ? null : 'first'"
       >
         <template #first>

@@ -44,6 +44,10 @@ test("a race is explored, and its counterexample opens as a script", async ({ la
   await lab.stepNumber.fill("10");
   await lab.stepNumber.press("Enter");
   await expect(lab.scenario.locator(".selected-line").first()).toBeAttached();
+  await test.step("a picture does not set unrelated schedules side by side", async () => {
+    await lab.results.getByLabel("Schedule shown").selectOption("Each build's own");
+    expect((await lab.export("SVG picture")).text).not.toContain("First divergence");
+  });
   await lab.results.getByRole("tab", { name: "Comparison" }).click();
   await lab.results
     .getByRole("button", { name: /as a script/ })
@@ -93,6 +97,7 @@ test("a wide result is brief in the line and whole on hover, and Enter after a w
   await expect(lab.scenario).toContainText(/→\ss\s\|\s0\/\s*\w+\s\|\sreserved/);
   await lab.scenario.locator(".step-result").last().hover();
   const table = page.getByRole("tooltip").filter({ hasText: "wal_status" });
+  await expect(table.getByText(/^wal_status/)).toBeInViewport();
   const bars = (await table.innerText())
     .split("\n")
     .map((line) => line.indexOf("|"))

@@ -52,11 +52,14 @@ function aligned(cells: string[][]): string[] {
   return [head, widths.map((width) => "-".repeat(width)).join("-+-"), ...body];
 }
 
-/** As psql prints it. A table that is too wide for the hover is turned, with a column for each row. */
+/** As psql prints it. A table that is too wide for the hover is turned, with what matters on top. */
 function table({ columns, rows }: StatementResult): string {
   const cells = [columns, ...rows.slice(0, SHOWN_ROWS)].map((row) => row.map((cell) => cell ?? ""));
   const upright = aligned(cells);
-  const turned = aligned(columns.map((_, index) => cells.map((row) => row[index])));
+  const rank = ([name, ...values]: string[]): number =>
+    TELLING_COLUMNS.includes(name) ? 0 : values.some(Boolean) ? 1 : 2;
+  const [head, ...fields] = columns.map((_, index) => cells.map((row) => row[index]));
+  const turned = aligned([head, ...fields.sort((a, b) => rank(a) - rank(b))]);
   const isWide = upright[0].length > Math.max(WIDEST_TABLE, turned[0].length);
   return [...(isWide ? turned : upright), `(${counted(rows.length, "row")})`].join("\n");
 }

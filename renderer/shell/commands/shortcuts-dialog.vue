@@ -7,10 +7,16 @@ import { shortcutText } from "../../base/commands/shortcuts";
 
 const emit = defineEmits<{ close: [] }>();
 
+function keysOf(...menus: string[]): string[][] {
+  return useCommands().all.flatMap(({ menu, label, shortcut }) =>
+    shortcut && menus.includes(menu) ? [[label.replace("…", ""), shortcutText(shortcut)]] : [],
+  );
+}
+
 const sections = {
-  Anywhere: useCommands().all.flatMap(({ label, shortcut }) =>
-    shortcut ? [[label.replace("…", ""), shortcutText(shortcut)]] : [],
-  ),
+  Files: keysOf("File"),
+  "The window": keysOf("Edit", "View", "Help"),
+  Running: keysOf("Run"),
   "In an editor": [
     ["Complete", "Ctrl+Space"],
     ["Quick fix", shortcutText("CmdOrCtrl+.")],
@@ -50,7 +56,7 @@ const sections = {
 
 <style scoped>
 .sections {
-  padding: var(--space-3) var(--space-4) 0;
+  padding: var(--space-3) var(--space-4);
   overflow-y: auto;
   border-top: 1px solid var(--border);
   outline: none;

@@ -4,11 +4,11 @@ import { longScenario, resultsOf } from "./results";
 
 const HOSTILE = '</title><img src=x onerror="document.title=1">';
 
-/** The longest story of each of the five threads. */
+/** A long or wide story of each of the five threads. */
 const THREADS = [
   "stale-minimum",
   "advance-during-checkpoint",
-  "synced-invalidation-save-fails",
+  "two-invalidators-checkpointer-first",
   "v35-lookup-under-spinlock",
   "rows-vanish-after-promotion",
 ];
@@ -32,6 +32,7 @@ async function samples() {
     race: await resultsOf("explore", RACE, ["master~reserve-wal-lock", "master"]),
     cluster: await resultsOf("run", cluster.text, ["master+persist-invalidation"]),
     threads,
+    revival: await ofLibrary("invalid-slot-revives", 1),
     crash: await ofLibrary("advance-during-checkpoint", 1),
     long: await resultsOf("run", longScenario(30), ["master"]),
     html: (await engine.request("export", { scenario, ...script, format: "html" })).text,

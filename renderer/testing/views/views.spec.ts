@@ -48,6 +48,34 @@ test("it opens on the story, whose steps are selected by a click and by keys", a
   await expect(story).toBeFocused();
 });
 
+test("a click on a wait shows the line that waits, and one on the store before it that store", async ({
+  page,
+}) => {
+  await show(page, server.url, { results: samples.threads[0] });
+  const story = panel(page, "Story");
+  const shown = () => lastEmitted(page, "Select");
+  await story.getByText("waits for ReplicationSlotControlLock").click();
+  const wait = await shown();
+  expect(wait.frame.function).toBe("ReplicationSlotsComputeRequiredLSN");
+  await story.press("ArrowUp");
+  expect(await shown()).toMatchObject({
+    step: wait.step,
+    frame: { function: "ReplicationSlotReserveWal" },
+  });
+  await tab(page, "Timeline").click();
+  await timeline(page).press("d");
+  expect(await shown()).toMatchObject({ step: wait.step, frame: wait.frame });
+});
+
+test("a later violation has a story of its own", async ({ page }) => {
+  await show(page, server.url, samples.revival);
+  await expect(panel(page, "Story")).toContainText("no-leaked-owner");
+  await page.getByLabel("Violation shown").selectOption("invalidation-final");
+  await expect(panel(page, "Story")).toContainText(/goes down.*from disk.*invalidation-final/s);
+  await tab(page, "Timeline").click();
+  await expect(selected(page)).toContainText("invalidation-final");
+});
+
 test("each story of the five threads fits its pane in a window of 1440x900, with no text cut", async ({
   page,
 }) => {
@@ -63,7 +91,11 @@ test("each story of the five threads fits its pane in a window of 1440x900, with
           texts
             .filter((text) => {
               const { left, right } = text.getBoundingClientRect();
-              return left < 0 || right > innerWidth || text.textContent.includes("…");
+              const { target } = text.dataset;
+              const box =
+                target && text.closest("svg").querySelector(`rect[data-target="${target}"]`);
+              const room = (box || document.body).getBoundingClientRect();
+              return left < room.left || right > room.right || text.textContent.includes("…");
             })
             .map((text) => text.textContent),
         ),
@@ -79,7 +111,7 @@ test("a narrow timeline names its lanes, and cuts no value, violation or diverge
   await expect(page.getByRole("img", { name: /^Lanes/ })).toContainText(/advancer.*checkpointer/s);
   await expect(timeline(page)).toContainText(/reads replicationSlotMinLSN = 0\/\w{8}/);
   const whole = page.locator(
-    ".event.cause, .event.violation, .statement:has(strong), [data-testid=divergence]",
+    ".event.cause, .event.read, .event.wait, .event.violation, .statement:has(strong), [data-testid=divergence]",
   );
   const cut = await whole.evaluateAll((all) =>
     all
@@ -268,6 +300,9 @@ test("in a small window, a cluster's lanes go by node and the dock makes room fo
   await expect(
     page.getByRole("img", { name: /startup on standby waits at the injection point/ }).first(),
   ).toBeInViewport({ ratio: 0.6 });
+  const locks = panel(page, "Locks on master+persist-invalidation");
+  await expect(locks.getByRole("heading").first()).toHaveText("standby");
+  await expect(locks.locator("text", { hasText: /^a wait$/ })).toHaveCount(0);
   await tab(page, "WAL").click();
   await expect.poll(height).toBeCloseTo(usual, 0);
 });

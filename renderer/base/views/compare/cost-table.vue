@@ -27,8 +27,10 @@ const signed = (value: number): string => `${value > 0 ? "+" : "−"}${figure(Ma
       <tr v-for="{ name, values } in rows" :key="name">
         <th scope="row">{{ name }}</th>
         <td v-for="(value, column) in values" :key="column" class="number">
-          <span v-if="value !== values[0]" class="delta">{{ signed(value - values[0]) }}</span>
           {{ figure(value) }}
+          <span v-if="column > 0" class="delta">{{
+            value === values[0] ? "" : `(${signed(value - values[0])})`
+          }}</span>
         </td>
       </tr>
     </tbody>
@@ -46,7 +48,9 @@ caption {
 }
 
 .delta {
-  margin-right: var(--space-2);
+  display: inline-block;
+  min-width: 4em;
+  text-align: left;
   color: var(--accent);
   font-weight: 600;
 }

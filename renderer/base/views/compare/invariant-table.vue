@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from "vue";
 import type { RunResult } from "../../../../engine/client";
-import { compareVerdicts, counted } from "../../../../engine/view";
+import { compareVerdicts, counted, withoutModelLines } from "../../../../engine/view";
 
 const TONES = { broken: "violated", kept: "holds", undecided: "incomplete" };
 
@@ -71,7 +71,7 @@ const rows = computed(() =>
             <p v-if="cell.status === 'undecided'" class="muted">{{ cell.reason }}</p>
             <p v-else-if="cell.status === 'broken'">
               <span v-if="cell.after.length" class="muted">After {{ cell.after.join(", ") }}: </span
-              >{{ cell.message }}
+              >{{ withoutModelLines(cell.message) }}
               <button
                 v-if="cell.counterexample"
                 class="link"

@@ -19,7 +19,8 @@ export function useShownColumns(results: () => RunResult[], width: Ref<number>):
     if (all.length < 3 || width.value >= all.length * LEAST_COLUMN) return [...all.keys()].join();
     const chosen = all.findIndex(({ build }) => build === wanted.value);
     const failing = all.findIndex(({ verdict }) => verdict === "violated");
-    return `0,${[chosen, failing, 1].find((column) => column > 0)}`;
+    const differing = all.findIndex(({ verdict }) => verdict !== all[0].verdict);
+    return `0,${[chosen, failing, differing, 1].find((column) => column > 0)}`;
   });
   // By way of text, so that a resize gives a new list only when it changes the choice.
   const columns = computed(() => key.value.split(",").map(Number));

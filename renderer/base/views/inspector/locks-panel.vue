@@ -61,6 +61,6 @@ const widest = computed(() => Math.max(0, ...graphs.value.map(({ width }) => wid
 }
 
 ul {
-  flex: 1 1 150px;
+  flex: 1 1 280px;
 }
 </style>

@@ -25,7 +25,7 @@ export const PANELS: Panel[] = [
   { title: "WAL", component: WalPanel, key: WalKey, picture: true, minWidth: 280 },
   { title: "Cause", component: CausePanel, minWidth: Infinity, height: 220 },
   { title: "Step", component: StepPanel, minWidth: Infinity, height: 220 },
-  { title: "Locks", component: LocksPanel, picture: true, minWidth: 470, height: 290 },
+  { title: "Locks", component: LocksPanel, picture: true, minWidth: 470, height: 230 },
   { title: "Slots", component: SlotsPanel, minWidth: 420, height: 220 },
   { title: "Log", component: LogPanel, minWidth: 420, height: 180 },
 ];

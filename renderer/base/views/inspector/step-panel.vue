@@ -130,7 +130,7 @@ function neighbours({ address }: Read): [string, number][] {
 .facts,
 .where {
   display: grid;
-  flex: 3 1 420px;
+  flex: 3 1 520px;
   grid-template-columns: minmax(0, 1fr);
   align-content: start;
   gap: 2px;
@@ -156,7 +156,7 @@ strong {
   font-size: var(--text-xs);
 }
 
-.view-table th {
+.view-table {
   overflow-wrap: break-word;
 }
 
@@ -168,6 +168,7 @@ strong {
 .view-table .links {
   padding-right: 0;
   text-align: right;
+  white-space: nowrap;
 }
 
 .links .link {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Failure } from "../../../../engine/client";
-import { counted } from "../../../../engine/view";
+import { counted, withoutModelLines } from "../../../../engine/view";
 
 defineProps<{ failure: Failure; title?: string; cause?: string | null; alsoIn?: string[] }>();
 </script>
@@ -10,7 +10,7 @@ defineProps<{ failure: Failure; title?: string; cause?: string | null; alsoIn?: 
     <div class="text">
       <h4 v-if="title">{{ title }}</h4>
       <p>
-        <strong>{{ failure.invariant }}</strong>: {{ failure.message }}
+        <strong>{{ failure.invariant }}</strong>: {{ withoutModelLines(failure.message) }}
       </p>
       <p v-if="cause">{{ cause }}</p>
       <p class="muted">{{ failure.where }} · {{ counted(failure.preemptions, "preemption") }}</p>

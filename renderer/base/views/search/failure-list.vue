@@ -5,6 +5,13 @@ import FailureItem from "./failure-item.vue";
 
 defineProps<{ results: RunResult[] }>();
 defineEmits<{ open: [counterexample: { build: string; text: string }] }>();
+
+/** Only a search that decided every invariant has met every way to fail. */
+function tally({ failures = [], invariants, verdict }: RunResult): string {
+  const isWhole =
+    verdict !== "incomplete" && invariants?.every(({ status }) => status !== "undecided");
+  return `${counted(failures.length, "distinct way", "distinct ways")} to fail${isWhole ? "" : " found; there may be more"}`;
+}
 </script>
 
 <template>
@@ -16,9 +23,7 @@ defineEmits<{ open: [counterexample: { build: string; text: string }] }>();
     >
       <h3>
         <code>{{ build }}</code>
-        <span class="muted"
-          >{{ counted(failures.length, "distinct way", "distinct ways") }} to fail</span
-        >
+        <span class="muted">{{ tally(results[column]) }}</span>
       </h3>
       <ol class="plain-list">
         <FailureItem v-for="(failure, index) in failures" :key="index" :failure="failure">

@@ -4,10 +4,15 @@ import { causeTitle, explainCause } from "../../../../engine/view";
 import LinkedText from "./linked-text.vue";
 import { useViewState } from "./view-state";
 
+const { brief } = defineProps<{
+  /** Leaves the cause to the story and the Cause panel, where the steps need the room. */
+  brief?: boolean;
+}>();
 const state = useViewState();
 
 /** The selected build's cause, or failing that the first build's that has one. */
 const told = computed(() => {
+  if (brief) return undefined;
   const causes = state.runs.value.map((run, column) => ({ column, cause: explainCause(run) }));
   return [causes[state.cursor.value.column], ...causes].find(({ cause }) => cause);
 });

@@ -31,10 +31,15 @@ export interface ViewMemory {
   results: RunResult[];
   tab: string | null;
   showsStory: boolean;
+  /** The invariant whose violation is explained. */
+  told: string | null;
   ownSchedules: boolean;
+  /** Whether `runs` follow one schedule. */
+  comparable: boolean;
   /** The selected build, and the step that each build on show has reached there. */
   build: string;
   steps: Record<string, number>;
+  frame: Position["frame"];
   opening: boolean;
 }
 
@@ -47,7 +52,7 @@ export interface ViewSelection {
   /** Index into the trace's steps. */
   step: number;
   range: SourceRange | null;
-  /** The innermost of `stack`. */
+  /** The line to show for it. */
   frame: Frame | null;
   stack: Frame[];
 }
@@ -62,6 +67,8 @@ export interface Position {
   /** Index of the run. */
   column: number;
   step: number;
+  /** The line to show, where the step has several and one was chosen. */
+  frame?: Frame | null;
 }
 
 /** Where the timeline puts a step that it is asked to show. */
@@ -101,7 +108,7 @@ export interface ViewState extends Requests {
   detail: WritableComputedRef<Detail>;
   unfolded: ShallowRef<[number, number][]>;
   pinned: ShallowRef<string[]>;
-  select(column: number, step: number, placement: Placement): void;
+  select(column: number, step: number, placement: Placement, frame?: Frame | null): void;
   /** Selects the run's first step in a row. False if it has none there. */
   selectRow(
     column: number,
@@ -169,9 +176,9 @@ export function provideViewState(
     }),
     unfolded: shallowRef([]),
     pinned: shallowRef([]),
-    select(column, step, placement) {
+    select(column, step, placement, frame) {
       if (!runs.value[column]?.trace.steps[step]) return;
-      selection.value = { column, step };
+      selection.value = { column, step, frame };
       state.reveal.value = { placement };
     },
     selectRow(column, { first, last }, placement) {

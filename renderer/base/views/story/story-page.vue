@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { useElementSize } from "@vueuse/core";
-import { computed, useTemplateRef } from "vue";
-import { drawStory, hasStory, type Shape } from "../../../../engine/view";
+import { computed, shallowRef, useTemplateRef } from "vue";
+import { drawStory, frameOf, hasStory, type Shape } from "../../../../engine/view";
 import CauseSummary from "../shared/cause-summary.vue";
 import DrawingView from "../shared/drawing-view.vue";
 import { useViewState, type Position } from "../shared/view-state";
 
 const MARGIN = 10;
-const WORDS_HEIGHT = 140;
+const WORDS_HEIGHT = 110;
 /** A story shrinks to fit only while its words stay legible, and otherwise scrolls. */
 const SCALES = [1, 0.95, 0.9, 0.85];
 
@@ -40,45 +40,51 @@ const hasRoomForWords = computed(
 );
 
 const beats = computed((): Position[] =>
-  (story.value?.drawing.targets ?? []).map(({ column, step }) => ({
-    column: columns.value[column],
-    step,
-  })),
+  (story.value?.drawing.targets ?? []).map((target) => {
+    const column = columns.value[target.column];
+    const { steps } = state.runs.value[column].trace;
+    return { column, step: target.step, frame: target.frame ?? frameOf(steps[target.step]) };
+  }),
 );
 
-const outline = computed((): Shape[] => {
+/** One step can have several beats, such as a store and the wait that follows it. */
+const picked = shallowRef(-1);
+const current = computed(() => {
   const { column, step } = state.selection.value ?? {};
-  const target = beats.value.findLastIndex((beat) => beat.column === column && beat.step === step);
-  const box = story.value?.drawing.shapes.find(
-    (shape) => shape.target === target && shape.tag === "rect",
-  );
-  return box
-    ? [
-        {
-          tag: "rect",
-          attributes: {
-            ...box.attributes,
-            fill: "none",
-            "stroke-width": 2.5,
-            class: "selected-beat",
-          },
-        },
-      ]
-    : [];
+  const isSelected = (beat?: Position): boolean =>
+    !!beat && beat.column === column && beat.step === step;
+  return isSelected(beats.value[picked.value])
+    ? picked.value
+    : beats.value.findLastIndex(isSelected);
 });
 
-function select(beat: Position | undefined): void {
-  if (beat) state.select(beat.column, beat.step, "center");
+const shapes = computed((): Shape[] => {
+  const all = story.value?.drawing.shapes ?? [];
+  const box = all.find(({ target }) => target === current.value);
+  const selected = { "stroke-width": 2.5, class: "selected-beat" };
+  return all.map((shape) =>
+    shape === box ? { ...shape, attributes: { ...shape.attributes, ...selected } } : shape,
+  );
+});
+
+function select(index: number): void {
+  const beat = beats.value[index];
+  if (!beat) return;
+  picked.value = index;
+  state.select(beat.column, beat.step, "center", beat.frame);
 }
 
 function press(event: KeyboardEvent): void {
   const { column, step } = state.cursor.value;
-  const own = beats.value.filter((beat) => beat.column === column);
+  const all = beats.value;
+  /** Positive for a later beat of the selected build, negative for an earlier one. */
+  const order = (beat: Position, index: number): number =>
+    beat.column !== column ? 0 : current.value < 0 ? beat.step - step : index - current.value;
   const actions: Record<string, () => void> = {
-    ArrowDown: () => select(own.find((beat) => beat.step > step)),
-    ArrowUp: () => select(own.findLast((beat) => beat.step < step)),
-    ArrowRight: () => select(beats.value.find((beat) => beat.column > column)),
-    ArrowLeft: () => select(beats.value.find((beat) => beat.column === column - 1)),
+    ArrowDown: () => select(all.findIndex((beat, index) => order(beat, index) > 0)),
+    ArrowUp: () => select(all.findLastIndex((beat, index) => order(beat, index) < 0)),
+    ArrowRight: () => select(all.findIndex((beat) => beat.column === column + 1)),
+    ArrowLeft: () => select(all.findIndex((beat) => beat.column === column - 1)),
   };
   if (!actions[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
@@ -101,9 +107,9 @@ function press(event: KeyboardEvent): void {
   >
     <div v-if="story" class="picture" :style="{ padding: `${MARGIN}px` }">
       <DrawingView
-        :drawing="{ ...story.drawing, shapes: [...story.drawing.shapes, ...outline] }"
+        :drawing="{ ...story.drawing, shapes }"
         :width="story.drawing.width * story.scale"
-        @pick="select(beats[$event])"
+        @pick="select"
         @dblclick="state.showTimeline()"
       />
     </div>

@@ -13,7 +13,8 @@ import TimelineView from "./timeline-view.vue";
 
 const TITLES = PANELS.map(({ title }) => title);
 
-const MOST_FOR_DOCK = 55;
+/** In percent of the page. */
+const MOST_FOR_DOCK = 42;
 
 const state = useViewState();
 const timeline = useTemplateRef<InstanceType<typeof TimelineView>>("timeline");
@@ -33,12 +34,12 @@ const beside = computed(() => width.value >= 640 + 280 * state.runs.value.length
 /** In percent: the dock's size before a tall panel made it grow, and what it grew to. */
 let grown: { from: number; to: number } | null = null;
 watch(tab, (title) => {
-  const [dock, height] = [inspector.value, page.value?.lastElementChild?.clientHeight];
-  if (!dock || !height) return;
+  const [dock, room] = [inspector.value, page.value?.lastElementChild?.clientHeight];
+  if (!dock || !room) return;
   const size = dock.getSize();
   const usual = grown && Math.abs(grown.to - size) < 1 ? grown.from : size;
   const wanted = PANELS.find((panel) => panel.title === title)?.height ?? 0;
-  const to = Math.max(usual, Math.min(MOST_FOR_DOCK, (100 * wanted) / height));
+  const to = Math.max(usual, Math.min(MOST_FOR_DOCK, (100 * wanted) / room));
   grown = { from: usual, to };
   dock.resize(to);
 });
@@ -48,7 +49,7 @@ defineExpose({ run: (id: ViewCommandId) => timeline.value?.run(id) });
 
 <template>
   <div ref="page" class="page">
-    <CauseSummary class="summary" />
+    <CauseSummary class="summary" :brief="!beside" />
     <SplitterGroup
       v-if="width > 0"
       :key="String(beside)"
