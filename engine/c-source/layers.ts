@@ -121,6 +121,25 @@ export const SHARED_STRUCTS = new Set([
   "LogicalDecodingCtlData",
 ]);
 
+/**
+ * The model's fields of those structs that a tree may lack: up to which version, or if it has another
+ * that the adapters know. Without any other, the model and its invariants would read a word that
+ * the C never writes.
+ */
+export const OPTIONAL_FIELDS: Record<string, { upTo?: number; beside?: string }> = {
+  recoveryDone: { upTo: Infinity },
+  active_pid: { beside: "active_proc" },
+  invalidated: { beside: "invalidated_at" },
+  last_saved_confirmed_flush: { upTo: 170000 },
+  inactive_since: { upTo: 170000 },
+  synced: { upTo: 170000 },
+  failover: { upTo: 170000 },
+};
+
+/** These calls run, but no run here could miss one: every write survives a crash, and so on. */
+export const UNMISSED = `pg_fsync pg_fdatasync fsync fsync_fname fsync_fname_ext durable_rename
+  EQ_CRC32C XLogFlush WakeupCheckpointer WalSndWakeup EmitProcSignalBarrier WaitForProcSignalBarrier`;
+
 /** A build with assertions and injection points, on 64-bit Unix. */
 export const CONFIGURATION = ["USE_ASSERT_CHECKING", "USE_INJECTION_POINTS"];
 
@@ -133,7 +152,8 @@ export const IGNORED: { reason: string; names: string }[] = [
   {
     reason: "Statistics, probes and process titles are only shown to people.",
     names: `pgstat_* PgStat_* TRACE_POSTGRESQL_* CheckpointStats PendingCheckpointerStats
-      update_checkpoint_display init_ps_display set_ps_display* MyWalSnd WalSnd`,
+      update_checkpoint_display init_ps_display set_ps_display* MyWalSnd WalSnd instr_time INSTR_TIME_*
+      ErrorContextCallback VALGRIND_*`,
   },
   {
     reason: "No file is ever corrupt.",
@@ -152,7 +172,7 @@ export const IGNORED: { reason: string; names: string }[] = [
   },
   {
     reason: "There are no catalog caches or resource owners, and PGPROC has no copy in ProcGlobal.",
-    names: `InvalidateSystemCaches ResourceOwner CurrentResourceOwner ProcGlobal PGPROC.pgxactoff`,
+    names: `InvalidateSystemCaches AcceptInvalidationMessages ResourceOwner CurrentResourceOwner ProcGlobal PGPROC.pgxactoff`,
   },
   {
     reason: "The model reads WAL and calls the output plugin by itself.",

@@ -69,7 +69,45 @@ describe("PostgreSQL's additions to C", () => {
        elog(LOG, "%s %d %d", path, (int) strlen(path), strcmp(path + 4, "s"));`,
       ["top/s 5 0"],
     ],
+    [
+      "more of lists",
+      `List *a = list_make2(5, 3), *b = list_concat(list_copy(a), a); ListCell *c, *d;
+       b = list_append_unique_int(list_truncate(b, 3), 3);
+       forboth(c, a, d, b) elog(LOG, "%d", lfirst_int(c) + lfirst_int(d));
+       foreach(c, b); elog(LOG, "%d %d %d", list_length(b), llast_int(b), c == NULL);`,
+      ["10", "6", "3 5 1"],
+    ],
+    [
+      "sets, atomics and overflow",
+      `Bitmapset *set = bms_add_member(bms_make_singleton(9), 2); pg_atomic_uint32 a; uint64 u; int n = -1;
+       while ((n = bms_next_member(set, n)) >= 0) elog(LOG, "%d", n);
+       pg_atomic_init_u32(&a, 6); n = pg_atomic_fetch_or_u32(&a, 1); n += pg_atomic_sub_fetch_u32(&a, 2);
+       bool over = pg_add_u64_overflow(PG_UINT64_MAX, 1, &u); elog(LOG, "%d %d %d", n, over, pg_cmp_u64(-1, 1));`,
+      ["2", "9", "11 1 1"],
+    ],
+    [
+      "bytes of strings",
+      `NameData a, b; char text[8] = "ab"; int *n = palloc(sizeof(int)); *n = 7; n = repalloc(n, 2 * sizeof(int));
+       namestrcpy(&a, "s"); namestrcpy(&b, "s"); int length = strlcat(text, "cdefghij", sizeof(text));
+       elog(LOG, "%d %s %d %s %d", memcmp(&a, &b, NAMEDATALEN), text, length, strstr(text, "ef"), *n);`,
+      ["0 abcdefg 10 efg 7"],
+    ],
   ])("%s", async (_what, body, log) => expect(logOf(await runC(probe(body)))).toEqual(log));
+
+  it("returns and chooses structs", async () => {
+    const before =
+      "typedef struct { int a, b; } P;\nstatic P make(int a) { return (P) {a, a + 1}; }";
+    const body = `int n = 1; P p = n ? make(2) : make(5); elog(LOG, "%d %d", p.b, make(7).b);`;
+    expect(logOf(await runC(probe(body, before)))).toEqual(["3 8"]);
+  });
+
+  it("does not guess what a variable holds before it is set", async () => {
+    const [unset, set] = await Promise.all(
+      [0, 1].map((on) => runC(probe(`int on = ${on}, n;\nif (on) n = 1;\nif (n) on++;`))),
+    );
+    expect([unset.verdict, set.verdict]).toEqual(["incomplete", "holds"]);
+    expect(unset.gaps.join()).toContain("slot.c:7: the C reads n, which has no value yet");
+  });
 
   it("judges an Assert, and a null pointer", async () => {
     for (const body of ["Assert(1 > 2);", "int *none = NULL; *none = 1;"])
@@ -85,6 +123,7 @@ describe("what the lab cannot translate", () => {
     ["a decision on what is ignored", 'if (pgstat_anything()) elog(LOG, "x");'],
     ["assembly", '__asm__("nop");'],
     ["recursion", "probe(fcinfo);"],
+    ["a store within a report", 'elog(LOG, "%d", on++);'],
   ])("%s ends a run that reaches it, and no other", async (_what, statement) => {
     const [reached, passed] = await Promise.all(
       [1, 0].map((on) => runC(probe(`int on = ${on};\nif (on) {\n${statement}\n}`))),

@@ -9,6 +9,7 @@ import { CALLERS, EXCERPTS, HEADERS, TABLES, TRANSLATED } from "./layers";
 import { bridge, bridgeWith } from "./link/bridges";
 import { editModel } from "./link/edit-model";
 import { PostgresEnvironment } from "./link/environment";
+import { REQUIRE_FIELDS, requireFields } from "./link/lost-fields";
 import { isInTranslatedLayer, readSymbols } from "./link/read-tree";
 import { baseName, Seam, type Division } from "./link/seam";
 import { hasSetting } from "./link/setting-table";
@@ -123,7 +124,9 @@ function link(inputs: Inputs, watchesPointers: boolean): Linked {
     for (const name of division.bridged.filter((each) => !bridged.has(each))) {
       bridged.add(name);
       const prologue =
-        name === "StartupReplicationSlots" ? `atomic(()=>{${startUp.join("")}});` : "";
+        name === "StartupReplicationSlots"
+          ? `atomic(()=>{${REQUIRE_FIELDS}();${startUp.join("")}});`
+          : "";
       const own = model.functions.get(name)!;
       const bySql = sql.callFromModel(name);
       declarations.push(
@@ -161,11 +164,13 @@ export function translateTree(tree: ReadonlyMap<string, string>, assets: Assets)
 
   let linked = link(inputs, false);
   const watched = watchedAmong(model, linked.program.pointedAt);
-  if (watched.length > 0) {
-    linked = link(inputs, true);
-    linked.program.declarations.push(storeThroughPointer(model, watched));
-  }
+  // Only the first attempt shows which functions nothing calls, and which fields pointers lead to.
+  for (const writer of symbols.reliedOn)
+    if (!linked.program.functions.translated.has(writer)) symbols.uncalled.add(writer);
+  if (watched.length > 0 || symbols.uncalled.size > 0) linked = link(inputs, watched.length > 0);
   const { program, division } = linked;
+  if (watched.length > 0) program.declarations.push(storeThroughPointer(model, watched));
+  program.declarations.push(requireFields(program, division, number));
   const translated = program.files(GLUE_FILE);
   const untag = (text: string): string =>
     text.replace(

@@ -15,13 +15,22 @@
 #define FATAL 22
 #define PANIC 23
 
+#define EPERM 1
 #define ENOENT 2
+#define ESRCH 3
 #define EINTR 4
 #define EIO 5
 #define EBADF 9
+#define EAGAIN 11
+#define ENOMEM 12
 #define EACCES 13
+#define EBUSY 16
 #define EEXIST 17
+#define ENOTDIR 20
+#define EISDIR 21
+#define EINVAL 22
 #define ENOSPC 28
+#define EROFS 30
 #define ENOTEMPTY 39
 #define EDQUOT 122
 
@@ -29,6 +38,7 @@ uint32		CritSectionCount;
 
 #define ereport(level, ...) __report(level, __VA_ARGS__)
 #define elog(level, ...) __report(level, errmsg(__VA_ARGS__))
+#define data_sync_elevel(level) PANIC
 #define message_level_is_interesting(level) ((level) >= LOG)
 #define LAB_FINAL_LEVEL(level) \
 	(level < ERROR ? level : (InterruptHoldoffCount = 0, CritSectionCount > 0 ? PANIC : level))
@@ -64,6 +74,8 @@ uint32		CritSectionCount;
 
 #define HOLD_INTERRUPTS() ((void) InterruptHoldoffCount++)
 #define RESUME_INTERRUPTS() (Assert(InterruptHoldoffCount > 0), (void) InterruptHoldoffCount--)
+#define INTERRUPTS_CAN_BE_PROCESSED() (InterruptHoldoffCount == 0)
+#define INTERRUPTS_PENDING_CONDITION() InterruptPending
 #define START_CRIT_SECTION() ((void) (CritSectionCount++, InterruptHoldoffCount++))
 #define END_CRIT_SECTION() ((void) (CritSectionCount--, InterruptHoldoffCount--))
 
@@ -75,8 +87,10 @@ static struct
 	Datum		arg;
 }			exit_callbacks[6];
 static int	exit_callback_count;
+bool		proc_exit_inprogress;
 
 #define proc_exit(code) model.proc_exit(code)
+#define shmem_exit_inprogress proc_exit_inprogress
 #define on_shmem_exit before_shmem_exit
 #define PG_ENSURE_ERROR_CLEANUP(function, arg) { before_shmem_exit(function, arg); __try {
 #define PG_END_ENSURE_ERROR_CLEANUP(function, arg) \
@@ -97,10 +111,18 @@ lab_forget_callback(void)
 	exit_callbacks[exit_callback_count].arg = 0;
 }
 
-/* The slot code's own callback is registered first, and so runs last. */
+/* The slot code registers its own callback here. */
+void
+instead_InitProcess(int type)
+{
+	model.InitProcess(type);
+	ReplicationSlotInitialize();
+}
+
 void
 instead_ReplicationSlotShmemExit(void)
 {
+	proc_exit_inprogress = true;
 	while (exit_callback_count > 0)
 	{
 		pg_on_exit_callback function = exit_callbacks[exit_callback_count - 1].function;
@@ -109,5 +131,4 @@ instead_ReplicationSlotShmemExit(void)
 		lab_forget_callback();
 		function(0, arg);
 	}
-	ReplicationSlotShmemExit(0, 0);
 }

@@ -48,6 +48,7 @@ static int	file_position;
 #define close CloseTransientFile
 #define pg_fsync(fd) (model.fsync_fname(), lab_maybe_fail(fd, EIO))
 #define fsync pg_fsync
+#define pg_fdatasync pg_fsync
 #define fsync_fname(path, is_directory) model.fsync_fname()
 #define fsync_fname_ext(...) (model.fsync_fname(), 0)
 #define read(fd, buffer, size) lab_read(fd, (void *) (buffer), size)
@@ -59,6 +60,8 @@ static int	file_position;
 #define MakePGDirectory(path) LAB_OF_SLOT(path, lab_make_directory(path))
 #define stat(path, result) LAB_OF_SLOT(path, lab_stat(path, &(result)->st_mode))
 #define lstat stat
+#define access(path, mode) LAB_OF_SLOT(path, lab_access(path))
+#define pg_file_exists(path) (access(path, 0) == 0 && LAB_IS_FILE(path))
 #define S_ISDIR(mode) ((mode) == PGFILETYPE_DIR)
 #define S_ISREG(mode) ((mode) == PGFILETYPE_REG)
 #define get_dirent_type(...) PGFILETYPE_DIR
@@ -113,6 +116,12 @@ static __step int
 lab_stat(const char *path, int *mode)
 {
 	*mode = LAB_IS_FILE(path) ? PGFILETYPE_REG : PGFILETYPE_DIR;
+	return lab_exists(path) ? 0 : lab_fail(ENOENT);
+}
+
+static __step int
+lab_access(const char *path)
+{
 	return lab_exists(path) ? 0 : lab_fail(ENOENT);
 }
 

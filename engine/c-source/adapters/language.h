@@ -23,10 +23,12 @@ typedef unsigned char uint8;
 typedef unsigned short uint16;
 typedef unsigned int uint32;
 typedef unsigned long uint64;
+typedef int8 int8_t;
 typedef int16 int16_t;
 typedef int32 int32_t, sig_atomic_t, pid_t, ProcNumber, BackendId, LOCKMODE, GucSource;
-typedef int64 int64_t, ssize_t, off_t, time_t, pg_time_t;
+typedef int64 int64_t, ssize_t, ptrdiff_t, intptr_t, off_t, time_t, pg_time_t;
 typedef uint8 uint8_t, bits8;
+typedef uint16 uint16_t, bits16;
 typedef uint32 uint32_t, bits32, Oid, TransactionId, SubTransactionId, Index;
 typedef uint64 uint64_t, size_t, Size, uintptr_t, Datum;
 typedef NameData *Name;
@@ -40,12 +42,24 @@ typedef char *Pointer;
 #define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX 4294967295U
 #define LONG_MAX 9223372036854775807L
+#define PG_INT16_MAX 32767
+#define PG_UINT8_MAX 255
+#define PG_UINT16_MAX 65535
 #define PG_INT32_MAX INT_MAX
 #define PG_INT32_MIN INT_MIN
 #define PG_UINT32_MAX UINT_MAX
 #define PG_INT64_MAX LONG_MAX
 #define PG_INT64_MIN (-LONG_MAX - 1)
 #define PG_UINT64_MAX 18446744073709551615UL
+#define INT32_MAX INT_MAX
+#define UINT32_MAX UINT_MAX
+#define INT64_MAX LONG_MAX
+#define UINT64_MAX PG_UINT64_MAX
+#define ULONG_MAX PG_UINT64_MAX
+#define SIZE_MAX PG_UINT64_MAX
+#define MAX_KILOBYTES INT_MAX
+#define INT64_C INT64CONST
+#define UINT64_C UINT64CONST
 #define INT64CONST(digits) ((int64) (digits))
 #define UINT64CONST(digits) ((uint64) (digits))
 #define INT64_FORMAT "%ld"
@@ -71,6 +85,9 @@ typedef char *Pointer;
 #define likely(condition) ((condition) != 0)
 #define unlikely(condition) ((condition) != 0)
 #define unconstify(type, value) ((type) (value))
+#define unvolatize unconstify
+#define __LINE__ __line()
+#define __func__ __function()
 #define add_size(a, b) ((a) + (b))
 #define mul_size(a, b) ((a) * (b))
 
@@ -78,6 +95,7 @@ typedef char *Pointer;
 #define AssertArg Assert
 #define AssertState Assert
 #define AssertMacro Assert
+#define pg_assume Assert
 #define pg_unreachable() Assert(!"unreachable")
 #define abort() ereport(PANIC, errmsg("abort() was called"))
 
@@ -102,58 +120,6 @@ typedef char *Pointer;
 #define StaticAssertDecl(...)
 #define StaticAssertStmt(...)
 #define StaticAssertExpr(...) 0
-
-/* Atomics. A plain access is a step of its own, so these only have to make the rest one step. */
-typedef struct { uint32 value; } pg_atomic_uint32;
-typedef struct { uint64 value; } pg_atomic_uint64;
-
-#define pg_atomic_read_u32(at) ((at)->value)
-#define pg_atomic_read_u64 pg_atomic_read_u32
-#define pg_atomic_read_membarrier_u32 pg_atomic_read_u32
-#define pg_atomic_read_membarrier_u64 pg_atomic_read_u32
-#define pg_atomic_write_u32(at, number) ((void) ((at)->value = (number)))
-#define pg_atomic_write_u64 pg_atomic_write_u32
-#define pg_atomic_write_membarrier_u32 pg_atomic_write_u32
-#define pg_atomic_write_membarrier_u64 pg_atomic_write_u32
-#define pg_atomic_init_u32 pg_atomic_write_u32
-#define pg_atomic_init_u64 pg_atomic_write_u32
-#define pg_atomic_fetch_sub_u32(at, number) pg_atomic_fetch_add_u32(at, -(number))
-#define pg_atomic_fetch_sub_u64(at, number) pg_atomic_fetch_add_u64(at, -(int64) (number))
-#define pg_atomic_add_fetch_u32(at, number) (pg_atomic_fetch_add_u32(at, number) + (number))
-#define pg_atomic_add_fetch_u64(at, number) (pg_atomic_fetch_add_u64(at, number) + (number))
-#define pg_atomic_sub_fetch_u32(at, number) pg_atomic_add_fetch_u32(at, -(number))
-#define pg_atomic_sub_fetch_u64(at, number) pg_atomic_add_fetch_u64(at, -(int64) (number))
-
-__step uint32
-pg_atomic_fetch_add_u32(pg_atomic_uint32 *at, uint32 number)
-{
-	return (at->value += number) - number;
-}
-
-__step uint64
-pg_atomic_fetch_add_u64(pg_atomic_uint64 *at, uint64 number)
-{
-	return (at->value += number) - number;
-}
-
-__step bool
-pg_atomic_compare_exchange_u32(pg_atomic_uint32 *at, uint32 *expected, uint32 number)
-{
-	bool		same = at->value == *expected;
-
-	*expected = at->value;
-	if (same)
-		at->value = number;
-	return same;
-}
-
-__step bool
-pg_atomic_compare_exchange_u64(pg_atomic_uint64 *at, uint64 *expected, uint64 number)
-{
-	bool		same = at->value == *expected;
-
-	*expected = at->value;
-	if (same)
-		at->value = number;
-	return same;
-}
+#define AssertVariableIsOfType(...)
+#define StaticAssertVariableIsOfType(...)
+#define AssertPointerAlignment(...)

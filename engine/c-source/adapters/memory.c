@@ -1,5 +1,5 @@
 /*
- * A small heap for each process, and lists. A block is its size in words, its context, and then
+ * A small heap for each process. A block is its size in words, its context, and then
  * its content. Freed words are zeroed, so that states which differ only in garbage are equal.
  */
 
@@ -23,9 +23,12 @@ static uint32 contexts_in_use;
 #define MemSet memset
 #define memcpy(target, source, size) __memcpy(target, source, size)
 #define memmove memcpy
-#define memcmp(a, b, size) lab_compare_words(a, b, __words(size))
+#define explicit_bzero(target, size) memset(target, 0, size)
+#define memcmp(a, b, size) __memcmp(a, b, size)
 #define qsort(array, count, size, compare) lab_sort(array, count, __words(size), compare)
 #define LAB_FILL_WORDS(target, word, count) lab_fill_words((void *) target, word, count)
+#define LAB_COMPARE_WORDS(a, b, count) lab_compare_words((void *) a, (void *) b, count)
+#define LAB_COMPARE_TEXTS(a, b, length) strncmp((char *) a, (char *) b, length)
 #define LAB_COPY_WORDS(target, source, count) lab_copy_words((void *) target, (void *) source, count)
 
 #define MemoryContextAlloc(context, size) lab_allocate(context, __words(size))
@@ -36,6 +39,12 @@ static uint32 contexts_in_use;
 #define palloc0_object palloc_object
 #define palloc_array(type, count) ((type *) palloc(sizeof(type) * (count)))
 #define palloc0_array palloc_array
+#define palloc_extended(size, flags) palloc(size)
+#define MemoryContextAllocExtended(context, size, flags) MemoryContextAlloc(context, size)
+#define repalloc(pointer, size) lab_reallocate((void *) (pointer), __words(size))
+#define repalloc_array(pointer, type, count) ((type *) repalloc(pointer, sizeof(type) * (count)))
+#define malloc(size) MemoryContextAlloc(TopMemoryContext, size)
+#define free pfree
 #define guc_malloc(level, size) MemoryContextAlloc(TopMemoryContext, size)
 #define guc_strdup(level, text) pstrdup(text)
 #define guc_free pfree
@@ -130,6 +139,16 @@ lab_free(int *pointer)
 		lab_sweep(pointer, 1, 0);
 }
 
+static void *
+lab_reallocate(int *old, int words)
+{
+	int		   *fresh = lab_allocate(old[-1], words);
+
+	lab_copy_words(fresh, old, Min(words, old[-2] - 2));
+	lab_free(old);
+	return fresh;
+}
+
 static void
 lab_free_contexts(int first, int last)
 {
@@ -170,133 +189,4 @@ lab_free_statement_memory(void)
 	lab_free_contexts(LAB_STATEMENT_CONTEXT, TopMemoryContext - 1);
 	contexts_in_use &= ~0xFFFF;
 	CurrentMemoryContext = LAB_STATEMENT_CONTEXT;
-}
-
-typedef struct ListCell
-{
-	Datum		content;
-	struct ListCell *next;
-} ListCell;
-
-typedef struct List
-{
-	int			length;
-	ListCell   *first;
-} List;
-
-#define NIL ((List *) NULL)
-#define lfirst(cell) ((void *) (cell)->content)
-#define lfirst_int(cell) ((int) (cell)->content)
-#define lfirst_oid(cell) ((Oid) (cell)->content)
-#define lfirst_xid lfirst_oid
-#define lfirst_node(type, cell) ((type *) lfirst(cell))
-#define lnext(list, cell) ((cell)->next)
-#define list_head(list) lab_nth_cell(list, 0)
-#define list_nth(list, n) lfirst(lab_nth_cell(list, n))
-#define list_nth_int(list, n) lfirst_int(lab_nth_cell(list, n))
-#define linitial(list) list_nth(list, 0)
-#define lsecond(list) list_nth(list, 1)
-#define llast(list) list_nth(list, list_length(list) - 1)
-#define lappend(list, content) lab_insert(list, list_length(list), (Datum) (content))
-#define lappend_int lappend
-#define lappend_oid lappend
-#define lappend_xid lappend
-#define lcons(content, list) lab_insert(list, 0, (Datum) (content))
-#define list_make1(content) lappend(NIL, content)
-#define list_member_ptr(list, content) (lab_find(list, (Datum) (content)) >= 0)
-#define list_member_int list_member_ptr
-#define list_member_oid list_member_ptr
-#define list_delete_ptr(list, content) list_delete_nth_cell(list, lab_find(list, (Datum) (content)))
-#define list_delete_first(list) list_delete_nth_cell(list, 0)
-#define list_free(list) lab_free_list(list, false)
-#define list_free_deep(list) lab_free_list(list, true)
-
-/* The next cell is looked up by its index, so that the loop's body may change the list. */
-#define LAB_LOOP(name, list, enter) \
-	__with (List *lab_list_of_##name = (list)) \
-	for (int lab_index_of_##name = 0; lab_index_of_##name < list_length(lab_list_of_##name) && ((enter), true); lab_index_of_##name++)
-#define LAB_CELL(name) lab_nth_cell(lab_list_of_##name, lab_index_of_##name)
-#define foreach(cell, list) LAB_LOOP(cell, list, cell = LAB_CELL(cell))
-#define foreach_ptr(type, name, list) __with (type *name) LAB_LOOP(name, list, name = lfirst(LAB_CELL(name)))
-#define foreach_node foreach_ptr
-#define foreach_int(name, list) __with (int name) LAB_LOOP(name, list, name = lfirst_int(LAB_CELL(name)))
-#define foreach_oid(name, list) __with (Oid name) LAB_LOOP(name, list, name = lfirst_oid(LAB_CELL(name)))
-#define foreach_current_index(name) lab_index_of_##name
-#define foreach_delete_current(list, name) (lab_list_of_##name = list_delete_nth_cell(list, lab_index_of_##name--))
-
-int
-list_length(const List *list)
-{
-	return list ? list->length : 0;
-}
-
-static ListCell *
-lab_nth_cell(const List *list, int n)
-{
-	ListCell   *cell = list ? list->first : NULL;
-
-	while (n-- > 0)
-		cell = cell->next;
-	return cell;
-}
-
-static ListCell **
-lab_link_to(List *list, int n)
-{
-	return n == 0 ? &list->first : &lab_nth_cell(list, n - 1)->next;
-}
-
-static List *
-lab_insert(List *list, int n, Datum content)
-{
-	ListCell  **link;
-	ListCell   *cell;
-
-	if (!list)
-		list = palloc_object(List);
-	link = lab_link_to(list, n);
-	cell = palloc_object(ListCell);
-	cell->content = content;
-	cell->next = *link;
-	*link = cell;
-	list->length++;
-	return list;
-}
-
-static int
-lab_find(const List *list, Datum content)
-{
-	for (int n = 0; n < list_length(list); n++)
-		if (lab_nth_cell(list, n)->content == content)
-			return n;
-	return -1;
-}
-
-List *
-list_delete_nth_cell(List *list, int n)
-{
-	ListCell  **link;
-	ListCell   *cell;
-
-	if (n < 0)
-		return list;
-	link = lab_link_to(list, n);
-	cell = *link;
-	*link = cell->next;
-	pfree(cell);
-	if (--list->length > 0)
-		return list;
-	pfree(list);
-	return NIL;
-}
-
-static void
-lab_free_list(List *list, bool deep)
-{
-	while (list)
-	{
-		if (deep)
-			pfree(linitial(list));
-		list = list_delete_first(list);
-	}
 }

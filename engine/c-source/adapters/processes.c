@@ -5,24 +5,40 @@
 #define InvalidBackendId (-1)
 
 #define IsUnderPostmaster true
+#define IsPostmasterEnvironment true
 #define IsBinaryUpgrade false
+#define IsBootstrapProcessingMode() false
+#define IsNormalProcessingMode() true
+#define PostmasterIsAlive() true
+#define AmAutoVacuumWorkerProcess() false
+#define AmAutoVacuumLauncherProcess() false
+#define AmBackgroundWriterProcess() false
+#define AmWalWriterProcess() false
 #define IsLogicalLauncher() false
 #define AmRepackWorker() false
 #define AmRegularBackendProcess() (MyBackendType == B_BACKEND)
 #define AmCheckpointerProcess() (MyBackendType == B_CHECKPOINTER)
 #define AmStartupProcess() (MyBackendType == B_STARTUP)
+#define AmBackgroundWorkerProcess() (MyBackendType == B_BG_WORKER)
+#define AmWalReceiverProcess() (MyBackendType == B_WAL_RECEIVER)
 #define AmWalSenderProcess() (MyBackendType == B_WAL_SENDER)
 #define AmLogicalSlotSyncWorkerProcess() (MyBackendType == B_SLOTSYNC_WORKER)
 #define am_walsender AmWalSenderProcess()
 #define GetPGProcByNumber(number) (&model.allProcs[number])
+#define ProcNumberGetProc(number) ((number) >= 0 && model.allProcs[number].pid ? &model.allProcs[number] : NULL)
 #define GetNumberFromPGProc(proc) ((ProcNumber) ((proc) - model.allProcs))
 #define BackendPidGetProc(pid) lab_proc_of_kind(pid, false)
+#define IsBackendPid(pid) (BackendPidGetProc(pid) != NULL)
+#define getpid() MyProcPid
+#define GetBackendTypeDesc(type) __pure(model.GetBackendTypeDesc(type))
 #define AuxiliaryPidGetProc(pid) lab_proc_of_kind(pid, true)
 #define InitPostgres(dbname, ...) model.ConnectToDatabase(dbname)
 
 /* Every session is a superuser's. */
 #define GetUserId() 10
 #define superuser() true
+#define superuser_arg(role) true
+#define has_privs_of_role(member, role) true
 #define has_rolreplication(role) true
 
 static PGPROC *
@@ -33,8 +49,7 @@ lab_proc_of_kind(int pid, bool auxiliary)
 	return proc && model.IsAuxiliaryType(proc->backendType) == auxiliary ? proc : NULL;
 }
 
-/* The slot array has an entry for each name of the scenario, and none for REPACK. */
-#define max_replication_slots Min(model.max_replication_slots, model.MAX_SLOTS)
+/* The slot array has no entries for REPACK. */
 #define max_repack_replication_slots 0
 #define GET_ReplicationSlotCtlData_replication_slots(control) model.replication_slots
 
@@ -57,6 +72,17 @@ lab_number_of(int pid)
 #define LWLockReleaseAll() model.LWLockReleaseAll()
 #define LWLockHeldByMe(lock) model.LWLockHeldByMe(lock)
 #define LWLockHeldByMeInMode(lock, mode) model.LWLockHeldByMeInMode(lock, mode)
+
+/* The lock may be free again by the time that a waiter runs. Either way it does not keep it. */
+bool
+LWLockAcquireOrWait(LWLock *lock, int mode)
+{
+	if (LWLockConditionalAcquire(lock, mode))
+		return true;
+	LWLockAcquire(lock, mode);
+	LWLockRelease(lock);
+	return false;
+}
 
 #define ConditionVariablePrepareToSleep(cv) model.ConditionVariablePrepareToSleep(cv)
 #define ConditionVariableCancelSleep() model.ConditionVariableCancelSleep()
@@ -106,7 +132,11 @@ ConditionVariableSignal(ConditionVariable *cv)
 #define SendProcSignal(pid, reason, procno) (model.SendProcSignal(pid, reason), 0)
 #define RECOVERY_CONFLICT_LOGICALSLOT PROCSIG_RECOVERY_CONFLICT_LOGICALSLOT
 #define SignalRecoveryConflict(proc, pid, reason) (model.SendProcSignal(pid, reason), true)
+
+/* The model's checkpointer and walsenders see their work without being woken. */
 #define WakeupCheckpointer() ((void) 0)
+#define WalSndWakeup(physical, logical) ((void) 0)
+
 #define RequestCheckpoint(flags) model.RequestCheckpoint(flags)
 
 /* The model sends a barrier when it is waited for. */
@@ -127,6 +157,8 @@ typedef struct Latch
 
 static __shared Latch latches[model.MAX_PROCS];
 
+#define PG_WAIT_IPC 0
+#define PG_WAIT_EXTENSION 0
 #define WL_LATCH_SET 1
 #define WL_TIMEOUT 8
 #define WL_POSTMASTER_DEATH 16
@@ -135,6 +167,7 @@ static __shared Latch latches[model.MAX_PROCS];
 #define GET_PGPROC_procLatch(proc) latches[GetNumberFromPGProc(proc)]
 #define SetLatch(latch) ((void) ((latch)->is_set = true))
 #define ResetLatch(latch) ((void) ((latch)->is_set = false))
+#define ProcSendSignal(number) SetLatch(&latches[number])
 #define WaitLatch(latch, events, timeout, event) lab_wait_latch(events, event, __line())
 #define pg_usleep(microseconds) lab_poll(0, __line())
 #define LAB_SIGNALED() \
@@ -242,7 +275,7 @@ instead_SlotSyncWorkerEntry(void)
 		started = ValidateSlotSyncParams(LOG);
 		model.inPostmaster = false;
 		__atomically if ((started = started && model.Postmaster.state == PM_HOT_STANDBY))
-			model.InitProcess(B_SLOTSYNC_WORKER);
+			instead_InitProcess(B_SLOTSYNC_WORKER);
 	}
 	ReplSlotSyncWorkerMain(NULL, 0);
 }

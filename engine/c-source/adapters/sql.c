@@ -33,6 +33,7 @@ typedef struct FunctionCallInfoBaseData
 #define PG_GETARG_BOOL(n) DatumGetBool(PG_GETARG_DATUM(n))
 #define PG_GETARG_INT32(n) DatumGetInt32(PG_GETARG_DATUM(n))
 #define PG_GETARG_INT64(n) DatumGetInt64(PG_GETARG_DATUM(n))
+#define PG_GETARG_UINT32(n) DatumGetUInt32(PG_GETARG_DATUM(n))
 #define PG_GETARG_OID(n) DatumGetObjectId(PG_GETARG_DATUM(n))
 #define PG_GETARG_TRANSACTIONID PG_GETARG_OID
 #define PG_GETARG_LSN(n) DatumGetLSN(lab_fetch_argument(fcinfo, n))
@@ -60,6 +61,8 @@ lab_fetch_argument(FunctionCallInfo call, int n)
 #define PG_RETURN_BOOL(value) return BoolGetDatum(value)
 #define PG_RETURN_INT32 PG_RETURN_DATUM
 #define PG_RETURN_INT64 PG_RETURN_DATUM
+#define PG_RETURN_TRANSACTIONID PG_RETURN_DATUM
+#define PG_RETURN_NAME PG_RETURN_DATUM
 #define PG_RETURN_OID PG_RETURN_DATUM
 #define PG_RETURN_LSN PG_RETURN_DATUM
 #define PG_RETURN_TEXT_P PG_RETURN_DATUM
@@ -70,6 +73,9 @@ lab_fetch_argument(FunctionCallInfo call, int n)
 #define BoolGetDatum(value) ((Datum) (bool) (value))
 #define Int32GetDatum(value) ((Datum) (int32) (value))
 #define Int64GetDatum(value) ((Datum) (value))
+#define Int16GetDatum Int64GetDatum
+#define CStringGetDatum Int64GetDatum
+#define FullTransactionIdGetDatum Int64GetDatum
 #define UInt32GetDatum Int64GetDatum
 #define UInt64GetDatum Int64GetDatum
 #define ObjectIdGetDatum Int64GetDatum
@@ -81,6 +87,10 @@ lab_fetch_argument(FunctionCallInfo call, int n)
 #define CStringGetTextDatum(string) ((Datum) pstrdup(string))
 #define DatumGetBool(datum) ((datum) != 0)
 #define DatumGetInt32(datum) ((int32) (datum))
+#define DatumGetUInt32(datum) ((uint32) (datum))
+#define DatumGetUInt64(datum) ((uint64) (datum))
+#define DatumGetCString(datum) ((char *) (datum))
+#define DatumGetName(datum) ((Name) (datum))
 #define DatumGetInt64(datum) ((int64) (datum))
 #define DatumGetObjectId(datum) ((Oid) (datum))
 #define DatumGetTransactionId DatumGetObjectId

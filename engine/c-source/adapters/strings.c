@@ -24,13 +24,23 @@ int			errno;
 #define isspace(c) lab_is_space(c)
 #define isdigit(c) ((unsigned) ((c) - '0') < 10)
 #define scanner_isspace isspace
+#define islower(c) ((unsigned) ((c) - 'a') < 26)
+#define isupper(c) ((unsigned) ((c) - 'A') < 26)
+#define isalpha(c) islower((c) | 32)
+#define pg_tolower tolower
+#define pg_ascii_tolower tolower
+#define strnlen(text, most) strlen(LAB_PREFIX(text, most))
+#define strerror(error) __format(error, "%m")
 
 #define pstrdup(text) LAB_COPY(text)
+#define MemoryContextStrdup(context, text) pstrdup(text)
 #define pnstrdup(text, length) LAB_PREFIX(text, length)
 #define psprintf(...) LAB_FORMAT(__VA_ARGS__)
 #define strcpy(target, text) __put(target, LAB_COPY(text))
 #define strncpy(target, text, size) __put(target, LAB_PREFIX(text, size))
-#define strlcpy(target, text, size) strlen(__put(target, LAB_PREFIX(text, (size) - 1)))
+#define strlcpy(target, text, size) __put_cut(target, text, size)
+#define strcat(target, text) __put(target, LAB_FORMAT("%s%s", target, text))
+#define strlcat(target, text, size) strlcpy(target, LAB_FORMAT("%s%s", target, text), size)
 #define namestrcpy(name, text) ((void) __put(name, LAB_PREFIX(text, NAMEDATALEN - 1)))
 #define sprintf(target, ...) ((int) strlen(__put(target, LAB_FORMAT(__VA_ARGS__))))
 #define snprintf(target, size, ...) ((int) strlcpy(target, LAB_FORMAT(__VA_ARGS__), size))
@@ -42,6 +52,18 @@ lab_is_space(int c)
 	return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+int
+isalnum(int c)
+{
+	return isalpha(c) || isdigit(c);
+}
+
+int
+tolower(int c)
+{
+	return isupper(c) ? c | 32 : c;
+}
+
 char *
 strchr(const char *text, int c)
 {
@@ -49,6 +71,35 @@ strchr(const char *text, int c)
 		if (*text == '\0')
 			return NULL;
 	return text;
+}
+
+char *
+strrchr(const char *text, int c)
+{
+	int			at = strlen(text);
+
+	while (at >= 0 && text[at] != c)
+		at--;
+	return at < 0 ? NULL : text + at;
+}
+
+char *
+strstr(const char *text, const char *part)
+{
+	for (; strncmp(text, part, strlen(part)) != 0; text++)
+		if (*text == '\0')
+			return NULL;
+	return text;
+}
+
+size_t
+strcspn(const char *text, const char *ends)
+{
+	size_t		length = 0;
+
+	while (!strchr(ends, text[length]))
+		length++;
+	return length;
 }
 
 size_t
@@ -77,11 +128,15 @@ typedef struct StringInfoData
 
 #define initStringInfo(buffer) ((void) ((buffer)->data = "", (buffer)->len = 0))
 #define resetStringInfo initStringInfo
+#define initStringInfoExt(buffer, size) initStringInfo(buffer)
+#define enlargeStringInfo(buffer, size) ((void) (buffer))
 #define makeStringInfo() lab_new_buffer()
 #define destroyStringInfo pfree
 #define appendStringInfoString(buffer, text) lab_append(buffer, text)
 #define appendStringInfo(buffer, ...) lab_append(buffer, LAB_FORMAT(__VA_ARGS__))
 #define appendStringInfoChar(buffer, c) lab_append(buffer, LAB_FORMAT("%c", c))
+#define appendStringInfoCharMacro appendStringInfoChar
+#define appendBinaryStringInfo(buffer, text, length) lab_append(buffer, LAB_PREFIX(text, length))
 
 static StringInfo
 lab_new_buffer(void)

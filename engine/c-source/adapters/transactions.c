@@ -9,6 +9,14 @@ typedef uint64 FullTransactionId;
 #define XidFromFullTransactionId(full) ((TransactionId) (full))
 #define EpochFromFullTransactionId(full) 0
 #define U64FromFullTransactionId(full) (full)
+#define FullTransactionIdFromU64(number) ((FullTransactionId) (number))
+#define FullTransactionIdFromEpochAndXid(epoch, xid) (((FullTransactionId) (epoch) << 32) | (xid))
+#define FullTransactionIdFromAllowableAt(next, xid) ((FullTransactionId) (xid))
+#define FullTransactionIdEquals(a, b) ((a) == (b))
+#define FullTransactionIdPrecedes(a, b) ((a) < (b))
+#define FullTransactionIdPrecedesOrEquals(a, b) ((a) <= (b))
+#define FullTransactionIdFollows(a, b) ((a) > (b))
+#define FullTransactionIdFollowsOrEquals(a, b) ((a) >= (b))
 
 #define TransactionIdPrecedes(a, b) (lab_compare_xids(a, b) < 0)
 #define TransactionIdPrecedesOrEquals(a, b) (lab_compare_xids(a, b) <= 0)
@@ -24,6 +32,7 @@ lab_compare_xids(TransactionId a, TransactionId b)
 }
 
 #define GetTopTransactionIdIfAny() __pure(model.GetTopTransactionIdIfAny())
+#define TransactionIdIsInProgress(xid) model.TransactionIdIsInProgress(xid)
 #define GetOldestSafeDecodingTransactionId(catalog_only) model.GetOldestSafeDecodingTransactionId(catalog_only)
 #define ProcArraySetReplicationSlotXmin(xmin, catalog_xmin, locked) \
 	model.ProcArraySetReplicationSlotXmin(xmin, catalog_xmin, locked)
@@ -46,6 +55,11 @@ static bool worker_in_transaction;
 #define IsTransactionOrTransactionBlock IsTransactionState
 #define IsTransactionBlock() __pure(model.IsTransactionBlock())
 #define IsSubTransaction() __pure(model.IsSubTransaction())
+#define IsAbortedTransactionBlockState() __pure(model.IsAbortedTransactionBlockState())
+#define IsInParallelMode() false
+#define PreventInTransactionBlock(is_top_level, statement) model.PreventInTransactionBlock(statement)
+#define PreventCommandDuringRecovery(command) model.PreventCommandDuringRecovery(command)
+#define PreventCommandIfReadOnly(command) model.PreventCommandIfReadOnly(command)
 #define StartTransactionCommand() ((void) (worker_in_transaction = true))
 
 void

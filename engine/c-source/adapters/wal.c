@@ -12,15 +12,21 @@ XLogRecPtr	RedoRecPtr;
 XLogRecPtr	ProcLastRecPtr;
 
 #define RecoveryInProgress() __pure(model.RecoveryInProgress())
+#define XLogInsertAllowed() (!RecoveryInProgress())
+#define InRecovery (AmStartupProcess() && RecoveryInProgress())
+#define HotStandbyActive() InHotStandby
+#define WalRcvRunning() model.WalRcv.running
 #define InHotStandby __pure(model.InHotStandby())
 #define GetActiveWalLevelOnStandby() __pure(model.GetActiveWalLevelOnStandby())
 #define GetXLogInsertRecPtr() __pure(model.GetXLogInsertRecPtr())
 #define GetInsertRecPtr GetXLogInsertRecPtr
+#define GetXLogInsertEndRecPtr GetXLogInsertRecPtr
 #define GetXLogWriteRecPtr() __pure(model.GetXLogWriteRecPtr())
 #define GetFlushRecPtr(timeline) __pure(model.GetFlushRecPtr())
 #define GetXLogReplayRecPtr(timeline) __pure(model.GetXLogReplayRecPtr())
 #define GetWalRcvFlushRecPtr(chunk, timeline) __pure(model.GetWalRcvFlushRecPtr())
 #define GetStandbyFlushRecPtr(timeline) __pure(model.GetStandbyFlushRecPtr())
+#define RequestXLogSwitch(mark_unimportant) model.RequestXLogSwitch()
 #define XLogFlush(lsn) model.XLogFlush(lsn)
 #define LogStandbySnapshot(...) model.LogStandbySnapshot()
 
@@ -127,6 +133,11 @@ typedef int VirtualTransactionId;
 #define GetOldestUnsummarizedLSN(...) InvalidXLogRecPtr
 #define GetLatestXTime() 0
 #define archiveCleanupCommand ((char *) NULL)
+
+#if TREE_HAS(XLogLogicalInfo)
+/* No process keeps a copy of its own here. */
+#define XLogLogicalInfo (LogicalDecodingCtl->xlog_logical_info)
+#endif
 
 #if !TREE_HAS(ReplicationSlotInvalidationCause)
 /* Before 16, only the removal of WAL invalidates a slot, and it notes where. */

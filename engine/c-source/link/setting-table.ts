@@ -2,6 +2,7 @@
 import { TABLES } from "../layers";
 import { closing, spelling, splitAtCommas, tokenize } from "../syntax/tokens";
 import { entriesWith, lineAt } from "./dat-file";
+import type { Stretch } from "./sql-catalog";
 
 /** But for the name, each is text in C. */
 export interface SettingEntry {
@@ -106,15 +107,20 @@ export function findSetting(
 }
 
 /** The names and values of a table of `config_enum_entry`, wherever the tree has it. */
-export function enumOptions(tree: ReadonlyMap<string, string>, table: string): [string, string][] {
-  if (!/^\w+$/.test(table)) return [];
-  for (const text of tree.values()) {
+export function enumOptions(
+  tree: ReadonlyMap<string, string>,
+  table: string,
+): (Stretch & { values: [string, string][] }) | undefined {
+  if (!/^\w+$/.test(table)) return undefined;
+  for (const [file, text] of tree) {
     const at = text.search(new RegExp(`\\b${table}\\[\\] =\\s*\\{`));
     if (at < 0) continue;
     const [body] = text.slice(at, at + LONGEST_ENTRY).split("};", 1);
-    return [...body.matchAll(/\{"([\w-]+)", *([^,]+),/g)].map(([, name, value]) => [name, value]);
+    const found = [...body.matchAll(/\{"([\w-]+)", *([^,]+),/g)];
+    const [line, endLine] = [at, at + body.length].map((offset) => lineAt(text, offset));
+    return { file, line, endLine, values: found.map(([, name, value]) => [name, value]) };
   }
-  return [];
+  return undefined;
 }
 
 export function hasSetting(tree: ReadonlyMap<string, string>, name: string): boolean {

@@ -10,6 +10,7 @@ import type { Place, Value } from "../lower/value";
 import type { Item } from "../syntax/source-file";
 import { cannot, tokenize, Untranslatable } from "../syntax/tokens";
 import { enumOptions, findSetting, type SettingEntry } from "./setting-table";
+import type { Stretch } from "./sql-catalog";
 import { helpText } from "./tags";
 
 const CONTEXTS: Record<string, string> = {
@@ -51,9 +52,9 @@ export class Settings {
     return Number(this.evaluate(entry, text).constant ?? cannot(`the setting ${entry.name}`));
   }
 
-  private noteUse(entry: SettingEntry, variable: string): void {
+  private noteUse(entry: Stretch, user: string): void {
     for (let line = entry.line; line <= entry.endLine; line++)
-      this.program.lines.noteUse(`${entry.file}:${line}`, variable);
+      this.program.lines.noteUse(`${entry.file}:${line}`, user);
   }
 
   /** For a variable of a file that the lab does not read. */
@@ -127,10 +128,9 @@ export class Settings {
       return ["string", `default='${text}'`];
     }
     if (entry.options) {
-      const members = enumOptions(this.tree, entry.options).map(([name, value]) => [
-        name,
-        this.integer(entry, value),
-      ]);
+      const table = enumOptions(this.tree, entry.options) ?? cannot(`the values of ${entry.name}`);
+      this.noteUse(table, `${entry.file}:${entry.line}`);
+      const members = table.values.map(([name, value]) => [name, this.integer(entry, value)]);
       const initial =
         members.find(([, value]) => value === Number(boot.constant)) ??
         cannot(`the values of ${entry.name}`);

@@ -74,7 +74,9 @@ export function procEntries(
       }));
       const inputs = all.filter((_, i) => modes[i] !== "o");
       const redefined = statement(tree, TABLES.defaults[0], `FUNCTION\\s+${name}\\(`);
+      const named = [...(redefined?.text.matchAll(/[(,]\s*(?:IN\s+)?(?!OUT\b)(\w+)\s+\w/g) ?? [])];
       inputs.forEach((input, i) => {
+        input.name ||= named[i]?.[1] ?? "";
         const given =
           redefined &&
           new RegExp(`\\b${input.name} \\w+ (?:DEFAULT|=) ('[^']*'|[\\w-]+)`, "i").exec(
@@ -83,13 +85,15 @@ export function procEntries(
         const listed = defaults[i - inputs.length + defaults.length];
         input.fallback = given?.[1] ?? listed;
       });
+      const outputs = all.filter((_, i) => modes[i] === "o" || modes[i] === "b");
+      const [result, setOf] = [fields.get("prorettype") ?? "void", fields.get("proretset") === "t"];
       return {
         name,
         help: fields.get("descr") ?? "",
         inputs,
-        outputs: all.filter((_, i) => modes[i] === "o" || modes[i] === "b"),
-        result: fields.get("prorettype") ?? "void",
-        setOf: fields.get("proretset") === "t",
+        outputs: setOf && outputs.length === 0 ? [{ name, type: result }] : outputs,
+        result,
+        setOf,
         strict: redefined ? /\bSTRICT\b/i.test(redefined.text) : fields.get("proisstrict") !== "f",
         stretches: [{ file, line, endLine }, ...(redefined ? [redefined] : [])],
       };

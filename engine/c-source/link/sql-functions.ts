@@ -188,7 +188,6 @@ export class SqlFunctions {
       cells.length > 0 ? rowTag(cells) : result === "void" ? result : TYPES.get(result)?.tag;
     if (!returns || parameters.includes(undefined) || inputs.length > MOST_ARGUMENTS)
       return undefined;
-    if (setOf && cells.length === 0) return undefined;
     return `${name}(${parameters.join(", ")}) -> ${setOf ? "setof " : ""}${returns}${strict ? "" : " nonstrict passing(nulls)"}`;
   }
 

@@ -22,6 +22,7 @@ import {
   boolType,
   intType,
   isAggregate,
+  isString,
   longType,
   quoted,
   sizeType,
@@ -42,10 +43,20 @@ function literalOf(node: Expression): string {
   return node.kind === "string" ? node.value : cannot("what should be a string literal");
 }
 
+/** An atomic's update counts too. A search never evaluates a report's parts, and would lose the store. */
+function assigns(node: unknown): boolean {
+  if (typeof node !== "object" || node === null) return false;
+  const { kind, operator, name } = node as { kind?: string; operator?: string; name?: string };
+  if (kind === "assignment" || operator === "++" || operator === "--") return true;
+  if (name?.startsWith("lab_update_")) return true;
+  return Object.values(node).some(assigns);
+}
+
 /** `__report(level, parts...)`. The parts are evaluated only where a trace wants their text. */
 function report(f: FunctionWriter, [levelNode, ...parts]: Expression[]): Value {
   const level = settle(f, convertInteger(lowerInteger(f, levelNode), intType));
   if (f.report || (level.constant !== undefined && level.constant < LOG)) return nothing;
+  if (parts.some(assigns)) cannot("an assignment among the parts of a report");
   const fields: Report = {
     message: f.variable(),
     code: f.variable(),
@@ -189,6 +200,19 @@ function memcpy(f: FunctionWriter, [targetNode, sourceNode, sizeNode]: Expressio
   return target;
 }
 
+function memcmp(f: FunctionWriter, [aNode, bNode, sizeNode]: Expression[]): Value {
+  const operands = [aNode, bNode].map((node) => settle(f, lowerValue(f, node)));
+  const isText = ({ type }: Value): boolean =>
+    isString(type) || (type.kind === "pointer" && type.to.kind === "text");
+  if (operands.every(isText))
+    return f.program.expand(f, "LAB_COMPARE_TEXTS", [
+      ...operands,
+      settle(f, lowerValue(f, sizeNode)),
+    ]);
+  requireSizes(sizeNode);
+  return f.program.expand(f, "LAB_COMPARE_WORDS", [...operands, inWords(f, sizeNode)]);
+}
+
 /** `__text("operation", operands...)` is one of the machine's CValues. A string goes in as its Name. */
 function operation(
   type: typeof intType | typeof stringType,
@@ -215,6 +239,7 @@ export const BUILTINS = new Map<string, Builtin>(
     __assert: builtin(2, assert),
     __memset: builtin(3, memset),
     __memcpy: builtin(3, memcpy),
+    __memcmp: builtin(3, memcmp),
     __number: builtin(
       1,
       operation(intType, (code) => code),
@@ -231,6 +256,13 @@ export const BUILTINS = new Map<string, Builtin>(
       const pointer = settle(f, lowerValue(f, pointerNode));
       if (!isIgnored(pointer)) storeText(f, pointer, textOf(f, lowerValue(f, text)));
       return pointer;
+    }),
+    /** `__put_cut(pointer, string, size)` writes what fits, and gives the whole string's length. */
+    __put_cut: builtin(3, (f, [pointerNode, text, sizeNode]) => {
+      const pointer = settle(f, lowerValue(f, pointerNode));
+      const whole = f.keep(textOf(f, lowerValue(f, text)));
+      storeText(f, pointer, `cValue("cut",${whole},${lowerInteger(f, sizeNode).code}-1)`);
+      return computed(sizeType, `cValue("length",${whole})`);
     }),
     __words: builtin(1, (f, [size]) => convert(f, inWords(f, size), sizeType)),
     __length: builtin(1, (f, [array]) => {
@@ -271,6 +303,7 @@ export const BUILTINS = new Map<string, Builtin>(
       const place = lowerPlace(f, variable);
       return addressOf({ ...place, code: `onNode(${lowerInteger(f, node).code},${place.code})` });
     }),
+    __function: builtin(0, (f) => stringLiteral(f.name)),
     __line: builtin(0, (f) => constant(f.line)),
   }),
 );

@@ -4,8 +4,8 @@ import { BUILTINS } from "./builtins";
 import { lower, lowerValue } from "./expressions";
 import type { FunctionWriter } from "./function-writer";
 import type { Callable } from "./functions";
-import { codeOf, convert, discard, fromHeld, nameOf, toHeld } from "./places";
-import { isString, known, type CType } from "./types";
+import { codeOf, convert, discard, fromHeld, load, nameOf, toHeld } from "./places";
+import { isString, known, storedAs, voidType, type CType } from "./types";
 import { computed, ignored, isIgnored, nothing, type Place, type Value } from "./value";
 
 export function lowerCall(
@@ -41,6 +41,7 @@ export function lowerCall(
   if (isIgnored(pointer)) return callIgnored(f, args);
   const type = pointer.type.kind === "pointer" ? pointer.type.to : pointer.type;
   if (type.kind !== "function" || type.parameters.length !== args.length) cannot("this call");
+  if (type.result.kind === "struct") cannot("a call through a pointer that returns a struct");
   const words = type.parameters.map((parameter, i) =>
     codeOf(f, convert(f, lowerValue(f, args[i]), parameter.type)),
   );
@@ -87,7 +88,11 @@ export function callTranslated(
     discard(f, value);
     return "0";
   });
-  return resultOf(f, known(target.type.result), `${target.name}(${words.join(",")})`);
+  const type = known(target.type.result);
+  if (type.kind !== "struct") return resultOf(f, type, `${target.name}(${words.join(",")})`);
+  const place: Place = { type, code: f.reserve(storedAs(type)), held: "number" };
+  resultOf(f, voidType, `${target.name}(${[...words, `word(${place.code})`].join(",")})`);
+  return load(f, place);
 }
 
 /** Its arguments may still do something, and it may write to a variable whose address it gets. */

@@ -33,6 +33,7 @@ import {
   isString,
   known,
   longType,
+  pointerTo,
   storedAs,
   wordsOf,
   type CType,
@@ -278,13 +279,12 @@ function lowerArm(
   node: Expression,
   used: boolean,
 ): { code: string; result?: Value } {
-  return f.aside(() =>
-    f.attempt(() => {
-      if (used) return lowerValue(f, node);
-      lowerEffect(f, node);
-      return nothing;
-    }),
-  );
+  const write = (): Value => {
+    if (used) return lowerValue(f, node);
+    lowerEffect(f, node);
+    return nothing;
+  };
+  return f.aside(() => f.maybe(() => f.attempt(write)));
 }
 
 function logical(f: FunctionWriter, { operator, left, right }: Binary): Value {
@@ -330,7 +330,13 @@ function conditional(f: FunctionWriter, node: Node<"conditional">, used: boolean
     if (acts || test.effects) f.emit(`if(${condition}){${yes.code}}else{${no.code}}`);
     return nothing;
   }
-  if (type.kind === "struct") cannot("a choice between structs");
+  if (type.kind === "struct") {
+    const address = f.variable();
+    f.emit(
+      `if(${condition}){${yes.code}${address}=${word(yes.value)};}else{${no.code}${address}=${word(no.value)};}`,
+    );
+    return load(f, follow(f, { type: pointerTo(type), code: address }));
+  }
   if (yes.code === "" && no.code === "")
     return computed(type, `(${condition}?${word(yes.value)}:${word(no.value)})`, test, ...results);
   const result = f.variable();

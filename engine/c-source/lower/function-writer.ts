@@ -1,3 +1,4 @@
+import { UNSET } from "../../checker/machine/c-values";
 import { Untranslatable } from "../syntax/tokens";
 import type { Program } from "./program";
 import { quoted, type CType } from "./types";
@@ -33,6 +34,9 @@ export class FunctionWriter {
   calls = 0;
   ignoredUses = 0;
   private labels = 0;
+  /** The variables that were declared without a value, and those of them that may have none here. */
+  private readonly declaredUnset = new Set<object>();
+  private unset = new Set<object>();
 
   constructor(
     readonly program: Program,
@@ -82,6 +86,35 @@ export class FunctionWriter {
     const variable = this.variable();
     this.emit(`${variable}=${code};`);
     return variable;
+  }
+
+  /** The adapters are known to set their variables before they read them. */
+  leaveUnset({ local, code }: Place): void {
+    if (this.program.isAdapter(this.file)) return;
+    this.declaredUnset.add(local!);
+    this.unset.add(local!);
+    this.emit(`${code}=${UNSET};`);
+  }
+
+  noteStore({ local }: Place): void {
+    this.unset.delete(local!);
+  }
+
+  mayBeUnset({ local }: Place): boolean {
+    return this.unset.has(local!);
+  }
+
+  /** For code that a run may skip, so that its stores do not count afterwards. */
+  maybe<T>(write: () => T): T {
+    const before = new Set(this.unset);
+    const result = write();
+    this.unset = before;
+    return result;
+  }
+
+  /** At a label, which a jump may reach from anywhere. */
+  forgetStores(): void {
+    this.unset = new Set(this.declaredUnset);
   }
 
   lookUp(name: string): Binding | undefined {

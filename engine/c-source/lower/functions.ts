@@ -46,6 +46,8 @@ export class Functions {
     const type = this.typeOf(item, declaration);
     const name = this.program.environment.nameOf(item);
     const held = type.parameters.map((parameter) => this.heldAs(parameter.type));
+    // The caller says where a struct is to be returned.
+    if (type.result.kind === "struct") held.push("number");
     const callable = { name, file: item.file, type, held };
     this.begun.add(item);
     try {
@@ -95,7 +97,7 @@ export class Functions {
       type.parameters.forEach((parameter, i) =>
         f.attempt(() => this.receive(f, syntax.parameters[i], parameter.type, `word(p${i})`)),
       );
-      new BodyWriter(f, type.result).write(body!);
+      new BodyWriter(f, type.result, `p${held.length - 1}`).write(body!);
       if (findings.inMemory.size + findings.ignored.size > found) continue;
 
       const parameters = held.map(

@@ -1,3 +1,4 @@
+import type { Declarator } from "../syntax/ast";
 import { cannot } from "../syntax/tokens";
 import type { FunctionWriter } from "./function-writer";
 import { constant, convertInteger, type Integer } from "./integers";
@@ -45,6 +46,7 @@ export function codeOf(f: FunctionWriter, value: Value): string {
   if (value.type.kind === "void") cannot("a use of a void value");
   const place = value.target;
   if (!place) return value.code;
+  if (place.unreadable && !isAggregate(place.type)) cannot(place.unreadable);
   if (isAggregate(place.type)) return `word(${place.code})`;
   if (place.read || (place.held === "Name" && isString(place.type)) || place.code === "")
     cannot("the address of a variable that it stores in another form");
@@ -101,6 +103,10 @@ export function load(f: FunctionWriter, place: Place): Value {
   if (type.kind === "array") return { type: pointerTo(type.of), code: "", target: place };
   if (type.kind === "text" && type.isArray) return { type: stringType, code: "", target: place };
   if (type.kind === "struct") return { type, code: "", target: place };
+  if (f.mayBeUnset(place) && !f.report) {
+    const reason = `${f.where}: the C reads ${(place.local as Declarator).name}, which has no value yet`;
+    return { type, code: `cValue("isSet",${place.code},word(${types.quoted(reason)}))` };
+  }
   return { type: known(type), code: fromHeld(place.code, place.held, type) };
 }
 
@@ -112,6 +118,7 @@ export function store(f: FunctionWriter, place: Place, value: Value): void {
   }
   const { type } = place;
   const converted = convert(f, value, type);
+  f.noteStore(place);
   if (place.write) return place.write(converted);
   if (type.kind === "struct")
     return f.emit(f.program.structs.copy(type.struct, place.code, converted.target!.code));

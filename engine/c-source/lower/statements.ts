@@ -5,8 +5,8 @@ import { lowerEffect, lowerInteger, lowerValue, testOf } from "./expressions";
 import type { FunctionWriter } from "./function-writer";
 import { completed, initialize } from "./initializers";
 import { calculate, promote, type Integer } from "./integers";
-import { codeOf, convert, discard, settle } from "./places";
-import { isAggregate, known, storedAs, type CType } from "./types";
+import { codeOf, convert, discard, follow, settle, store } from "./places";
+import { isAggregate, known, pointerTo, storedAs, type CType } from "./types";
 import { ignoredPlace, isIgnored, type Place } from "./value";
 
 type Node<Kind> = Extract<Statement, { kind: Kind }>;
@@ -36,6 +36,8 @@ export class BodyWriter {
   constructor(
     private readonly f: FunctionWriter,
     private readonly result: CType,
+    /** The parameter with the address for a result that is a struct. */
+    private readonly resultAt: string,
   ) {}
 
   write(body: Block): void {
@@ -131,6 +133,7 @@ export class BodyWriter {
     if (label.placed) cannot("a label that stands twice");
     if (node.kind === "case")
       (this.cases ?? cannot("this case")).push({ value: node.value, id: label.id });
+    this.f.forgetStores();
     label.placed = true;
     this.acted++;
     this.f.emit(`label(${label.id});`);
@@ -152,6 +155,7 @@ export class BodyWriter {
       else {
         const place = declareLocal(f, declarator, type);
         if (initializer) initialize(f, place, initializer);
+        else if (place.inRegister) f.leaveUnset(place);
       }
     }
   }
@@ -175,7 +179,7 @@ export class BodyWriter {
     if (f.out.length > length) this.acted++;
     const { acted } = this;
     const [yes, no] = [node.then, node.otherwise].map(
-      (arm) => f.aside(() => arm && this.statement(arm)).code,
+      (arm) => f.aside(() => arm && f.maybe(() => this.statement(arm))).code,
     );
     f.line = node.line;
     if (test === null && this.acted === acted) return f.program.lines.disclaim(f.file, node);
@@ -197,11 +201,11 @@ export class BodyWriter {
     f.emit(`label(${head});`);
     if (testsAt === null) leaveUnlessTrue();
     [this.breakTo, this.continueTo] = [end, next];
-    this.statement(body);
+    f.maybe(() => this.statement(body));
     [this.breakTo, this.continueTo] = outer;
     f.line = testsAt ?? line;
     f.emit(`label(${next});${testsAt === null ? "backAt" : "at"}(${f.line});`);
-    if (update) f.attempt(() => lowerEffect(f, update));
+    if (update) f.maybe(() => f.attempt(() => lowerEffect(f, update)));
     if (testsAt !== null) {
       if (testsAt > line) f.program.lines.claim(f.file, { line: testsAt, endLine });
       leaveUnlessTrue();
@@ -217,7 +221,7 @@ export class BodyWriter {
     const cases = (this.cases = [] as { value: Expression | null; id: number }[]);
     this.breakTo = end;
     f.emit(`goto(${dispatch});`);
-    this.statement(body);
+    f.maybe(() => this.statement(body));
     [this.cases, this.breakTo] = [outerCases, outerEnd];
     f.line = line;
     f.emit(`goto(${end});label(${dispatch});backAt(${line});`);
@@ -237,7 +241,11 @@ export class BodyWriter {
       if (node) lowerEffect(f, node);
       return f.emit(result.kind === "void" ? "return;" : "return 0;");
     }
-    if (!node || known(result).kind === "struct") cannot("this return");
+    if (!node) cannot("this return");
+    if (known(result).kind === "struct") {
+      store(f, follow(f, { type: pointerTo(result), code: this.resultAt }), lowerValue(f, node));
+      return f.emit("return 0;");
+    }
     f.emit(`return ${codeOf(f, convert(f, lowerValue(f, node), result))};`);
   }
 
@@ -245,9 +253,9 @@ export class BodyWriter {
     const { f } = this;
     const failed = f.variable();
     f.emit(`${failed}=0;try{`);
-    this.statement(body);
+    f.maybe(() => this.statement(body));
     f.emit(always ? `}catch{${failed}=1;}` : "}catch{");
-    this.statement(handler);
+    f.maybe(() => this.statement(handler));
     f.emit(always ? `if(${failed})PG_RE_THROW();` : "}");
   }
 }

@@ -22,6 +22,8 @@ const NOT_COPIED = new Set(["LWLock", "slock_t", "ConditionVariable"]);
 export class Structs {
   /** For each shared struct, the declarations of the fields to add. */
   readonly additions = new Map<string, Map<string, string>>();
+  /** For each shared struct, where the tree declares it, and with which fields. */
+  readonly shared = new Map<string, { at: string; fields: string[] }>();
   private readonly byName = new Map<string, Struct>();
   private readonly bySyntax = new Map<Declarator[], Struct>();
   private readonly own: Struct[] = [];
@@ -80,8 +82,10 @@ export class Structs {
     const interfaceName = isShared ? name : program.freshName(name);
     struct = this.lazy(name, interfaceName, find, () => declarators.map((each) => each.name));
     this.bySyntax.set(declarators, struct);
-    if (isShared) this.byName.set(name, struct);
-    else this.own.push(struct);
+    if (isShared) {
+      this.byName.set(name, struct);
+      this.shared.set(name, { at: `${file}:${declarators[0]?.line}`, fields: struct.fieldNames() });
+    } else this.own.push(struct);
     return struct;
   }
 

@@ -30,11 +30,30 @@ function isWrittenAt(tokens: Token[], at: number): boolean {
   }
 }
 
+/** What a function that sets up shared memory does to leave a field zero, as it is here from the start. */
+const ZEROING =
+  /\b(SpinLockInit|ConditionVariableInit|LWLockInitialize|pg_atomic_init_flag)\(|(=|pg_atomic_init_\w+\(.*,)(0|false|NULL|Invalid(XLogRecPtr|TransactionId|Oid))\)?$/;
+
+function statementAround(tokens: Token[], at: number): string {
+  const isEnd = ({ text }: Token): boolean => text === ";" || text === "{" || text === "}";
+  let [start, end] = [at, at];
+  while (start > 0 && !isEnd(tokens[start - 1])) start--;
+  while (end < tokens.length && !isEnd(tokens[end])) end++;
+  return tokens
+    .slice(start, end)
+    .map(({ text }) => text)
+    .join("");
+}
+
 /** One table of names for all files. The lab follows no `#include`. */
 export class Symbols {
   private readonly files: Map<string, CFile>;
   private readonly found = new Map<string, Symbol | undefined>();
   private reachable: Set<Item> | undefined;
+  /** The writers on whose word a read was trusted. */
+  readonly reliedOn = new Set<Item>();
+  /** Functions of the translated layer that nothing here has turned out to call. */
+  readonly uncalled = new Set<Item>();
 
   constructor(readonly layers: Layers) {
     const { adapters, core, others } = layers;
@@ -111,12 +130,15 @@ export class Symbols {
 
   /** Why a read would be a guess, if code that never runs here keeps it up to date. */
   distrust(name: string, isField: boolean, onlyIn?: string): string | undefined {
-    const writer = this.writersOf(name, isField).find(
-      (item) => (onlyIn ?? item.file) === item.file && !this.mayRun(item),
+    const onlyZeroes = ({ names, tokens }: Item): boolean =>
+      names[0].endsWith("ShmemInit") &&
+      tokens.every(({ text }, at) => text !== name || ZEROING.test(statementAround(tokens, at)));
+    const writers = this.writersOf(name, isField).filter(
+      (item) => (onlyIn ?? item.file) === item.file && !onlyZeroes(item),
     );
-    return (
-      writer && `a read of ${name}, which ${writer.names[0]}() sets outside the translated code`
-    );
+    const absent = writers.find((item) => !this.mayRun(item) || this.uncalled.has(item));
+    if (!absent) for (const item of writers) this.reliedOn.add(item);
+    return absent && `a read of ${name}, which ${absent.names[0]}() sets, and the lab never calls`;
   }
 }
 

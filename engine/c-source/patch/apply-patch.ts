@@ -1,6 +1,6 @@
 import type { CodeChange } from "../../core/build";
 import { refuse, shorten } from "../../core/diagnostics";
-import { codeLines } from "./code-lines";
+import { codeLines, withoutIdleBraces } from "./code-lines";
 import type { CPatch, FileChange, Hunk } from "./read-patch";
 
 /** Bounds the search for hunks that stand far from where they say. */
@@ -71,7 +71,8 @@ export class PatchedTree {
         [lastOriginal, place] = [line.original, n + 2];
       });
       const rank = ({ line, kind }: CodeChange): number => 2 * line + Number(kind === "added");
-      return changed.sort((a, b) => rank(a) - rank(b));
+      changed.sort((a, b) => rank(a) - rank(b));
+      return withoutIdleBraces(changed, texts, ({ line }) => line);
     });
   }
 

@@ -109,10 +109,14 @@ describe("changed lines", () => {
       "p1 added 8",
     ]));
 
-  test("leave out comments, braces, manuals and tests", () => {
-    expect(changed(diffOf(BEFORE, BEFORE.replace("\n\n", "\n/*\n * x = 1;\n */\n{\n}\n")))).toEqual(
-      [],
-    );
+  test("include braces only where a function has no other change", () => {
+    const around = (code) => diffOf(BEFORE, BEFORE.replace("\tb += a;\n", `\t{\n${code}\t}\n`));
+    expect(changed(around("\tb += a;\n"))).toEqual(["p1 added 7", "p1 added 9"]);
+    expect(changed(around("\tb -= a;\n"))).toEqual(["p1 removed 7", "p1 added 8"]);
+  });
+
+  test("leave out comments, manuals and tests", () => {
+    expect(changed(diffOf(BEFORE, BEFORE.replace("\n\n", "\n/*\n * x = 1;\n */\n")))).toEqual([]);
     for (const path of ["doc/src/sgml/a.sgml", "src/test/recovery/t/001_a.pl"])
       expect(changed(diffOf(BEFORE, AFTER, path), { [path]: BEFORE })).toEqual([]);
   });

@@ -21,8 +21,6 @@ export interface CFile {
   definitions: Map<string, Item | Macro>;
   /** Prototypes and `extern` declarations. */
   announced: Map<string, Item>;
-  /** The lines that have more than comments, braces and `#include`. */
-  codeLines: Set<number>;
   /** The lines that `#if` leaves out. */
   skippedLines: Set<number>;
 }
@@ -30,15 +28,12 @@ export interface CFile {
 /** Decides an `#if`, given the tokens after that word. */
 export type Conditions = (tokens: Token[], file: CFile) => boolean;
 
-const NOT_CODE = new Set(["{", "}", "else", ";"]);
-
 export function scanFile(name: string, text: string, holds: Conditions, trusted: boolean): CFile {
   const file: CFile = {
     name,
     items: [],
     definitions: new Map(),
     announced: new Map(),
-    codeLines: new Set(),
     skippedLines: new Set(),
   };
   const tokens = followDirectives(file, tokenize(text, trusted), holds);
@@ -58,7 +53,6 @@ function followDirectives(file: CFile, tokens: Token[], holds: Conditions): Toke
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     if (token.text !== "#" || !token.first) {
-      if (!NOT_CODE.has(token.text)) file.codeLines.add(token.line);
       if (active) kept.push(token);
       else file.skippedLines.add(token.line);
       continue;
@@ -80,8 +74,8 @@ function followDirectives(file: CFile, tokens: Token[], holds: Conditions): Toke
       innermost.settled ||= innermost.active;
     } else if (directive === "endif") open.pop();
     else if (directive === "define" && rest.length > 0) {
-      for (const { line } of rest) (active ? file.codeLines : file.skippedLines).add(line);
       if (active) define(file, readMacro(file.name, rest));
+      else for (const { line } of rest) file.skippedLines.add(line);
     }
     active = open.at(-1)?.active ?? true;
   }

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import type { TreeDifference } from "../../core/build";
-import { codeLines } from "../patch/code-lines";
+import { codeLines, withoutIdleBraces } from "../patch/code-lines";
 
 /** Beyond this many edits, a file counts as rewritten. */
 const MOST_EDITS = 5000;
@@ -15,7 +15,7 @@ export function differingLines(file: string, before: string, after: string): Dif
   const [old, next] = [before, after].map((text) => {
     const lines = text.split("\n");
     const isCode = codeLines(file, lines);
-    // Braces and comments are compared too, since they tell where a removed line stood.
+    // Comments are compared too, since they tell where a removed line stood.
     return lines.map((line, n) => `${isCode[n] ? "+" : "-"}${line.trim()}`);
   });
   const parts = diffArrays(old, next, { maxEditLength: MOST_EDITS }) ?? [
@@ -23,7 +23,7 @@ export function differingLines(file: string, before: string, after: string): Dif
     { added: true, removed: false, value: next },
   ];
   const passed = { old: 0, next: 0 };
-  return parts.flatMap(({ added, removed, value }) => {
+  const differences = parts.flatMap(({ added, removed, value }) => {
     const first = { old: passed.old + 1, next: passed.next + 1 };
     if (!added) passed.old += value.length;
     if (!removed) passed.next += value.length;
@@ -36,4 +36,5 @@ export function differingLines(file: string, before: string, after: string): Dif
         : [{ kind: "removed", file, line: first.old + n, at: first.next, text }];
     });
   });
+  return withoutIdleBraces(differences, after.split("\n"), ({ at }) => at);
 }

@@ -10,6 +10,7 @@ import { C_PATCH_LIMITS, readCPatch, touchedPaths, type CPatch } from "../patch/
 import { translateTree, TREE_FILES, type Translation } from "../translate";
 import { differingLines } from "./differing-lines";
 import { LANDMARK, UnreadableTree, type TreeFiles, type TreeSource } from "./source";
+import { witnessesOf } from "./witnesses";
 
 interface NamedPatch extends CPatch {
   file: SourceFile;
@@ -24,7 +25,7 @@ export interface Ingredients extends TreeFiles {
 const KEPT_BUILDS = 8;
 /** Of those that no build reads. Any further file counts as one changed line. */
 const MOST_FILES_TO_COMPARE = 100;
-const witnessesByBuild = new WeakMap<Build, Translation["witnesses"]>();
+const translations = new WeakMap<Build, Translation>();
 /** By the model, since a host's requests each bring their own view of the tree. */
 const kept = new WeakMap<SourceFile[], { key: string; from: TreeFiles; build: Build }[]>();
 
@@ -56,16 +57,15 @@ export class Tree implements TreeBuilds {
     const [before, after] = [from, to].map(({ name }) =>
       this.textsOf(name, read, assets, patchFiles),
     );
-    const witnessesOf = witnessesByBuild.get(to)!;
+    const lines = [...new Set([...before.keys(), ...after.keys()])].flatMap((file) =>
+      differingLines(file, before.get(file) ?? "", after.get(file) ?? ""),
+    );
+    const witnesses = witnessesOf(
+      lines.map((line) => ({ ...line, line: line.at })),
+      translations.get(to)!,
+    );
     return [
-      ...[...new Set([...before.keys(), ...after.keys()])].flatMap((file) =>
-        differingLines(file, before.get(file) ?? "", after.get(file) ?? "").map(
-          ({ at, ...line }) => ({
-            ...line,
-            witnesses: witnessesOf(file, at),
-          }),
-        ),
-      ),
+      ...lines.map(({ at: _at, ...line }, i) => ({ ...line, witnesses: witnesses[i] })),
       ...others.slice(MOST_FILES_TO_COMPARE).map((file): TreeDifference => ({
         kind: "added",
         file,
@@ -167,9 +167,11 @@ function assemble(name: string, from: Ingredients, assets: Assets): Build {
   const texts = patched.files();
   const translation = translateTree(texts, assets);
   const { version, base, changes, files, translated } = translation;
-  const changedLines = patched
-    .changedLines()
-    .map((line) => ({ ...line, witnesses: translation.witnesses(line.file, line.line) }));
+  const lines = patched.changedLines();
+  const changedLines = witnessesOf(lines, translation).map((witnesses, i) => ({
+    ...lines[i],
+    witnesses,
+  }));
   const deleted = [...from.files.keys()].filter((path) => !texts.has(path));
   const evidence = "read from source";
   const build: Build = {
@@ -208,6 +210,6 @@ function assemble(name: string, from: Ingredients, assets: Assets): Build {
       .map(({ patch, file, line }) => ({ patch, file, line })),
     origin: (range) => range,
   };
-  witnessesByBuild.set(build, translation.witnesses);
+  translations.set(build, translation);
   return build;
 }

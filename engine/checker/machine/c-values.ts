@@ -6,6 +6,9 @@
 // char *: 0 is NULL; ~name points at a constant; else an address, with an offset above bit 22.
 import { ADDRESS_BITS, ADDRESS_MASK } from "../compiler/vocabulary";
 
+/** What a variable holds that was declared without a value. */
+export const UNSET = 0x7f7f7f7e;
+
 const LEAST_PLAIN = -(2 ** 30);
 const FIRST_HASHED_NAME = 2 ** 24;
 const MOST_OFFSET = 511;
@@ -110,6 +113,10 @@ export class CValues {
   }
 
   // Generated code calls the rest, by name.
+
+  isSet(value: number, reason: number): number {
+    return value === UNSET ? this.halt(this.textOf(reason)) : value;
+  }
 
   wide(high: number, low: number): number {
     if (high === 0 && low >= 0) return low;

@@ -106,9 +106,34 @@ describe.skipIf(!is18)("a tree", () => {
       atEndOf("ReplicationSlotReserveWal", "Unknown();"),
       /slot\.c:\d+: .*Unknown/,
     ],
+    [
+      "drops what no run could miss",
+      [SLOT_C, /\tFIN_CRC32C\(cp.checksum\);\n/, ""],
+      /outside the code/,
+    ],
+    [
+      "takes away a field that invariants watch",
+      [SLOT_H, /\tbool\s+in_use;/, "\tbool used;\n#define in_use used"],
+      /without its field in_use/,
+    ],
+    [
+      "reads what only uncalled code sets",
+      [
+        SLOT_C,
+        /^void\nReplicationSlotReserveWal\(void\)\n{/m,
+        "static int n;\nvoid\nCount(void)\n{\n\tn++;\n}\n$&\n\tAssert(n > 0);",
+      ],
+      /a read of n, which Count\(\) sets/,
+    ],
   ])("is not green for a patch that %s", async (_what, edit, reason) => {
     const { verdict, scope } = await judge({ steps: [CREATE] }, patchOf(edit));
     expect([verdict, scope.join()]).toEqual(["incomplete", expect.stringMatching(reason)]);
+  });
+
+  it("has the unused entries of the slot array", async () => {
+    const patch = patchOf([FUNCTIONS_C, /(if \(!slot->in_use\)\s+)continue/, "$1return 0"]);
+    const steps = [CREATE, "SELECT slot_name FROM pg_replication_slots"];
+    expect((await judge({ steps }, patch)).violations[0].invariant).toBe("lock-discipline");
   });
 
   it("fails each file operation of a save in turn", async () => {

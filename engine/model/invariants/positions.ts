@@ -74,6 +74,24 @@ function JudgeRowsRetained(): void {
 }
 
 /**
+ * While a slot raises the level, every row is logged as decoding needs it.
+ * @change effective-wal-level
+ * @invariant rows-retained
+ * @after store WalFiles.count
+ */
+function JudgeRowLogged(index: number): void {
+  if (wal_level >= WAL_LEVEL_LOGICAL || MyBackendType !== B_BACKEND) return;
+  if (!IsRowChange(WalRecords[index]) || LogicalDecodingCtl.xlog_logical_info) return;
+  for (const slot of replication_slots) {
+    if (SlotCanDecode(slot))
+      violation(
+        "rows-retained",
+        `Slot "${slot.data.name}" is valid, but a row is written without what logical decoding needs.`,
+      );
+  }
+}
+
+/**
  * No slot has yet to read WAL that was written below the logical level.
  * @invariant
  */

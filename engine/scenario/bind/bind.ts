@@ -1,5 +1,5 @@
 import { catalogOf } from "../../builds/catalog/catalog";
-import type { Build, Lineage } from "../../core/build";
+import type { Build } from "../../core/build";
 import type {
   Command,
   HoldOperation,
@@ -24,7 +24,7 @@ export function bindScenario(scenario: Scenario, build: Build): Program {
 }
 
 /** Says which processes the scenario needs and which model functions its steps call. Throws InputError. */
-export function bindResolved(resolved: Resolution, build: Lineage): Program {
+export function bindResolved(resolved: Resolution, build: Build): Program {
   return new Binder(resolved, build).bind();
 }
 
@@ -45,7 +45,7 @@ class Binder {
 
   constructor(
     resolved: Resolution,
-    private readonly build: Lineage,
+    private readonly build: Build,
   ) {
     const { scenario } = resolved;
     this.scenario = scenario;
@@ -75,7 +75,7 @@ class Binder {
     for (const [index, step] of scenario.steps.entries()) this.bindStep(step, index);
     return {
       nodes: scenario.nodes.map(({ name }) => name),
-      capacities: fitCapacities(scenario, surveyed, processes),
+      capacities: fitCapacities(scenario, surveyed, processes, this.build),
       processes: processes.all,
       commands: this.commands,
       setup,

@@ -1,3 +1,4 @@
+import type { Build, PatchedLine } from "../../core/build";
 import type { Catalog } from "../../core/catalog";
 import type { Scenario, Statement, Step } from "../scenario";
 import type { ProcessTable } from "./process-table";
@@ -57,11 +58,22 @@ function longestList(surveyed: Survey, setting: string): number {
   return Math.max(0, ...valuesOf(surveyed, setting).map((list) => [list].flat().length));
 }
 
+/**
+ * The model skips unused entries of the slot array, so it needs only one for each name. C, or a patch
+ * that looks at them, may do otherwise.
+ */
+function needsWholeSlotArray({ tree, files, patchedLines }: Build): boolean {
+  const textOf = ({ file, line }: PatchedLine): string =>
+    files.find(({ name }) => name === file)?.text.split("\n", line)[line - 1] ?? "";
+  return tree !== undefined || patchedLines.some((line) => /\bin_use\b/.test(textOf(line)));
+}
+
 /** Call it last, when the process table is complete. No array may be empty. */
 export function fitCapacities(
   scenario: Scenario,
   surveyed: Survey,
   processes: ProcessTable,
+  build: Build,
 ): Record<string, number> {
   const { steps, statements, calls, catalog } = surveyed;
   const readOnly = readOnlyRoutines(catalog);
@@ -93,7 +105,7 @@ export function fitCapacities(
     ...tableCapacities(surveyed, records),
     MAX_NODES: scenario.nodes.length,
     MAX_PROCS: processes.all.length,
-    MAX_SLOTS: Math.min(names, slotLimit),
+    MAX_SLOTS: needsWholeSlotArray(build) ? slotLimit : Math.min(names, slotLimit),
     MAX_SLOT_NAMES: names,
     MAX_WAL_RECORDS: records,
     MAX_XACTS: statements.filter(takesXid).length * Math.max(1, subscriptions) + retries + 1,
