@@ -72,8 +72,11 @@ export interface Command {
   range: SourceRange | null;
   /** It can succeed without making all its calls, as when a DO block catches an error. */
   mayEndEarly?: boolean;
-  /** Present for SQL, which is what gets an entry in `results`. */
-  shape?: (outputs: CallOutput[]) => {
+  /** Present for SQL, which is what gets an entry in `results`. `variables` are psql's, for one run. */
+  shape?: (
+    outputs: CallOutput[],
+    variables: Map<string, string>,
+  ) => {
     columns: string[];
     rows: (string | null)[][];
     /** One that only working out the rows could tell. */

@@ -63,7 +63,10 @@ export function plain(text: string): string {
     /(?<=could not connect to (?:the primary server|the publisher|publisher when [^:]*)):.*/s,
     "",
   );
-  return withoutLibpq.replace(/\b[0-9A-F]+\/[0-9A-F]+\b|\b[0-9A-F]{24}\b|\b\d+\b/g, "N");
+  return withoutLibpq.replace(
+    /\b[0-9A-F]+\/[0-9A-F]+\b|\b[0-9A-F]{24}\b|\b\d+\b|(?<=\bpg_gid_)\d+_\d+/g,
+    "N",
+  );
 }
 
 /** The start of a log message that tells of a slot's fate. */
@@ -107,6 +110,16 @@ function addNodes(facts: Facts, { nodes, processes }: Observed, columns: string[
   }
 }
 
+/** Such a query's numbers are the scenario's own. */
+function readsOnlyTables(sql: string): boolean {
+  return /^\s*SELECT\b.*\bFROM\b/is.test(sql) && !/\b(?:pg_|txid_|age\b)|:'/i.test(sql);
+}
+
+function listRows(rows: StatementResult["rows"]): string {
+  const shown = rows.map((row) => `(${row.join(",")})`);
+  return shown.sort().join(" ") || "no rows";
+}
+
 function describeResult({ sql, columns, rows, error }: StatementResult): string {
   // These are the client library's own words.
   if (error?.code.startsWith("08") && /^(connection to server|server closed)/.test(error.message))
@@ -117,12 +130,12 @@ function describeResult({ sql, columns, rows, error }: StatementResult): string 
     const short = inserts.map((row) => row?.replace(/table \w+\.(\w+): INSERT: .*?\]:/, "$1 "));
     return `decoded [${short.join(", ")}]`;
   }
+  if (readsOnlyTables(sql)) return listRows(rows);
   const stable = columns.flatMap((name, index) =>
     isPortableColumn(name) && !name.startsWith("?") ? [index] : [],
   );
   if (!/\bpg_replication_slots\b/i.test(sql) || stable.length === 0) return "done";
-  const shown = rows.map((row) => `(${stable.map((index) => row[index] ?? "").join(",")})`);
-  return shown.sort().join(" ") || "no rows";
+  return listRows(rows.map((row) => stable.map((index) => row[index])));
 }
 
 function addResults(facts: Facts, results: StatementResult[]): void {
@@ -136,8 +149,11 @@ function addResults(facts: Facts, results: StatementResult[]): void {
     if (result.error?.detail) facts.details[`${subject}: detail`] = plain(result.error.detail);
     // These views also show the lab's own connections and recycled files.
     if (/pg_stat_|pg_ls_waldir|pg_replication_slots/i.test(result.sql)) continue;
+    if (readsOnlyTables(result.sql)) continue;
+    const isSetting = /^SHOW\b|^SELECT current_setting\([^()]*\)$/i.test(result.sql);
     const rows = result.rows
-      .map((row) => plain(row.map((value) => value || "-").join("|")))
+      .map((row) => row.map((value) => value || "-").join("|"))
+      .map((row) => (isSetting ? row : plain(row)))
       .filter((row) => !row.includes("message: transactional"));
     if (rows.length > 0) facts.details[`${subject}: rows`] = rows.join("; ");
   }
@@ -163,6 +179,8 @@ export function factsOf(observed: Observed, columns: string[]): Facts {
   const { results, log, holds } = observed;
   const facts: Facts = { outcome: {}, details: {} };
   addNodes(facts, observed, columns);
+  for (const [client, changes] of Object.entries(Object.values(observed.nodes)[0].received ?? {}))
+    if (changes.length > 0) facts.outcome[`client ${client}`] = `received [${changes.join(", ")}]`;
   addResults(facts, results);
   addLog(facts, log);
   for (const { kind, scenarioStep, outcome } of holds) {

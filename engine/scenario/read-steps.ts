@@ -1,4 +1,5 @@
 import { refuse, reject, shorten } from "../core/diagnostics";
+import { noteDatabase } from "./databases";
 import { noteSubscription } from "./subscriptions";
 import type { SymbolTable } from "./symbol-table";
 import { readCheck } from "./check/read-check";
@@ -11,7 +12,14 @@ import { readClientAction, readConnect } from "./read-clients";
 import { readHold, readMove } from "./read-holds";
 import { readSettings, readUpstream } from "./read-nodes";
 import { readStatements, refuseSplitSql } from "./read-statements";
-import type { LaneStep, Named, RaceStep, SqlStep, Step } from "./scenario";
+import {
+  QUIT,
+  type LaneStep,
+  type Named,
+  type RaceStep,
+  type SqlStep,
+  type Step,
+} from "./scenario";
 import { LANE_STEPS, STEPS, type StepKind } from "./schema/steps";
 import { unknownKey, validate } from "./schema/validate";
 import type { Field } from "./yaml/field";
@@ -205,8 +213,11 @@ function readSql(
   const session = reading.symbols.session(common.node, named, step.children.get("database")?.named);
   const { name, database } = session;
   const statements = readStatements(sql, reading);
-  for (const statement of statements) noteSubscription(statement, session, reading.symbols);
-  session.replication ||= statements.some(({ tree }) => tree === null);
+  for (const statement of statements) {
+    noteSubscription(statement, session, reading.symbols);
+    noteDatabase(statement, session, reading.symbols);
+  }
+  session.replication ||= statements.some(({ tree, tag }) => tree === null && tag !== QUIT);
   const text = shorten(statements.map((statement) => statement.text).join("; "));
   return { kind: "sql", ...common, text, session: name, database, statements };
 }

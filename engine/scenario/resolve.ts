@@ -16,7 +16,12 @@ import {
   type Step,
   originOf,
 } from "./scenario";
-import { initialSettings, refuseImpossibleStart, valueOf } from "./settings/node-settings";
+import {
+  initialSettings,
+  refuseImpossibleStart,
+  standbySlotName,
+  valueOf,
+} from "./settings/node-settings";
 import { acceptUnmodelled } from "./settings/unmodelled";
 import type { Context, Variable } from "./sql/compilation";
 import { type CompiledStatement, compileStatement, failingStatement } from "./sql/statements";
@@ -252,7 +257,7 @@ class Resolver {
       reject(unknownName(what, shorten(name), namesIn(catalog), range));
     };
     // A misspelt slot would always be `absent`, and a fault or hold on it would do nothing.
-    const known = [...slots, ...nodes.map(({ name }) => name)];
+    const known = [...slots, ...nodes.flatMap((node) => [node.name, standbySlotName(node)])];
     problems.each(references.slots, (slot) => check("slot", slot, () => known));
     problems.each(references.slotColumns, (column) => {
       check("key", column, slotColumnNames);

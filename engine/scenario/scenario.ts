@@ -95,6 +95,9 @@ export interface Expectation {
   invariants: Named[];
 }
 
+/** The tag of psql's command that ends the session. Its next statement connects again. */
+export const QUIT = "\\q";
+
 export interface Statement {
   /** One statement as written, without its semicolon. Safe to send to a server once prepared. */
   text: string;
@@ -102,7 +105,7 @@ export interface Statement {
   /** `SELECT`, `CHECKPOINT`, `ALTER SYSTEM`, ... */
   tag: string;
   source: StatementSource;
-  /** Null for a replication command, which is not SQL. */
+  /** Null for a replication command and for QUIT, which are not SQL. */
   tree: Node | null;
   /** The functions that it names, with those of their arguments that are quoted text. */
   functions: { name: string; args: (string | null)[] }[];

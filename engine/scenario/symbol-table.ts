@@ -14,6 +14,8 @@ export class SymbolTable {
   readonly subscriptions: Subscription[] = [];
   readonly nodes: string[];
   readonly databases = new Set([DEFAULT_DATABASE]);
+  /** As `node/database`, those that a statement has created or dropped. */
+  readonly pastDatabases = new Set<string>();
   readonly references: References = {
     newSlots: [],
     slots: [],

@@ -41,6 +41,7 @@ export function levelName(level: number): string {
 export class Output {
   readonly log: LogLine[] = [];
   readonly results: StatementResult[] = [];
+  private readonly variables = new Map<string, string>();
   private readonly raised = new Map<number, Report>();
   private readonly lastErrors = new Map<number, Report>();
   private readonly answers = new Map<number, Answer>();
@@ -79,7 +80,8 @@ export class Output {
     const answer = this.answers.get(this.m.process);
     if (level >= logLevels.ERROR) this.lastErrors.set(this.m.process, report);
     if (answer && level >= logLevels.ERROR) answer.error ??= report;
-    if (level <= logLevels.DEBUG1) return;
+    // That one is what a client makes of silence.
+    if (level <= logLevels.DEBUG1 || message.startsWith("server closed the connection")) return;
     this.log.push({
       node: this.m.program.nodes[node],
       process: backendType,
@@ -128,7 +130,7 @@ export class Output {
     const { name, node } = program.processes[process];
     const { error: late, ...shaped } = answer.error
       ? { columns: [], rows: [], error: undefined }
-      : shape(answer.calls);
+      : shape(answer.calls, this.variables);
     const error: Report | null =
       answer.error ?? (late ? { level: logLevels.ERROR, ...late } : null);
     if (late && error) this.emit(error);

@@ -25,6 +25,7 @@ const NAMES = ["a", "b", "c", "d", "e"];
 
 /** A scenario being written. It remembers just enough for most steps to make sense. */
 export class Draft {
+  readonly nodes: Record<string, Record<string, unknown>> = { primary: {} };
   readonly steps: WrittenStep[] = [];
   /** The node that takes writes. */
   writer = "primary";
@@ -33,6 +34,11 @@ export class Draft {
   private values = 0;
 
   constructor(readonly random: Random) {}
+
+  /** Adds the node if it is new. */
+  configure(node: string, settings: Record<string, unknown> = {}): void {
+    this.nodes[node] = { ...this.nodes[node], ...settings };
+  }
 
   add(step: WrittenStep, node: string = this.writer): void {
     this.steps.push(node === "primary" ? step : { ...step, node });

@@ -3,9 +3,11 @@ import { HOLD_MOVES, releaseAll } from "./hold-moves";
 import * as moves from "./moves";
 import * as recipes from "./recipe-moves";
 import { Random } from "./random";
+import { SETTING_MOVES } from "./setting-moves";
 import { SIGNAL_MOVES } from "./signal-moves";
 import { promote, STANDBY, STANDBY_MOVES, sync } from "./standby-moves";
 import { CONFLICT_MOVES, lowerWalLevel, TOPOLOGY_MOVES } from "./trouble-moves";
+import * as wal from "./wal-moves";
 
 function play(draft: Draft, table: moves.Moves, least: number): void {
   const end = draft.steps.length + least + draft.random.below(least);
@@ -96,49 +98,106 @@ function topology(draft: Draft): void {
 }
 
 function tables(draft: Draft): void {
+  draft.configure("primary", { max_prepared_transactions: 2 });
   draft.sql(recipes.TABLE);
   moves.create("logical")(draft);
   play(draft, recipes.TABLE_MOVES, 10);
   moves.decode(draft);
 }
 
-function subscription(draft: Draft): void {
-  const options = draft.random.pick(["", " WITH (failover)", " WITH (enabled = false)"]);
+function pgoutput(draft: Draft): void {
+  draft.configure("primary", { max_prepared_transactions: 2 });
+  draft.sql(recipes.TABLE);
+  draft.sql("CREATE PUBLICATION pub FOR TABLE k");
+  recipes.createPgoutputSlot(draft);
+  play(draft, recipes.PGOUTPUT_MOVES, 10);
+  recipes.decodeBinary(draft);
+}
+
+function subscribe(draft: Draft, options: string): void {
+  draft.configure(recipes.SUBSCRIBER);
   for (const node of ["primary", recipes.SUBSCRIBER]) draft.sql(recipes.TABLE, node);
   draft.sql("CREATE PUBLICATION pub FOR TABLE k");
   draft.sql(
-    `CREATE SUBSCRIPTION sub CONNECTION 'host=primary' PUBLICATION pub${options}`,
+    `CREATE SUBSCRIPTION sub CONNECTION 'host=primary' PUBLICATION pub WITH (${options})`,
     recipes.SUBSCRIBER,
   );
+}
+
+function subscription(draft: Draft): void {
+  const options = ["failover", "enabled = false", "two_phase", "two_phase", "origin = any"];
+  for (const node of ["primary", recipes.SUBSCRIBER])
+    draft.configure(node, { max_prepared_transactions: 2 });
+  subscribe(draft, draft.random.pick(options));
   play(draft, recipes.SUBSCRIPTION_MOVES, 10);
   recipes.readSubscriber(draft);
 }
 
+function failover(draft: Draft): void {
+  const { random } = draft;
+  if (random.percent(70)) draft.configure("primary", { synchronized_standby_slots: STANDBY });
+  if (random.percent(30)) draft.configure(STANDBY, { sync_replication_slots: "on" });
+  subscribe(draft, "failover");
+  play(draft, recipes.FAILOVER_MOVES, 5);
+  recipes.failOver(draft);
+  recipes.readSubscriber(draft);
+}
+
+function settings(draft: Draft): void {
+  moves.create(draft.random.pick(["physical", "logical"] as const))(draft);
+  play(draft, SETTING_MOVES, 14);
+}
+
+function synchronous(draft: Draft): void {
+  const { random } = draft;
+  for (const node of ["primary", STANDBY]) draft.configure(node, { max_prepared_transactions: 9 });
+  draft.configure("primary", { synchronous_standby_names: random.pick(wal.STANDBY_NAMES) });
+  moves.create(random.pick(["physical", "logical", "logical"] as const))(draft);
+  play(draft, wal.SYNCHRONOUS_MOVES, 9);
+}
+
+function archiving(draft: Draft): void {
+  const { random } = draft;
+  draft.configure("primary", { archive_mode: "on", archive_command: wal.ARCHIVE });
+  if (random.percent(75)) draft.configure(STANDBY, { restore_command: wal.RESTORE });
+  if (random.percent(40)) draft.configure(STANDBY, { primary_slot_name: "" });
+  moves.create("logical", true)(draft);
+  play(draft, wal.ARCHIVE_MOVES, 9);
+  if (random.percent(30)) promote(draft);
+}
+
+function walSize(draft: Draft): void {
+  const { random } = draft;
+  for (const node of ["primary", STANDBY])
+    draft.configure(node, { max_wal_size: random.pick(wal.WAL_SIZES) });
+  moves.create(random.pick(["physical", "logical"] as const))(draft);
+  play(draft, wal.WAL_SIZE_MOVES, 7);
+}
+
 const ON_ONE_NODE = [slots, decoding, holds, holds, streaming, signals];
 const WITH_STANDBY = [standby, standby, conflicts, conflicts, conflicts, topology];
+const RECIPES = [tables, pgoutput, settings, subscription];
+const RECIPES_WITH_STANDBY = [synchronous, archiving, walSize, failover];
 const FAMILIES = [
   ...ON_ONE_NODE.flatMap((family, index) => [family, WITH_STANDBY[index]]),
-  ...[tables, subscription, tables],
+  ...RECIPES.flatMap((family, index) => [family, RECIPES_WITH_STANDBY[index]]),
 ];
 
 /** This many seeds in a row cover every family of scenarios. */
 export const ROUND = FAMILIES.length;
 
+export function familyOf(seed: number): string {
+  return FAMILIES[seed % ROUND].name;
+}
+
 export function generateScenario(seed: number): ScenarioDocument {
   const draft = new Draft(new Random(seed));
+  const { random, nodes, steps } = draft;
   const family = FAMILIES[seed % ROUND];
-  const hasStandby = WITH_STANDBY.includes(family);
-  const limit = draft.random.percent(hasStandby ? 10 : 35)
-    ? { max_slot_wal_keep_size: draft.random.pick(["1MB", "2MB", "3MB"]) }
-    : {};
+  const hasStandby = [...WITH_STANDBY, ...RECIPES_WITH_STANDBY].includes(family);
+  if (random.percent(hasStandby ? 10 : 35))
+    draft.configure("primary", { max_slot_wal_keep_size: random.pick(["1MB", "2MB", "3MB"]) });
+  if (hasStandby) draft.configure(STANDBY, { follows: "primary" });
   family(draft);
-  return {
-    title: `Random scenario ${seed} (${family.name})`,
-    nodes: {
-      primary: { ...limit, ...(family === tables && { max_prepared_transactions: 2 }) },
-      ...(hasStandby && { standby: { follows: "primary" } }),
-      ...(family === subscription && { [recipes.SUBSCRIBER]: {} }),
-    },
-    steps: draft.steps,
-  };
+  return { title: `Random scenario ${seed} (${family.name})`, nodes, steps };
 }

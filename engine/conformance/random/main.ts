@@ -9,7 +9,7 @@ import { findDebugger } from "../../replay/host/installation";
 import { Lab } from "../../replay/lab";
 import { replayIn } from "../../replay/replay";
 import { printDocument, type ScenarioDocument } from "./draft";
-import { generateScenario, ROUND } from "./generate";
+import { familyOf, generateScenario, ROUND } from "./generate";
 import { saveRecording } from "./recording";
 import { obtainServers, RELEASES } from "./releases";
 import { shrink } from "./shrink";
@@ -22,6 +22,7 @@ const options = new Command("npm run test:real --")
   .option("--no-library", "replay none of them")
   .option("--count <n>", "random scenarios; the servers take turns", Number, 300)
   .option("--seed <n>", "the first seed", Number, 0)
+  .option("--family <pattern>", "only those of the seeds whose family matches", ".")
   .option("--no-shrink", "report a disagreement as it was generated")
   .option("--record <dir>", "save each disagreement, shrunk, with what the server did")
   .option("--cache <dir>", "keep the servers' answers there for the next run")
@@ -32,6 +33,7 @@ const options = new Command("npm run test:real --")
     library: string | false;
     count: number;
     seed: number;
+    family: string;
     shrink: boolean;
     record?: string;
     cache?: string;
@@ -91,7 +93,7 @@ async function tryRandom(lab: Lab, seed: number): Promise<void> {
     document = await shrink(document, differs);
     found = await compare(lab, document);
   }
-  report(`seed ${seed}`, lab, found);
+  report(`seed ${seed} (${familyOf(seed)})`, lab, found);
   if (found.length === 0) return;
   const text = printDocument(document);
   console.log(text.replace(/^(?=.)/gm, "    | "));
@@ -127,6 +129,7 @@ async function main(): Promise<void> {
       for (const lab of labs) for (const scenario of chosen) await replayFromLibrary(lab, scenario);
     }
     for (let seed = options.seed; seed < options.seed + options.count; seed++) {
+      if (!new RegExp(options.family).test(familyOf(seed))) continue;
       const lab = labs[Math.floor(seed / ROUND) % labs.length];
       await tryRandom(lab, seed).catch((error) => reportFailure(`seed ${seed}`, lab, error));
     }

@@ -60,6 +60,20 @@ export function removeRows(draft: Draft): void {
   moves.vacuum(draft);
 }
 
+/** Its replay ends the database's sessions and slots, and waits for every process. */
+export function dropDatabase(draft: Draft): void {
+  const { random } = draft;
+  const database = `d${draft.nextValue()}`;
+  if (draft.steps.some((step) => "database" in step)) return;
+  const inside = (sql: string, node: string): void =>
+    draft.add({ session: database, database, sql }, node);
+  inside(moves.createSql(draft, "primary", "logical", true), "primary");
+  if (random.percent(50)) sync(draft);
+  if (random.percent(50)) inside(moves.createSql(draft, STANDBY, "logical"), STANDBY);
+  inside("\\q", "primary");
+  draft.sql(`DROP DATABASE ${database}`);
+}
+
 export function promote(draft: Draft): void {
   releaseAll(draft);
   draft.sql("SELECT pg_promote()", STANDBY);

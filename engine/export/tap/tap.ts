@@ -5,6 +5,7 @@ import { assertCheck } from "./checks";
 import { assertEnd, assertNoHarm } from "./harm";
 import { helpersFor } from "./helpers";
 import { comment } from "./perl";
+import { QUIT } from "../../scenario/scenario";
 import { statementsOf, type Assertion, type Plan } from "./plan";
 import type { AddedPoint } from "./points";
 import { setupLines } from "./setup";
@@ -56,6 +57,9 @@ function refuseUnsafeSql({ scenario }: Plan): void {
       refuse(range, "this would change how psql reads the test's statements");
     if (tag.endsWith(" SUBSCRIPTION"))
       refuse(range, "a test cannot have subscriptions; a `connect` step stands in for a worker");
+    if (tag === QUIT) refuse(range, "a test cannot end a session here; use pg_terminate_backend");
+    if (tag === "CREATE DATABASE")
+      refuse(range, "a test creates its databases itself; leave this out");
     if (tag === "ALTER SYSTEM" && /primary_conninfo/i.test(text))
       refuse(range, "only the test knows its servers' addresses; use a `set` step");
   }

@@ -34,6 +34,8 @@ interface PendingSignals {
   QueryCancelPending: boolean;
   RecoveryConflictPending: boolean;
   SnapshotConflictPending: boolean;
+  /** With ProcDiePending: replay is dropping its database. */
+  DatabaseConflictPending: boolean;
   SlotSyncShutdownPending: boolean;
   /** A bit for each process that waits until this one has absorbed its barrier. */
   barriersPending: number;

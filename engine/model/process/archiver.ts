@@ -28,11 +28,17 @@ function PgArchiverMain(): void {
       () =>
         signals.ShutdownRequestPending ||
         signals.ConfigReloadPending ||
+        signals.barriersPending !== 0 ||
         (pgarch_readyXlog() !== 0 && XLByteToSeg(WalFiles.end) > gaveUpAt),
       "Activity:ArchiverMain",
     );
     const time_to_stop = signals.ShutdownRequestPending;
 
+    // A barrier is no reason to try a failed segment again.
+    if (signals.barriersPending !== 0) {
+      signals.barriersPending = 0;
+      continue;
+    }
     ProcessPendingReload();
     pgarch_ArchiverCopyLoop();
     if (time_to_stop) proc_exit(0);

@@ -77,7 +77,22 @@ function CatchInSubTransaction(): void {
 function finish_xact_command(): void {
   CHECK_FOR_INTERRUPTS();
   CommitTransactionCommand();
-  if (diedInSyncRepWait) CHECK_FOR_INTERRUPTS();
+  if (!diedInSyncRepWait) return;
+  try {
+    ereport(ERROR, `${CONNECTION_LOST}`, { code: "08006" });
+  } catch {
+    EmitErrorReport();
+  }
+  CHECK_FOR_INTERRUPTS();
+}
+
+/**
+ * psql's \q.
+ * @helper
+ * @wal 0
+ */
+function HandleTerminateMessage(): void {
+  proc_exit(0);
 }
 
 /** @source backend_startup.c */

@@ -15,6 +15,30 @@ function GetCurrentTimestamp(): TimestampTz {
   return Clock.elapsed + 1;
 }
 
+/**
+ * The lab's clock, which only `pass_time` moves.
+ * @source timestamp.c
+ * @sql clock_timestamp() -> timestamptz readonly
+ * @atomic
+ */
+function clock_timestamp(): void {
+  const time = GetCurrentTimestamp();
+  emitRow({
+    value: `2000-01-${hex(TwoDigits(time / SECS_PER_DAY + 1), 2)} ${hex(TwoDigits((time / 3600) % 24), 2)}:${hex(TwoDigits((time / 60) % 60), 2)}:${hex(TwoDigits(time % 60), 2)}+00`,
+  });
+}
+
+/**
+ * The same, and `current_timestamp`.
+ * @source timestamp.c
+ * @sql now() -> timestamptz readonly
+ * @atomic
+ */
+function GetCurrentTransactionStartTimestamp(): void {
+  if (IsTransactionBlock() && Clock.elapsed > 0) NotComputed("when a transaction block began");
+  clock_timestamp();
+}
+
 function PassTime(seconds: number): void {
   atomic(() => {
     if (seconds > LAST_SECOND - Clock.elapsed) outOfCapacity("a month has passed");

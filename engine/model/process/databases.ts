@@ -41,6 +41,19 @@ function get_database_name(oid: Oid): Name {
   return pg_database[DatabaseIndex(oid)];
 }
 
+/**
+ * A row for each database of the scenario. The templates are left out.
+ * @atomic
+ * @helper
+ * @view pg_database (oid oid, datname name)
+ */
+function ScanDatabases(): void {
+  for (const dbname of pg_database) {
+    const oid = LookUpDatabase(dbname);
+    if (oid !== InvalidOid) emitRow({ oid: oid, datname: dbname });
+  }
+}
+
 function DatabaseIndex(oid: Oid): number {
   return oid === POSTGRES_DB_OID ? 0 : oid - FirstNormalObjectId + 1;
 }
@@ -113,7 +126,17 @@ function FindDatabaseUser(db_id: Oid): Pid {
   return InvalidPid;
 }
 
-/** The database's sessions are ended with SIGTERM, where PostgreSQL sends a recovery conflict. */
+/**
+ * @source procarray.c
+ * @helper
+ * @atomic
+ */
+function CancelDBBackend(pid: Pid): void {
+  const proc = BackendPidGetProc(pid);
+  if (proc !== null) proc.signals.DatabaseConflictPending = true;
+  kill(pid, SIGTERM);
+}
+
 function dbase_redo(record: XLogRecord): void {
   const db_id = record.xact.dbId;
 
@@ -121,7 +144,7 @@ function dbase_redo(record: XLogRecord): void {
   droppedDatabases[DatabaseIndex(db_id)] = true;
 
   for (let pid = FindDatabaseUser(db_id); pid !== InvalidPid; pid = FindDatabaseUser(db_id)) {
-    kill(pid, SIGTERM);
+    CancelDBBackend(pid);
     waitUntil(
       () => BackendPidGetProc(pid) === null,
       "",

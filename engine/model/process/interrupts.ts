@@ -27,6 +27,12 @@ function ProcessInterrupts(): void {
   if (done) return;
 
   if (signals.ProcDiePending) {
+    if (signals.DatabaseConflictPending)
+      ereport(FATAL, "terminating connection due to conflict with recovery", {
+        code: "57P04",
+        detail: "User was connected to a database that must be dropped.",
+        hint: "In a moment you should be able to reconnect to the database and repeat your command.",
+      });
     ereport(
       FATAL,
       `terminating ${MyBackendType === B_WAL_RECEIVER ? "walreceiver process" : MyProc!.subname !== "" ? "logical replication worker" : "connection"} due to administrator command`,

@@ -6,13 +6,13 @@ function apply_dispatch(message: XLogRecord): void {
   const record = local<XLogRecord>();
   const remoterel = message.xact.relation;
 
-  if (message.kind === XLOG_XACT_COMMIT) {
+  if (!IsRowChange(message)) {
     replorigin_session.lsn = message.end;
     synchronous_commit = MySubscription.synccommit;
+    if (message.kind === XLOG_XACT_PREPARE) apply_handle_prepare(message);
     CommitTransactionCommand();
     return;
   }
-  if (!IsRowChange(message)) NotComputed("a subscription's handling of prepared transactions");
 
   if (CurrentTransactionState.blockState === TBLOCK_DEFAULT) maybe_reread_subscription();
   StartTransactionCommand();
@@ -28,6 +28,34 @@ function apply_dispatch(message: XLogRecord): void {
   } else {
     apply_handle_update(message, record);
   }
+}
+
+function apply_handle_prepare(message: XLogRecord): void {
+  replorigin_session.xid = message.xact.xid;
+  BeginTransactionBlock();
+  PrepareTransactionBlock(message.xact.twophase.gid, false);
+}
+
+/**
+ * apply_handle_commit_prepared and apply_handle_rollback_prepared. A rollback may be of a transaction
+ * that never came.
+ * @helper
+ */
+function apply_handle_finish_prepared(message: XLogRecord): void {
+  const gid = message.xact.twophase.gid;
+  const isCommit = message.kind === XLOG_XACT_COMMIT;
+
+  if (!LookupGXact(gid)) {
+    if (!isCommit) return;
+    ereport(
+      ERROR,
+      `prepared transaction with identifier "pg_gid_${MySubscription.subid}_${message.xact.xid}" does not exist`,
+      { code: "42704" },
+    );
+  }
+  replorigin_session.lsn = message.end;
+  synchronous_commit = MySubscription.synccommit;
+  FinishPreparedTransaction(gid, isCommit);
 }
 
 /** @source relation.c */

@@ -9,6 +9,18 @@ interface PublisherAddress {
   application_name: Name;
 }
 
+enum TwoPhaseSubState {
+  LOGICALREP_TWOPHASE_STATE_DISABLED,
+  /** The worker turns it on in the slot, with its next start. */
+  LOGICALREP_TWOPHASE_STATE_PENDING,
+  LOGICALREP_TWOPHASE_STATE_ENABLED,
+}
+const {
+  LOGICALREP_TWOPHASE_STATE_DISABLED,
+  LOGICALREP_TWOPHASE_STATE_PENDING,
+  LOGICALREP_TWOPHASE_STATE_ENABLED,
+} = TwoPhaseSubState;
+
 /** Each change to a subscription writes all of it anew. */
 interface Subscription {
   subid: Oid;
@@ -16,6 +28,7 @@ interface Subscription {
   enabled: boolean;
   slotname: Name;
   failover: boolean;
+  twophasestate: TwoPhaseSubState;
   disableonerr: boolean;
   only_local: boolean;
   synccommit: SyncCommitLevel;
@@ -51,6 +64,14 @@ function WriteSubscription(sub: Subscription, exists: boolean): void {
 }
 
 /**
+ * Whether two-phase decoding is to be turned on in the slot now. It waits for a table.
+ * @helper
+ */
+function TwoPhaseIsDue(sub: Subscription): boolean {
+  return sub.twophasestate === LOGICALREP_TWOPHASE_STATE_PENDING && sub.relids[0] !== InvalidOid;
+}
+
+/**
  * Where the last transaction that the subscription applied ends on the publisher.
  * @source origin.c
  */
@@ -59,7 +80,8 @@ function replorigin_get_progress(subid: Oid): XLogRecPtr {
   let progress = InvalidXLogRecPtr;
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, upto)) break;
-    if (record.kind === XLOG_XACT_COMMIT && record.xact.origin.subid === subid)
+    const ends = record.kind === XLOG_XACT_COMMIT || record.xact.twophase.gid !== "";
+    if (ends && record.xact.origin.subid === subid)
       progress = Max(progress, record.xact.origin.lsn);
   }
   return progress;
@@ -68,8 +90,8 @@ function replorigin_get_progress(subid: Oid): XLogRecPtr {
 /**
  * A row for each subscription of this node.
  * @atomic
- * @view pg_subscription (subname name, subenabled boolean, subdisableonerr boolean,
- *   subfailover boolean, subslotname name)
+ * @view pg_subscription (subname name, subenabled boolean, subtwophasestate text,
+ *   subdisableonerr boolean, subfailover boolean, subslotname name)
  */
 function pg_subscription(): void {
   const upto = GetDecodableRecPtr();
@@ -82,6 +104,12 @@ function pg_subscription(): void {
       emitRow({
         subname: sub.subname,
         subenabled: sub.enabled,
+        subtwophasestate:
+          sub.twophasestate === LOGICALREP_TWOPHASE_STATE_DISABLED
+            ? "d"
+            : sub.twophasestate === LOGICALREP_TWOPHASE_STATE_PENDING
+              ? "p"
+              : "e",
         subdisableonerr: sub.disableonerr,
         subfailover: sub.failover,
         subslotname: sub.slotname,

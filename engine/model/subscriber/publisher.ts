@@ -6,6 +6,8 @@ enum PublisherCommand {
   T_StartReplicationCmd,
   T_CreateReplicationSlotCmd,
   T_AlterReplicationSlotCmd,
+  /** ALTER_REPLICATION_SLOT with that option instead of `failover`. */
+  T_DisableTwoPhaseCmd,
   T_DropReplicationSlotCmd,
   /** The queries of pg_publication and pg_publication_tables. */
   T_SelectStmt,
@@ -14,6 +16,7 @@ const {
   T_StartReplicationCmd,
   T_CreateReplicationSlotCmd,
   T_AlterReplicationSlotCmd,
+  T_DisableTwoPhaseCmd,
   T_DropReplicationSlotCmd,
   T_SelectStmt,
 } = PublisherCommand;
@@ -61,6 +64,7 @@ function SendToPublisher(
       conn.kind = STREAM_LOGICAL;
       conn.inbox = inbox;
       conn.failover = sub.failover;
+      conn.options.two_phase = TwoPhaseIsDue(sub);
       conn.options.only_local = sub.only_local;
       conn.options.proto_version_given = true;
       conn.options.proto_version = LOGICALREP_PROTO_MAX_VERSION_NUM;
@@ -164,6 +168,8 @@ function ExecSubscriberCommand(conn: Connection, command: PublisherCommand): voi
   else if (command === T_DropReplicationSlotCmd) DropReplicationSlot(conn.slotname, true);
   else if (command === T_AlterReplicationSlotCmd)
     AlterReplicationSlot(conn.slotname, conn.failover ? OPTION_ON : OPTION_OFF, OPTION_NOT_GIVEN);
+  else if (command === T_DisableTwoPhaseCmd)
+    AlterReplicationSlot(conn.slotname, OPTION_NOT_GIVEN, OPTION_OFF);
   else
     CreateReplicationSlot(
       conn.slotname,
@@ -171,7 +177,7 @@ function ExecSubscriberCommand(conn: Connection, command: PublisherCommand): voi
       false,
       false,
       CRS_NOEXPORT_SNAPSHOT,
-      false,
+      conn.options.two_phase,
       conn.failover,
     );
   conn.copyDone = true;

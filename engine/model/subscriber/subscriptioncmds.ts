@@ -77,6 +77,9 @@ function SetSubscriptionOption(name: Name, value: number, text: Name): void {
       });
     sub.enabled = value !== 0;
   } else if (name === "failover") sub.failover = value !== 0;
+  else if (name === "two_phase")
+    sub.twophasestate =
+      value !== 0 ? LOGICALREP_TWOPHASE_STATE_PENDING : LOGICALREP_TWOPHASE_STATE_DISABLED;
   else if (name === "disable_on_error") sub.disableonerr = value !== 0;
   else if (name === "origin") sub.only_local = value !== 0;
   else if (name === "synchronous_commit") sub.synccommit = value;
@@ -109,31 +112,57 @@ function merge_publications(pubname: Name, add: boolean): void {
 }
 
 /** @wal 0 */
-function CheckAlterSubOption(): void {
+function CheckAlterSubOption(option: Name, slot_needs_update: boolean): void {
   const sub = alteredSubscription;
-  if (sub.enabled && sub.slotname !== "") {
+  if (sub.enabled) {
     if (change("alter-slot-two-phase")) {
-      ereport(ERROR, 'cannot set option "failover" for enabled subscription', { code: "55000" });
+      ereport(ERROR, `cannot set option "${option}" for enabled subscription`, { code: "55000" });
     } else {
       ereport(ERROR, "cannot set failover for enabled subscription", { code: "55000" });
     }
   }
+  if (!slot_needs_update) return;
   if (sub.slotname === "")
     ereport(
       ERROR,
-      'cannot set option "failover" for a subscription that does not have a slot name',
+      `cannot set option "${option}" for a subscription that does not have a slot name`,
       { code: "55000" },
     );
-  PreventInTransactionBlock("ALTER SUBSCRIPTION ... SET (failover)");
+  if (option === "failover") PreventInTransactionBlock("ALTER SUBSCRIPTION ... SET (failover)");
+  else PreventInTransactionBlock("ALTER SUBSCRIPTION ... SET (two_phase)");
 }
 
 /** @helper @wal 0 */
-function CheckRefreshIsAllowed(alone: boolean): void {
+function CheckAlterTwoPhase(twophase: boolean): void {
+  const sub = alteredSubscription;
+  if (!change("alter-slot-two-phase"))
+    ereport(ERROR, 'unrecognized subscription parameter: "two_phase"', { code: "42601" });
+  CheckAlterSubOption("two_phase", !twophase);
+  if (logicalrep_worker_find(sub.subname) !== InvalidPid)
+    ereport(ERROR, 'cannot alter "two_phase" when logical replication worker is still running', {
+      code: "55000",
+      hint: "Try again after some time.",
+    });
+  if (
+    !twophase &&
+    sub.twophasestate === LOGICALREP_TWOPHASE_STATE_ENABLED &&
+    LookupGXactBySubid(sub.subid)
+  )
+    ereport(ERROR, 'cannot disable "two_phase" when prepared transactions exist', {
+      code: "55000",
+      hint: "Resolve these transactions and try again.",
+    });
+}
+
+/** @helper @wal 0 */
+function CheckRefreshIsAllowed(alone: boolean, copy_data: boolean): void {
   const command: Name = alone
     ? "ALTER SUBSCRIPTION ... REFRESH"
     : "ALTER SUBSCRIPTION with refresh";
   if (!alteredSubscription.enabled)
     ereport(ERROR, `${command} is not allowed for disabled subscriptions`, { code: "55000" });
+  if (copy_data && alteredSubscription.twophasestate === LOGICALREP_TWOPHASE_STATE_ENABLED)
+    NotComputed("a refresh of a two_phase subscription without copy_data = false");
   PreventInTransactionBlock(command);
 }
 
@@ -167,6 +196,8 @@ function AlterSubscription_refresh(inbox: number, warn: boolean): void {
 /** @source libpqwalreceiver.c */
 function libpqrcv_create_slot(inbox: number): void {
   RunOnPublisher(alteredSubscription, inbox, T_CreateReplicationSlotCmd);
+  if (TwoPhaseIsDue(alteredSubscription))
+    alteredSubscription.twophasestate = LOGICALREP_TWOPHASE_STATE_ENABLED;
   ereport(NOTICE, `created replication slot "${alteredSubscription.slotname}" on publisher`);
 }
 
@@ -174,8 +205,12 @@ function libpqrcv_create_slot(inbox: number): void {
  * @source libpqwalreceiver.c
  * @wal 0
  */
-function libpqrcv_alter_slot(inbox: number): void {
-  RunOnPublisher(alteredSubscription, inbox, T_AlterReplicationSlotCmd);
+function libpqrcv_alter_slot(inbox: number, two_phase: boolean): void {
+  RunOnPublisher(
+    alteredSubscription,
+    inbox,
+    two_phase ? T_DisableTwoPhaseCmd : T_AlterReplicationSlotCmd,
+  );
 }
 
 /** @xid */
@@ -196,13 +231,22 @@ function DropSubscription(subname: Name, locktag: Name, inbox: number, missing_o
   ereport(NOTICE, `dropped replication slot "${sub.slotname}" on publisher`);
 }
 
+/**
+ * @source launcher.c
+ * @atomic
+ */
+function logicalrep_worker_find(subname: Name): Pid {
+  for (const proc of allProcs) {
+    if (proc.subname === subname) return proc.pid;
+  }
+  return InvalidPid;
+}
+
 /** @source launcher.c */
 function logicalrep_worker_stop(subname: Name): void {
   let pid = InvalidPid;
   atomic(() => {
-    for (const proc of allProcs) {
-      if (proc.subname === subname) pid = proc.pid;
-    }
+    pid = logicalrep_worker_find(subname);
     kill(pid, SIGTERM);
   });
   while (BackendPidGetProc(pid) !== null) {

@@ -78,8 +78,23 @@ function run_apply_worker(inbox: number): void {
       `could not start WAL streaming: ${conn.failed ? lastErrorOf(conn.serverProc) : `${CONNECTION_LOST}`}`,
       { code: "08P01" },
     );
+  if (TwoPhaseIsDue(MySubscription)) UpdateTwoPhaseState();
   isApplying = true;
   LogicalRepApplyLoop(conn, inboxes[inbox - 1], origin_startpos);
+}
+
+/** @source tablesync.c */
+function UpdateTwoPhaseState(): void {
+  const sub = local<Subscription>();
+  StartTransactionCommand();
+  const found = GetSubscription(MySubscription.subname);
+  if (found !== null) {
+    copy(sub, found.xact.subscription);
+    sub.twophasestate = LOGICALREP_TWOPHASE_STATE_ENABLED;
+    WriteSubscription(sub, true);
+  }
+  MySubscription.twophasestate = LOGICALREP_TWOPHASE_STATE_ENABLED;
+  CommitTransactionCommand();
 }
 
 function LogicalRepApplyLoop(conn: Connection, inbox: Inbox, origin_startpos: XLogRecPtr): void {
@@ -108,7 +123,11 @@ function LogicalRepApplyLoop(conn: Connection, inbox: Inbox, origin_startpos: XL
     CHECK_FOR_INTERRUPTS();
     ProcessPendingReload();
 
-    for (; applied < arrived; applied++) apply_dispatch(SentRecord(inbox.messages[applied]));
+    for (; applied < arrived; applied++) {
+      const message = inbox.messages[applied];
+      if (message.finishes_prepared) apply_handle_finish_prepared(SentRecord(message));
+      else apply_dispatch(SentRecord(message));
+    }
     if (closed) break;
     if (last_received > last_flushpos) send_feedback(conn, last_received);
     last_flushpos = last_received;
@@ -147,7 +166,7 @@ function maybe_reread_subscription(): void {
 
   if (found !== null && found.xact.subscription.subid === old.subid) {
     const sub = found.xact.subscription;
-    if (sub.enabled && StreamsAlike(old, sub)) {
+    if (sub.enabled && StreamsAlike(old, sub) && !TwoPhaseIsDue(sub)) {
       copy(old, sub);
       MySubscriptionVersion = found.lsn;
       return;

@@ -35,6 +35,8 @@ interface xl_xact_twophase {
 interface xl_xact_origin {
   subid: Oid;
   lsn: XLogRecPtr;
+  /** The publisher's, of one that is prepared. */
+  xid: TransactionId;
 }
 
 /** What this process's commits are marked with. */

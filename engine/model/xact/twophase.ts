@@ -12,6 +12,8 @@ interface GlobalTransactionData {
   xid: TransactionId;
   databaseId: Oid;
   prepare_start_lsn: XLogRecPtr;
+  /** Of the subscription whose worker prepared it. `gid` is then the publisher's, and is not shown. */
+  subid: Oid;
   /** A session is finishing it. */
   locked: boolean;
 }
@@ -56,15 +58,14 @@ function PrepareTransactionBlock(gid: Name, nodecode: boolean): void {
   record.xact.twophase.nodecode = nodecode;
   EndPrepare(record);
   CurrentTransactionState.xid = InvalidTransactionId;
+  SyncRepWaitForLSN(record.end, false);
 }
 
 /** @atomic */
 function EndPrepare(record: XLogRecord): void {
   const gid = record.xact.twophase.gid;
-  for (const gxact of TwoPhaseState) {
-    if (gxact.xid !== InvalidTransactionId && gxact.gid === gid)
-      ereport(ERROR, `transaction identifier "${gid}" is already in use`, { code: "42710" });
-  }
+  if (LookupGXact(gid))
+    ereport(ERROR, `transaction identifier "${gid}" is already in use`, { code: "42710" });
   const entry = FreeGlobalTransaction();
   XLogInsertXactRecord(XLOG_XACT_PREPARE, record);
   MarkAsPrepared(entry, record);
@@ -85,15 +86,41 @@ function FreeGlobalTransaction(): GlobalTransactionData {
 /** @atomic */
 function MarkAsPrepared(gxact: GlobalTransactionData, prepare: XLogRecord): void {
   gxact.gid = prepare.xact.twophase.gid;
+  gxact.subid = prepare.xact.origin.subid;
   gxact.xid = prepare.xact.xid;
   gxact.databaseId = prepare.xact.dbId;
   gxact.prepare_start_lsn = prepare.lsn;
 }
 
+/** @helper */
+function GXactHasGid(gxact: GlobalTransactionData, gid: Name): boolean {
+  return (
+    gxact.xid !== InvalidTransactionId &&
+    gxact.gid === gid &&
+    gxact.subid === replorigin_session.subid
+  );
+}
+
+/** @atomic */
+function LookupGXact(gid: Name): boolean {
+  for (const gxact of TwoPhaseState) {
+    if (GXactHasGid(gxact, gid)) return true;
+  }
+  return false;
+}
+
+/** @atomic */
+function LookupGXactBySubid(subid: Oid): boolean {
+  for (const gxact of TwoPhaseState) {
+    if (gxact.subid === subid) return true;
+  }
+  return false;
+}
+
 /** @atomic */
 function LockGXact(gid: Name): GlobalTransactionData {
   for (const gxact of TwoPhaseState) {
-    if (gxact.xid === InvalidTransactionId || gxact.gid !== gid) continue;
+    if (!GXactHasGid(gxact, gid)) continue;
     if (gxact.locked)
       ereport(ERROR, `prepared transaction with identifier "${gid}" is busy`, { code: "55000" });
     if (gxact.databaseId !== MyDatabaseId)
@@ -123,7 +150,7 @@ function FinishPreparedTransaction(gid: Name, isCommit: boolean): void {
   record.kind = isCommit ? XLOG_XACT_COMMIT : XLOG_XACT_ABORT;
   record.xact.twophase.prepare_lsn = prepare.lsn;
   copy(record.xact.origin, replorigin_session);
-  XLogInsert(record);
+  SyncRepWaitForLSN(XLogInsert(record), isCommit);
 
   atomic(() => {
     LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
@@ -181,9 +208,10 @@ function PreparedXactHoldsLock(relname: Name, mode: LOCKMODE): boolean {
 function pg_prepared_xact(): void {
   for (const gxact of TwoPhaseState) {
     if (gxact.xid === InvalidTransactionId) continue;
+    const remote_xid = XLogRecordAt(gxact.prepare_start_lsn).xact.origin.xid;
     emitRow({
       transaction: gxact.xid,
-      gid: `${gxact.gid}`,
+      gid: gxact.subid === InvalidOid ? `${gxact.gid}` : `pg_gid_${gxact.subid}_${remote_xid}`,
       database: get_database_name(gxact.databaseId),
     });
   }

@@ -84,3 +84,24 @@ function XLogReportParameters(): void {
 function GetActiveWalLevelOnStandby(): WalLevel {
   return ControlFile.wal_level;
 }
+
+/**
+ * The last checkpoint or restartpoint, as pg_control has it.
+ * @source pg_controldata.c
+ * @sql pg_control_checkpoint() -> (checkpoint_lsn pg_lsn, redo_lsn pg_lsn, redo_wal_file text,
+ *   timeline_id integer) readonly
+ * @atomic
+ */
+function pg_control_checkpoint(): void {
+  const redo = ControlFile.checkPointCopy.redo;
+  for (const record of WalRecords) {
+    if (record.checkpoint.redo !== redo) continue;
+    emitRow({
+      checkpoint_lsn: record.lsn,
+      redo_lsn: redo,
+      redo_wal_file: `${hex(record.tli, 8)}${hex(0, 8)}${hex(XLByteToSeg(redo), 8)}`,
+      timeline_id: record.tli,
+    });
+    return;
+  }
+}

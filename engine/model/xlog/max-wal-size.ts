@@ -24,3 +24,21 @@ function CalculateCheckpointSegments(): number {
   const segments = Min(ActiveConfig.max_wal_size, 2 * LAST_SEGMENT + 2);
   return Max((segments * 100) / (100 + ActiveConfig.checkpoint_completion_target), 1);
 }
+
+let checkpointRequestFollows = false;
+
+/**
+ * A segment of a scripted `write_wal`. Standbys get it before RequestCheckpointForSegment follows,
+ * which is the one order that a replay can bring about too.
+ * @helper
+ */
+function WriteSegmentAlone(): void {
+  checkpointRequestFollows = true;
+  WriteWal(1);
+}
+
+/** @helper */
+function RequestCheckpointForSegment(): void {
+  if (checkpointRequestFollows) RequestCheckpointIfNeeded(XLByteToSeg(WalFiles.end) - 1);
+  checkpointRequestFollows = false;
+}

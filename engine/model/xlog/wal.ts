@@ -47,7 +47,8 @@ function XLogInsert(record: XLogRecord): XLogRecPtr {
   record.tli = XLogCtl.InsertTimeLineID;
   record.prev_catalog = LastCatalogChange(WalFiles.count);
   AppendWalRecord(record);
-  if (record.kind === XLOG_SWITCH) RequestCheckpointIfNeeded(XLByteToSeg(record.lsn));
+  if (record.kind === XLOG_SWITCH && !checkpointRequestFollows)
+    RequestCheckpointIfNeeded(XLByteToSeg(record.lsn));
   return record.end;
 }
 

@@ -3,6 +3,7 @@ import type { LogLine, StatementResult } from "../../core/result";
 import type { Prepared } from "../../scenario/prepare";
 import type { Scenario } from "../../scenario/scenario";
 import { ReplayError } from "../errors";
+import { withDescendants } from "../host/processes";
 import { untilQuiet } from "../host/quiet";
 import type { Lab } from "../lab";
 import { readActivity } from "./activity";
@@ -116,8 +117,8 @@ export class Cluster {
   quiet(): Promise<void> {
     return untilQuiet(
       {
-        pids: () =>
-          this.servers.flatMap((server) => (server.pid ? [server.pid, ...server.children()] : [])),
+        // A process that runs archive_command or restore_command sleeps while its shell works.
+        pids: () => this.servers.flatMap(({ pid }) => (pid ? withDescendants(pid) : [])),
         debuggers: () => this.holds.debuggerPids,
         looping: this.looping,
         isStopped: ({ pid, state }) =>

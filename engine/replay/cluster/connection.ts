@@ -1,7 +1,11 @@
 import pg from "pg";
 import { SUPERUSER } from "../lab";
+import { MONITOR } from "./server-log";
 
 export const PORT = 5432;
+
+/** The lab's own statements wait for no standby, and no scenario's timeout ends them. */
+const OF_MONITOR = " -c synchronous_commit=local -c statement_timeout=0 -c lock_timeout=0";
 
 export interface Endpoint {
   socketFolder: string;
@@ -48,7 +52,7 @@ export class Connection {
       user: SUPERUSER,
       database: endpoint.database,
       application_name: endpoint.applicationName,
-      options: "-c client_min_messages=notice",
+      options: `-c client_min_messages=notice${endpoint.applicationName === MONITOR ? OF_MONITOR : ""}`,
       ssl: false,
       replication: endpoint.replication ?? "false",
       types: { getTypeParser: () => (text: string) => text },

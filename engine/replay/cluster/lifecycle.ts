@@ -33,14 +33,13 @@ function usesInjectionPoints(scenario: Scenario): boolean {
 
 /** Makes `server`, which is down, a standby of `upstream`. */
 export async function follow(cluster: Cluster, server: Server, upstream: Server): Promise<void> {
-  const name = escapeLiteral(server.name);
+  const name = escapeLiteral((server.settings.primary_slot_name ??= server.name));
   await upstream.ask(
     `SELECT pg_create_physical_replication_slot(${name}, true) ` +
-      `WHERE NOT EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = ${name})`,
+      `WHERE ${name} <> '' AND NOT EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = ${name})`,
   );
   server.upstream = upstream;
   const { folder } = needsLinks(cluster.scenario) ? await cluster.openLink(server) : upstream;
-  server.settings.primary_slot_name ??= server.name;
   server.upstreamSocket = folder;
   // A name tells followers' walsenders apart, but also renames the sync worker's connection.
   const naming = cluster.servers.length > 2 ? ` application_name=${server.name}` : "";

@@ -59,7 +59,13 @@ export async function observeNode(cluster: Cluster, server: Server): Promise<Rea
   });
   const control = readFileSync(join(server.folder, "global/pg_control"));
   const isDown = server.pid === null;
+  const watched = cluster.scenario.watchedClients;
   return {
+    ...(watched.length > 0 && {
+      received: Object.fromEntries(
+        watched.map((name) => [name, [...cluster.client(name).changes]]),
+      ),
+    }),
     state: isDown ? "down" : server.isStandby ? "standby" : "primary",
     wal_end_lsn,
     replay_lsn,

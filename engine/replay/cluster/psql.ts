@@ -1,6 +1,7 @@
 import { sqlString } from "../../core/words";
 import type { Statement } from "../../scenario/scenario";
 import { subscriptionSql } from "../../scenario/sql/subscriptions";
+import { storeRow } from "../../scenario/sql/variables";
 import { SUPERUSER } from "../lab";
 import { PORT, type Rows } from "./connection";
 
@@ -11,6 +12,8 @@ export class Psql {
   constructor(private readonly socketFolderOf: (node: string) => string) {}
 
   textOf(statement: Statement): string {
+    // The database is there already.
+    if (statement.tag === "CREATE DATABASE") return "SELECT WHERE false";
     return (
       subscriptionSql(statement, this.conninfoOf(statement)) ??
       statement.source.withVariables(({ name, quoted }) => {
@@ -22,12 +25,8 @@ export class Psql {
     );
   }
 
-  keep({ source: { gset } }: Statement, { columns, rows }: Rows): void {
-    if (gset === null || rows.length !== 1) return;
-    rows[0].forEach((value, index) => {
-      if (value === null) this.variables.delete(gset + columns[index]);
-      else this.variables.set(gset + columns[index], value);
-    });
+  keep({ source: { gset } }: Statement, result: Rows): void {
+    if (gset !== null) storeRow(this.variables, gset, result);
   }
 
   private conninfoOf({ publisher }: Statement): string {

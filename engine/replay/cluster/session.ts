@@ -1,6 +1,6 @@
 import type { StatementResult } from "../../core/result";
 import type { Psql } from "./psql";
-import type { Session as SessionSpec, Statement } from "../../scenario/scenario";
+import { QUIT, type Session as SessionSpec, type Statement } from "../../scenario/scenario";
 import { serverError, type Connection } from "./connection";
 import type { Server } from "./server";
 
@@ -44,6 +44,7 @@ export class Session {
   sendNext(): void {
     const statement = this.queue.shift();
     if (statement === undefined) return;
+    if (statement.tag === QUIT) return this.connection?.close();
     this.running = statement;
     const finish = (outcome: Pick<StatementResult, "columns" | "rows" | "error">): void => {
       if (this.running !== statement) return;

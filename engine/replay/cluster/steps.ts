@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { effectsOf, perform, type Effect, type Performer } from "../../scenario/effects";
 import type { Step } from "../../scenario/scenario";
 import type { Cluster } from "./cluster";
+import { BASE_SETTINGS } from "./configuration";
 import { follow, finishStop, stopServer } from "./lifecycle";
 import type { Server } from "./server";
 import { settle } from "./settle";
@@ -23,15 +24,30 @@ const WRITE_SEGMENT = "SELECT pg_logical_emit_message(false, '', ''), pg_switch_
 /** These wait their turn behind a shutdown that hangs, as in the model. */
 const BY_PG_CTL: Effect["kind"][] = ["shutdown", "startup", "follow", "set", "link", "saves"];
 
+/** As in the model, a checkpoint that max_wal_size asks for starts once the segment has been streamed. */
+async function writeWal(segments: number, { cluster, server }: Context): Promise<void> {
+  const paced = cluster.servers.some(
+    ({ settings, alterations }) =>
+      settings.max_wal_size !== BASE_SETTINGS.max_wal_size || alterations.includes("max_wal_size"),
+  );
+  const checkpointer = server.find("checkpointer");
+  const canPark = paced && checkpointer !== null && !cluster.holds.tracerOf(checkpointer);
+  for (let written = 0; written < segments; written++) {
+    if (canPark) server.park(checkpointer);
+    await server.ask(WRITE_SEGMENT);
+    if (paced) await cluster.drain();
+    if (canPark) server.unpark(checkpointer);
+    if (paced) await cluster.drain();
+  }
+}
+
 const ON_SERVERS: Performer<Context, Promise<void> | void, Performed> = {
   sql: ({ session, statements }, { cluster, server }) =>
     void cluster.session(server, session)?.queue.push(...statements),
   hold: (step, { cluster, server, index }) => cluster.holds.arm(server, step, index),
   fail: (step, { cluster, server, index }) => cluster.holds.arm(server, step, index),
   release: ({ who }, { cluster, server }) => cluster.holds.release(server, who.name),
-  async write_wal({ segments }, { server }) {
-    for (let written = 0; written < segments; written++) await server.ask(WRITE_SEGMENT);
-  },
+  write_wal: ({ segments }, context) => writeWal(segments, context),
   set({ settings }, { server }) {
     server.alterSystem(Object.fromEntries(settings.map(({ name, text }) => [name, text])));
     server.signal("SIGHUP");

@@ -1,5 +1,7 @@
+import { sqlString } from "../../core/words";
 import type { AckStep, ConnectStep } from "../../scenario/scenario";
 import type { Connection } from "./connection";
+import { readMessage } from "./decoded-message";
 import { lsnText, lsnBytes } from "./lsn";
 import type { Server } from "./server";
 
@@ -17,9 +19,12 @@ const PONG_GAP_MS = 300;
 export class StreamClient {
   server: Server | null = null;
   paused = false;
+  /** Over all its connections. */
+  readonly changes: string[] = [];
   private connection: Connection | null = null;
   private command = "";
   private logical = false;
+  private plugin: string | null = null;
   private received = 0;
   private lastChange = 0;
   private stored = 0;
@@ -39,14 +44,17 @@ export class StreamClient {
     this.close();
     const slots = await server.ask(
       "SELECT slot_name, slot_type, coalesce(restart_lsn, CASE WHEN pg_is_in_recovery() " +
-        "THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END) FROM pg_replication_slots",
+        "THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END), plugin FROM pg_replication_slots",
     );
-    const [, type, restart = null] = slots?.rows.find(([name]) => name === step.slot) ?? [];
-    this.logical = type === "logical";
+    const [, type, restart = null, plugin = null] =
+      slots?.rows.find(([name]) => name === step.slot) ?? [];
+    [this.logical, this.plugin] = [(step.stream ?? type) === "logical", plugin];
     const fromSlot = this.logical ? 0 : lsnBytes(restart);
     const start = lsnText((step.from === "stored" && this.stored) || fromSlot);
     const slot = `"${step.slot.replaceAll('"', '""')}"`;
     this.command = `START_REPLICATION SLOT ${slot} ${this.logical ? "LOGICAL" : "PHYSICAL"} ${start}`;
+    const options = step.options.map(({ name, value }) => `"${name}" ${sqlString(value)}`);
+    if (this.logical && options.length > 0) this.command += ` (${options.join(", ")})`;
     [this.server, this.received, this.acknowledged[0]] = [server, 0, 0];
     [this.paused, this.lastPong] = [false, 0];
     this.connection = server.connect({
@@ -72,8 +80,10 @@ export class StreamClient {
       stored: this.stored,
     };
     const lsn = typeof position === "number" ? position : named[position];
+    if (lsn === 0) return;
+    if (store) this.stored = Math.max(this.stored, lsn);
+    if (this.channel === null) return;
     this.acknowledged = [lsn, this.acknowledged[0]];
-    if (store) this.stored = lsn;
     this.report(lsn, lsn);
   }
 
@@ -108,10 +118,14 @@ export class StreamClient {
     } else if (!this.logical) {
       this.lastChange = this.received = lsn + message.length - WAL_DATA_HEADER;
     } else {
-      const line = message.toString("utf8", WAL_DATA_HEADER);
+      const { change, endsTransaction } = readMessage(
+        message.subarray(WAL_DATA_HEADER),
+        this.plugin,
+      );
       this.received = Math.max(this.received, lsn);
-      if (line.startsWith("COMMIT") && this.sawRows) this.lastChange = lsn;
-      this.sawRows = !/^(BEGIN|COMMIT)/.test(line);
+      if (endsTransaction && this.sawRows) this.lastChange = lsn;
+      if (change !== null) this.changes.push(change);
+      this.sawRows = change !== null;
     }
   }
 
@@ -133,7 +147,8 @@ export class StreamClient {
     const message = Buffer.alloc(34);
     message.write("r");
     message.writeBigUInt64BE(BigInt(written), 1);
-    message.writeBigUInt64BE(BigInt(flushed), 9);
+    // What it has flushed, it has also applied.
+    for (const offset of [9, 17]) message.writeBigUInt64BE(BigInt(flushed), offset);
     this.channel?.sendCopyFromChunk(message);
   }
 }

@@ -74,6 +74,10 @@ export function childrenOf(parent: number): number[] {
     .filter((pid) => pid > 0 && field(readProc(pid, "status") ?? "", "PPid") === String(parent));
 }
 
+export function withDescendants(pid: number): number[] {
+  return [pid, ...childrenOf(pid).flatMap(withDescendants)];
+}
+
 /** What `ps` shows, which PostgreSQL sets to the process's role. */
 export function titleOf(pid: number): string {
   return (readProc(pid, "cmdline") ?? "").replaceAll("\0", " ").trim();

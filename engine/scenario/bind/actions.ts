@@ -1,6 +1,6 @@
 import type { Call, Command } from "../../core/program";
 import { effectsOf, perform, type Effect, type Performer } from "../effects";
-import type { LaneStep, Scenario, ScenarioNode } from "../scenario";
+import type { LaneStep, Scenario, ScenarioNode, Step } from "../scenario";
 import {
   followerSettings,
   standbySlotName,
@@ -44,6 +44,16 @@ export class Actions {
       ...commands.filter(({ text }) => text === null),
       { ...own[0], calls: own.flatMap(({ calls }) => calls) },
     ];
+  }
+
+  /** For a scripted step, where a checkpoint may start between two segments. */
+  segmentBySegment(step: Step & { kind: "write_wal" }): Command[] {
+    const writer = this.processes.walWriter(step.node, null);
+    const write = call("WriteSegmentAlone");
+    return Array.from({ length: step.segments }).flatMap((_, index) => [
+      ...(index === 0 ? by(step, writer, write) : [housekeeping(writer, write)]),
+      housekeeping(writer, call("RequestCheckpointForSegment")),
+    ]);
   }
 
   private readonly performer: Performer<Lane, Command[], Commanded> = {

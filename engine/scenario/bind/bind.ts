@@ -12,7 +12,7 @@ import type {
 import { type Resolution, resolveScenario } from "../resolve";
 import type { HoldStep, RaceStep, Scenario, ScheduledMove, Step } from "../scenario";
 import { Actions } from "./actions";
-import { fitCapacities, slotNames } from "./capacities";
+import { fitCapacities, walStartsCheckpoints, slotNames } from "./capacities";
 import { ProcessTable } from "./process-table";
 import { setupCommands } from "./setup";
 import { type Survey, survey } from "./survey";
@@ -119,6 +119,8 @@ class Binder {
 
     if ("who" in step && this.processes.isOfAnotherBuild(step.node, step.who.name))
       return submit(this.timers.afterStep());
+    if (step.kind === "write_wal" && walStartsCheckpoints(this.surveyed))
+      return submit([...this.actions.segmentBySegment(step), ...this.timers.afterStep()]);
     switch (step.kind) {
       case "schedule":
         return;

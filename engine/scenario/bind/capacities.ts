@@ -54,6 +54,15 @@ function checkpointSegments(surveyed: Survey): number {
   return Math.max(1, Math.floor((size * 100) / (100 + Math.round(100 * target))));
 }
 
+function segmentsWritten({ steps }: Survey): number {
+  return steps.reduce((sum, step) => sum + (step.kind === "write_wal" ? step.segments : 0), 0);
+}
+
+export function walStartsCheckpoints(surveyed: Survey): boolean {
+  const switches = countCalls(surveyed.calls, "pg_switch_wal");
+  return segmentsWritten(surveyed) + switches >= checkpointSegments(surveyed);
+}
+
 function longestList(surveyed: Survey, setting: string): number {
   return Math.max(0, ...valuesOf(surveyed, setting).map((list) => [list].flat().length));
 }
@@ -87,10 +96,7 @@ export function fitCapacities(
   const writers = steps.flatMap((step) =>
     step.kind === "sql" && step.statements.some(takesXid) ? [`${step.node}/${step.session}`] : [],
   );
-  const segments = steps.reduce(
-    (sum, step) => sum + (step.kind === "write_wal" ? step.segments : 0),
-    0,
-  );
+  const segments = segmentsWritten(surveyed);
   const written = steps.reduce(
     (sum, step) => sum + recordsWritten(step, surveyed, readOnly),
     4 * RECORDS_PER_START +
@@ -110,7 +116,9 @@ export function fitCapacities(
     MAX_WAL_RECORDS: records,
     MAX_XACTS: statements.filter(takesXid).length * Math.max(1, subscriptions) + retries + 1,
     MAX_RUNNING_XACTS:
-      new Set(writers).size + subscriptions + countCalls(calls, "PrepareTransactionBlock"),
+      new Set(writers).size +
+      subscriptions +
+      countCalls(calls, "PrepareTransactionBlock") * Math.max(1, subscriptions),
     MAX_DATABASES: scenario.databases.length,
     MAX_CONNECTIONS: processes.connectionCount,
     MAX_WAL_SENDERS:

@@ -1,5 +1,5 @@
 import type { Command } from "../../core/program";
-import type { Statement } from "../scenario";
+import { QUIT, type Statement } from "../scenario";
 import { call } from "./calls";
 import { type Survey, valuesOf } from "./survey";
 
@@ -15,6 +15,7 @@ export function statementCommand(
 ): Command {
   const { tag, text, range } = statement;
   const { calls, shape } = surveyed.compiled.get(statement)!;
+  if (tag === QUIT) return { process, calls, text, range };
   // A statement's snapshot matters only to VACUUM and to REPEATABLE READ. Otherwise it is left out of the state.
   const snapshot =
     TAKES_SNAPSHOT.includes(tag) &&
@@ -38,6 +39,6 @@ export function statementCommand(
     text,
     range,
     mayEndEarly: tag === "DO",
-    shape: (outputs) => shape(outputs.slice(before.length)),
+    shape: (outputs, variables) => shape(outputs.slice(before.length), variables),
   };
 }

@@ -45,7 +45,7 @@ export function tableCapacities(surveyed: Survey, walRecords: number): Record<st
     MAX_SEQUENCES: countSequences(calls),
     MAX_EXPRESSION_STEPS: Math.max(0, ...expressionSteps),
     MAX_SAVEPOINTS: countCalls(calls, "DefineSavepoint"),
-    MAX_PREPARED_XACTS: countCalls(calls, "PrepareTransactionBlock"),
+    MAX_PREPARED_XACTS: countCalls(calls, "PrepareTransactionBlock") * Math.max(1, subscriptions),
     MAX_PUBLICATIONS: Math.max(countCalls(calls, "merge_publications"), ...listPositions),
     MAX_INBOXES: scenario.watchedClients.length + subscriptions,
     MAX_SENT_MESSAGES: walRecords * (watched.length + subscriptions),

@@ -87,6 +87,8 @@ export function claimsOf({ expected, subjects }: CheckPart): Claim[] {
       );
     }
   }
+  for (const [client, changes] of Object.entries(expected.received ?? {}))
+    add(`${client} has received ${show(changes)}`, { received: { [client]: changes } });
   for (const [cost, value] of Object.entries(expected.costs ?? {}))
     add(`the count of ${cost} is ${show(value)}`, { costs: { [cost]: value } }, false);
 
@@ -94,7 +96,7 @@ export function claimsOf({ expected, subjects }: CheckPart): Claim[] {
   const known = [
     ...STATEMENT_KEYS,
     ...["session", "per_build", "state", "slots", "wal"],
-    ...["log", "no_log", "processes", "costs"],
+    ...["log", "no_log", "processes", "received", "costs"],
   ];
   for (const [key, value] of Object.entries(expected).filter(([key]) => !known.includes(key)))
     add(`${key} is ${JSON.stringify(value)}`, { [key]: value }, false);

@@ -21,10 +21,10 @@ const SQL_WORDS: Record<string, string> = {
   usingClause: "USING",
   nowait: "NOWAIT",
   deferrable: "DEFERRABLE",
-  JoinExpr: "JOIN",
+  isNatural: "NATURAL JOIN",
+  lateral: "LATERAL",
   MinMaxExpr: "GREATEST or LEAST",
   ParamRef: "a $ parameter",
-  RangeSubselect: "a subquery in FROM",
   RowExpr: "a row constructor",
   TableLikeClause: "LIKE",
   Constraint: "a constraint",
@@ -62,10 +62,14 @@ const SQL_WORDS: Record<string, string> = {
   withClause: "WITH",
 };
 
-/** What \gset has stored: in the model under `index`, as a constant, or in a way that cannot be used. */
+/**
+ * What \gset has stored: in the model under `index`, as a constant, as the text that a run has shown,
+ * or in a way that cannot be used.
+ */
 export type Variable =
   | { kind: "lsn" | "xid" | "pid"; index: number }
   | { kind: "constant"; type: SqlType; value: string }
+  | { kind: "shown"; type: SqlType }
   | { kind: "lost" };
 
 /** Where a statement stands. */
@@ -99,6 +103,8 @@ export class Compilation {
   readonly slots: string[] = [];
   /** Table columns that the statement defines or names. */
   readonly columns: (Named & { table: string; defined: boolean })[] = [];
+  /** psql's variables in the run whose rows are being worked out. */
+  values: ReadonlyMap<string, string> = new Map();
 
   constructor(
     public source: StatementSource,

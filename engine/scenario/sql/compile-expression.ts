@@ -9,6 +9,7 @@ import {
   INTEGERS,
   NO_NAME,
   type Relation,
+  type RelationColumn,
   type Scope,
   coerce,
   constant,
@@ -29,6 +30,7 @@ const TYPES = new Map<string, SqlType>([
   ["text", "text"],
   ["name", "text"],
   ["varchar", "text"],
+  ["timestamptz", "text"],
   ["bool", "boolean"],
   ["int4", "integer"],
   ["int8", "integer"],
@@ -52,6 +54,13 @@ export function compileExpression(node: Node, scope: Scope): Expression {
   if ("SubLink" in node) return compileSubquery(node.SubLink, scope);
   if ("CoalesceExpr" in node) return compileCoalesce(node.CoalesceExpr, scope);
   if ("CaseExpr" in node) return compileCase(node.CaseExpr, scope);
+  if ("SQLValueFunction" in node && node.SQLValueFunction.op === "SVFOP_CURRENT_TIMESTAMP") {
+    const call = {
+      funcname: [{ String: { sval: "now" } }],
+      location: node.SQLValueFunction.location,
+    };
+    return { ...compileFunction(call, scope), name: "current_timestamp" };
+  }
   if ("ParamRef" in node) return compileVariable(node.ParamRef, compilation);
   return compilation.uncoveredNode(node);
 }
@@ -121,10 +130,11 @@ export function relationOf(node: ColumnRef, { compilation, relation }: Scope): R
       parts.length === 1 ? `'${name}'` : undefined,
     );
   }
-  if (parts.length > 2 || (parts.length === 2 && parts[0] !== relation.name)) {
-    reject(unknownName("table", shorten(parts[0]), [relation.name], range));
-  }
-  return relation;
+  if (parts.length === 1) return relation;
+  const tables = relation.columns.map(({ table = relation.name }) => table);
+  if (parts.length > 2 || !tables.includes(parts[0]))
+    reject(unknownName("table", shorten(parts[0]), new Set(tables), range));
+  return { ...relation, columns: relation.columns.filter((_, at) => tables[at] === parts[0]) };
 }
 
 function compileColumn(node: ColumnRef, scope: Scope): Expression {
@@ -132,11 +142,14 @@ function compileColumn(node: ColumnRef, scope: Scope): Expression {
   const parts = words(node.fields);
   const range = scope.compilation.source.rangeAt(node.location, 2 * (parts.length - 1));
   const column = findColumn(columns, parts.at(-1)!, range, parts.at(-2));
+  if (columns.filter(({ name }) => name === column.name).length > 1)
+    refuse(range, `column reference "${shorten(column.name)}" is ambiguous`);
   if (scope.usage) scope.usage.column ??= range;
   return columnValue(column, range);
 }
 
-export function columnValue({ name, type }: Column, range: SourceRange): Expression {
+export function columnValue({ name, type, table }: RelationColumn, range: SourceRange): Expression {
+  const key = table === undefined ? name : `${table}.${name}`;
   return {
     type,
     name,
@@ -144,7 +157,7 @@ export function columnValue({ name, type }: Column, range: SourceRange): Express
     plan:
       () =>
       ({ row }) =>
-        toDatum(row[name]),
+        toDatum(row[key]),
   };
 }
 

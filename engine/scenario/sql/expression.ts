@@ -31,13 +31,18 @@ export interface Expression {
   plan: () => (context: Context) => Datum;
 }
 
+export interface RelationColumn extends Column {
+  /** In a join: the name of its side, which its key in a row starts with. */
+  table?: string;
+}
+
 export interface Relation {
   /** As column references may qualify it. */
   name: string;
   /** The view or function behind it. */
   origin: string;
   /** What `*` stands for. */
-  columns: Column[];
+  columns: RelationColumn[];
   rows: (outputs: CallOutput[]) => Row[];
 }
 

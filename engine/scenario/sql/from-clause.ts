@@ -1,17 +1,106 @@
-import type { Node, RangeFunction, RangeVar } from "libpg-query";
-
-import { reject, shorten, unknownName } from "../../core/diagnostics";
+import type {
+  JoinExpr,
+  Node,
+  RangeFunction,
+  RangeSubselect,
+  RangeVar,
+  SelectStmt,
+} from "libpg-query";
+import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
 import type { Row } from "../../core/result";
 import { MissingName } from "../missing-name";
 import type { Named } from "../scenario";
 import { type Compilation, listItems, notCovered } from "./compilation";
-import type { Relation, Scope } from "./expression";
+import { compileExpression } from "./compile-expression";
+import { type Expression, type Relation, type Scope, coerce } from "./expression";
 import { type ModelCall, compileModelCall, scalarOf } from "./functions";
+import { EvaluationError } from "./primary-calls";
+import { compileSelect } from "./select";
+
+const MOST_JOINED_ROWS = 100_000;
 
 export function compileFrom(items: Node[], scope: Scope): Relation {
+  const [first, ...others] = items;
+  if (others.length === 0) return compileItem(first, scope);
+  const joined = others.reduce<Node>(
+    (larg, rarg) => ({ JoinExpr: { jointype: "JOIN_INNER", larg, rarg } }),
+    first,
+  );
+  return compileItem(joined, scope);
+}
+
+/** A server may leave a side unread, so neither can call a function with effects. */
+function joinRelation(node: JoinExpr, { compilation }: Scope): Relation {
+  compilation.only(node, "jointype", "larg", "rarg", "quals");
+  const isLeft = node.jointype === "JOIN_LEFT";
+  if (!isLeft && node.jointype !== "JOIN_INNER") compilation.uncovered("a RIGHT or FULL JOIN");
+  const scope: Scope = { compilation, relation: null, once: false };
+  const [left, right] = [node.larg!, node.rarg!].map((side) => qualified(compileItem(side, scope)));
+  const twice = right.columns.find(({ table }) =>
+    left.columns.some((each) => each.table === table),
+  );
+  if (twice)
+    refuse(compilation.source.range, `table name "${twice.table}" specified more than once`);
+  const relation: Relation = {
+    name: "",
+    origin: "a join",
+    columns: [...left.columns, ...right.columns],
+    rows(outputs) {
+      const inner = right.rows(outputs);
+      const outer = left.rows(outputs);
+      if (outer.length * inner.length > MOST_JOINED_ROWS)
+        throw new EvaluationError(
+          `the lab joins at most ${MOST_JOINED_ROWS} pairs of rows`,
+          "54000",
+        );
+      return outer.flatMap((own) => {
+        const pairs = inner.map((other) => ({ ...own, ...other }));
+        const kept = pairs.filter(
+          (row) => !matches || matches({ outputs, row, group: [] }) === "t",
+        );
+        return isLeft && kept.length === 0 ? [own] : kept;
+      });
+    },
+  };
+  const matches: ReturnType<Expression["plan"]> | undefined =
+    node.quals &&
+    coerce(compileExpression(node.quals, { ...scope, relation }), "boolean", "ON").plan();
+  return relation;
+}
+
+function qualified(relation: Relation): Relation {
+  const { name: table, columns, rows } = relation;
+  if (columns.some((column) => column.table !== undefined)) return relation;
+  return {
+    ...relation,
+    columns: columns.map((column) => ({ ...column, table })),
+    rows: (outputs) =>
+      rows(outputs).map((row) =>
+        Object.fromEntries(columns.map(({ name }) => [`${table}.${name}`, row[name]])),
+      ),
+  };
+}
+
+function subqueryRelation(node: RangeSubselect, scope: Scope): Relation {
   const { compilation } = scope;
-  const [item, second] = items;
-  if (second) compilation.uncovered("more than one item in FROM");
+  compilation.only(node, "subquery", "alias");
+  if (node.alias) compilation.only(node.alias, "aliasname");
+  const select = (node.subquery as { SelectStmt: SelectStmt }).SelectStmt;
+  const { columns, run } = compileSelect(select, scope);
+  if (new Set(columns.map(({ name }) => name)).size < columns.length)
+    compilation.uncovered("a subquery with two columns of one name");
+  const name = node.alias?.aliasname ?? "unnamed_subquery";
+  const rows: Relation["rows"] = (outputs) =>
+    run(outputs).rows.map((row) =>
+      Object.fromEntries(columns.map((column, index) => [column.name, row[index]])),
+    );
+  return { name, origin: name, columns, rows };
+}
+
+function compileItem(item: Node, scope: Scope): Relation {
+  const { compilation } = scope;
+  if ("JoinExpr" in item) return joinRelation(item.JoinExpr, scope);
+  if ("RangeSubselect" in item) return subqueryRelation(item.RangeSubselect, scope);
   if ("RangeVar" in item) return viewRelation(item.RangeVar, compilation);
   if (!("RangeFunction" in item)) return compilation.uncoveredNode(item);
   const node = calledIn(item.RangeFunction, compilation);

@@ -1,5 +1,5 @@
 import type { FuncCall, Node } from "libpg-query";
-import type { SqlFunction } from "../../core/catalog";
+import type { SqlFunction, SqlType } from "../../core/catalog";
 import { refuse, shorten } from "../../core/diagnostics";
 import type { CallOutput } from "../../core/program";
 import type { Row } from "../../core/result";
@@ -7,16 +7,43 @@ import type { Named } from "../scenario";
 import { bindArguments, missingFunction } from "./arguments";
 import { type Compilation, notCovered, words } from "./compilation";
 import { compileExpression } from "./compile-expression";
-import { type Expression, type Scope, coerce, constant } from "./expression";
+import { type Expression, INTEGERS, type Scope, coerce, constant } from "./expression";
 import { FORMULAS } from "./formulas";
 import { forbidDeferring, planPrimaryCall } from "./primary-calls";
-import { type Datum, compareData, formatRecord, toDatum } from "./values";
+import { type Datum, compareData, formatRecord, toDatum, toNumber } from "./values";
 
-const AGGREGATES = ["count", "min", "max"];
+interface Aggregate {
+  /** Any type, if absent. */
+  takes?: SqlType[];
+  /** Its operand's, if absent. */
+  gives?: SqlType;
+  /** Of the values other than NULL, in ascending order. */
+  of: (values: string[]) => Datum | undefined;
+}
+
+const ORDERED: SqlType[] = ["text", "integer", "numeric", "pg_lsn"];
+
+export const AGGREGATES = new Map<string, Aggregate>([
+  ["count", { gives: "integer", of: (values) => String(values.length) }],
+  ["min", { takes: ORDERED, of: (values) => values[0] }],
+  ["max", { takes: ORDERED, of: (values) => values.at(-1) }],
+  ["bool_and", { takes: ["boolean"], of: (values) => values[0] }],
+  ["bool_or", { takes: ["boolean"], of: (values) => values.at(-1) }],
+  [
+    "sum",
+    {
+      takes: INTEGERS,
+      of: (values) => values[0] && String(values.reduce((sum, each) => sum + toNumber(each), 0n)),
+    },
+  ],
+]);
 
 export function otherFunctions(): string[] {
-  return [...FORMULAS.keys(), ...AGGREGATES, "coalesce"];
+  return [...FORMULAS.keys(), ...AGGREGATES.keys(), "coalesce"];
 }
+
+const CLOCKS = ["now", "clock_timestamp"];
+const STILL_CLOCK = "Times are equal unless a pass_time step lies between them.";
 
 const ADVICE = new Map([
   [
@@ -44,8 +71,9 @@ export function functionName(node: FuncCall, compilation: Compilation): Named {
 export function compileFunction(node: FuncCall, scope: Scope): Expression {
   const { compilation } = scope;
   const { name, range } = functionName(node, compilation);
-  if (AGGREGATES.includes(name)) return compileAggregate(node, { name, range }, scope);
+  if (AGGREGATES.has(name)) return compileAggregate(node, { name, range }, scope);
   const formula = FORMULAS.get(name);
+  if (CLOCKS.includes(name)) compilation.notes.push(STILL_CLOCK);
   if (!formula) {
     const call = compileModelCall(node, scope);
     if (call.definition.setOf) compilation.uncovered(`${name} here`, range, "call it in FROM");
@@ -155,18 +183,16 @@ function compileAggregate(node: FuncCall, { name, range }: Named, scope: Scope):
   const operand = node.agg_star
     ? constant("integer", "1", range)
     : compileExpression(args[0], { ...scope, once: false, usage: undefined });
-  if (name !== "count" && !["text", "integer", "numeric", "pg_lsn"].includes(operand.type)) {
+  const { takes, gives = operand.type, of } = AGGREGATES.get(name)!;
+  if (takes && !takes.includes(operand.type)) {
     refuse(range, `there is no function ${name}(${operand.type})`);
   }
   const plan: Expression["plan"] = () => {
     const evaluate = operand.plan();
     return (context) => {
       const values = context.group.flatMap((row) => evaluate({ ...context, row }) ?? []);
-      if (name === "count") return String(values.length);
-      return (
-        values.sort((a, b) => compareData(a, b, operand.type)).at(name === "min" ? 0 : -1) ?? null
-      );
+      return of(values.sort((a, b) => compareData(a, b, operand.type))) ?? null;
     };
   };
-  return { type: name === "count" ? "integer" : operand.type, name, range, plan };
+  return { type: gives, name, range, plan };
 }

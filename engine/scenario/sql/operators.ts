@@ -14,6 +14,7 @@ import {
   strict,
   unify,
 } from "./expression";
+import { regexMatcher } from "./regex";
 import { type Datum, compareData, isLike, toDatum, toNumber } from "./values";
 
 const COMPARISONS = new Map<string, (order: number) => boolean>([
@@ -59,6 +60,7 @@ export function compileOperator(node: A_Expr, scope: Scope): Expression {
   switch (node.kind) {
     case "AEXPR_OP":
       if (COMPARISONS.has(operator)) return compare(operator, left, right, range);
+      if (/^!?~\*?$/.test(operator)) return matchRegex(operator, left, right, range, scope);
       if (operator === "||") return concatenate(left, right, range);
       if ((operator === "/" || operator === "%") && left.type === "integer")
         return divide(operator, left, right, range) ?? uncovered();
@@ -93,6 +95,29 @@ export function compileOperator(node: A_Expr, scope: Scope): Expression {
     default:
       return uncovered();
   }
+}
+
+function matchRegex(
+  operator: string,
+  left: Expression,
+  right: Expression,
+  range: SourceRange,
+  { compilation }: Scope,
+): Expression {
+  const [text, pattern] = [left, right].map((each) =>
+    coerce(each, "text", `each side of ${operator}`),
+  );
+  const written = pattern.constant?.value;
+  const matches =
+    (typeof written === "string" && regexMatcher(written, operator.endsWith("*"))) ||
+    compilation.uncovered(
+      "this pattern",
+      pattern.range,
+      "give a constant without groups or bounds",
+    );
+  return strict("boolean", range, [text], (value) =>
+    toDatum(matches(value) !== operator.startsWith("!")),
+  );
 }
 
 function concatenate(left: Expression, right: Expression, range: SourceRange): Expression {

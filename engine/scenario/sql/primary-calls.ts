@@ -9,7 +9,7 @@ export class EvaluationError extends Error {
   constructor(
     message: string,
     readonly code: string,
-    readonly hint: string,
+    readonly hint?: string,
   ) {
     super(message);
   }

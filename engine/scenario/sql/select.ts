@@ -12,7 +12,7 @@ import {
 } from "./compile-expression";
 import { type Context, type Expression, type Relation, type Scope, coerce } from "./expression";
 import { compileFrom, functionRelation } from "./from-clause";
-import { callValue, compileModelCall, functionName } from "./functions";
+import { AGGREGATES, callValue, compileModelCall, functionName } from "./functions";
 import { compileSignals } from "./process-signals";
 import { chosenSlot, slotColumnCall } from "./simple-filters";
 import { type Datum, compareData, toDatum } from "./values";
@@ -140,8 +140,7 @@ export function compileSubquery(node: SubLink, scope: Scope): Expression {
 
 function atMostOneRow(select: SelectStmt, scope: Scope): boolean {
   const value = (select.targetList?.[0] as { ResTarget: ResTarget }).ResTarget.val!;
-  const aggregate =
-    "FuncCall" in value && ["count", "min", "max"].includes(words(value.FuncCall.funcname).at(-1)!);
+  const aggregate = "FuncCall" in value && AGGREGATES.has(words(value.FuncCall.funcname).at(-1)!);
   return (
     aggregate || (rowCount(select.limitCount, scope) ?? 2) <= 1 || chosenSlot(select) !== undefined
   );

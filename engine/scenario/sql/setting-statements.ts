@@ -62,6 +62,9 @@ export function compileSet(node: VariableSetStmt, compilation: Compilation): voi
   const named = nameOf(node, compilation);
   const given = readChange(node, named, compilation);
   const spec = settings.get(named.name);
+  // A server lets a session set this list, and the model keeps no list for one session.
+  if (spec?.name === "output_plugin_libraries")
+    compilation.uncovered(`SET ${spec.name}`, named.range, "use a set step");
   const context = spec?.context ?? ignore(named, given, compilation);
   if (context !== "user")
     compilation.raise("55P02", `parameter "${named.name}" ${WHY_NOT_SET[context]}`);

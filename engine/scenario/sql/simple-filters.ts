@@ -8,8 +8,8 @@ import { words } from "./compilation";
 const SLOT_ARGUMENTS = ["active_pid", "xmin", "catalog_xmin", "restart_lsn", "confirmed_flush_lsn"];
 
 export function viewOf(select: SelectStmt): string | undefined {
-  const [item] = select.fromClause ?? [];
-  return item && "RangeVar" in item ? item.RangeVar.relname : undefined;
+  const [item, second] = select.fromClause ?? [];
+  return item && !second && "RangeVar" in item ? item.RangeVar.relname : undefined;
 }
 
 export function onlyTarget(select: SelectStmt): ResTarget | undefined {

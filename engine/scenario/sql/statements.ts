@@ -1,5 +1,6 @@
 import type {
   CheckPointStmt,
+  CreatedbStmt,
   CreateExtensionStmt,
   DropdbStmt,
   FuncCall,
@@ -10,7 +11,7 @@ import { type Diagnostic, InputError, refuse, reject, shorten } from "../../core
 import type { Command } from "../../core/program";
 import type { MissingName } from "../missing-name";
 import { plainName } from "../names";
-import type { Statement } from "../scenario";
+import { QUIT, type Statement } from "../scenario";
 import { Compilation, type Context, notCovered, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
 import { EvaluationError } from "./primary-calls";
@@ -22,7 +23,7 @@ import {
 import { REPLICATION_COMMAND, compileReplicationCommand } from "./replication-commands";
 import { compileSelect } from "./select";
 import { compileAlterSystem, compileSet, compileShow, withLabCommand } from "./setting-statements";
-import { type Locate, type StatementSource, splitStatements } from "./statement-source";
+import { type Locate, StatementSource, splitStatements } from "./statement-source";
 import {
   compileDelete,
   compileInsert,
@@ -44,6 +45,7 @@ import {
   compileRename,
 } from "./tables/definitions";
 import { compileTransaction, compileTransactionModes, transactionTag } from "./transactions";
+import { storeRow } from "./variables";
 
 type Shape = NonNullable<Command["shape"]>;
 
@@ -70,6 +72,7 @@ const READERS: { [K in Kind]?: Reader<Content<K>> } = {
       ? compileAlterTable(node, compilation)
       : refuseStatement(compilation),
   CheckPointStmt: compileCheckpoint,
+  CreatedbStmt: compileCreateDatabase,
   CreateExtensionStmt: compileCreateExtension,
   CreatePublicationStmt: compileCreatePublication,
   CreateStmt: compileCreateTable,
@@ -107,14 +110,11 @@ const READERS: { [K in Kind]?: Reader<Content<K>> } = {
 
 const NO_ROWS: Shape = () => ({ columns: [], rows: [] });
 
-const ADVICE = new Map([
-  ["CREATE DATABASE", "every database that a step names with `database:` exists from the start"],
-]);
-
 /** `=>` is also SQL, so that prompt counts only before the first word of a statement. */
 const PROMPT =
   /^[ \t]{0,80}[\w@:./[\]-]{0,80}(?:[=(-][*!?]?#|[=-][*!?]?>(?= *(?:select|checkpoint|begin|commit|rollback|insert|vacuum|alter|create|drop|do)\b)) */gim;
 const GSET = /\\gset\b(?: +(\w+)(?= *$))?/gm;
+const RECONNECT = /(?<=^ *|; *)\\(?:q|quit|c|connect)(?: +-)?(?= *$)/gm;
 const PSQL_COMMAND = /(?<=^|[\s;)])\\[a-z]\w*.*$/m;
 
 /** The statements of one string. The parser must have been loaded. */
@@ -128,8 +128,9 @@ export function readSql(sql: string, locate: Locate): StatementSource[] {
   });
   if (prompts.length > 0) throw new InputError(prompts);
   const gsets = [...bare.matchAll(GSET)];
+  const quits = [...bare.matchAll(RECONNECT)];
   const ended = (text: string): string =>
-    gsets.reduce(
+    [...gsets, ...quits].reduce(
       (done, { 0: { length }, index }) =>
         done.slice(0, index) + ";".padEnd(length) + done.slice(index + length),
       text,
@@ -138,7 +139,7 @@ export function readSql(sql: string, locate: Locate): StatementSource[] {
   if (command)
     refuse(
       locate(command.index, command.index + command[0].length),
-      `${shorten(command[0].split(" ")[0])} is a command of psql, not SQL`,
+      `${shorten(command[0].split(" ")[0])} is a command of psql, not SQL${/^\\c(?:onnect)? /.test(command[0]) ? "; give another session its `database:`" : ""}`,
       "",
     );
   const sources = splitStatements(
@@ -146,8 +147,12 @@ export function readSql(sql: string, locate: Locate): StatementSource[] {
     locate,
     new Map(gsets.map(({ 1: prefix = "", index }) => [index, prefix])),
   );
+  for (const { 0: text, index } of quits) {
+    const token = { text: QUIT, start: 0, end: QUIT.length, literal: false };
+    sources.push(new StatementSource(QUIT, [token], () => locate(index, index + text.length)));
+  }
   if (sources.length === 0) refuse(locate(0, sql.length), "there is no SQL statement here");
-  return sources;
+  return sources.sort(({ range: a }, { range: b }) => a.line - b.line || a.column - b.column);
 }
 
 /** The statement as a scenario has it. */
@@ -158,6 +163,7 @@ export function writtenText({ text, source: { gset } }: Statement): string {
 /** Checks the syntax alone. */
 export function parseStatement(source: StatementSource): Statement {
   const { text, range, tokens } = source;
+  if (text === QUIT) return { text, range, tag: QUIT, source, tree: null, functions: [] };
   const tree = REPLICATION_COMMAND.test(tokens[0].text) ? null : source.parse();
   const harmless = tree && withLabCommand(tree, source);
   if (harmless) return parseStatement(splitStatements(harmless, () => range)[0]);
@@ -184,9 +190,17 @@ function functionsIn(tree: unknown): Statement["functions"] {
   return [{ name: words(funcname).at(-1)!, args: texts }, ...inner];
 }
 
-export function compileStatement({ source, tree }: Statement, context: Context): CompiledStatement {
+export function compileStatement(
+  { source, tree, tag }: Statement,
+  context: Context,
+): CompiledStatement {
   const compilation: Compilation = new Compilation(source, context);
-  const shape = tree ? compileTree(tree, compilation) : compileReplicationCommand(compilation);
+  if (tag === QUIT) compilation.call("HandleTerminateMessage");
+  const shape = tree
+    ? compileTree(tree, compilation)
+    : tag === QUIT
+      ? NO_ROWS
+      : compileReplicationCommand(compilation);
   const { calls, slots, columns, settings, ignoredSettings, notes } = compilation;
   return { calls, shape, slots, columns, settings, ignoredSettings, notes };
 }
@@ -200,10 +214,14 @@ export function failingStatement({ answer }: MissingName, slots: string[]): Comp
 
 function compileQuery(node: SelectStmt, compilation: Compilation): Shape {
   const scope = { compilation, relation: null, once: true };
-  const { run } = compileSelect(node, scope, compilation.source.gset);
-  return (outputs) => {
+  const { gset } = compilation.source;
+  const { run } = compileSelect(node, scope, gset);
+  return (outputs, variables) => {
     try {
-      return run(outputs);
+      compilation.values = variables;
+      const result = run(outputs);
+      if (gset !== null) storeRow(variables, gset, result);
+      return result;
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
       const { code, message, hint } = error;
@@ -227,6 +245,13 @@ function compileCreateExtension(node: CreateExtensionStmt, compilation: Compilat
 function compileCheckpoint(node: CheckPointStmt, compilation: Compilation): void {
   compilation.only(node);
   compilation.call("ExecCheckpoint");
+}
+
+function compileCreateDatabase(node: CreatedbStmt, compilation: Compilation): void {
+  compilation.only(node, "dbname");
+  compilation.notes.push(
+    "CREATE DATABASE does nothing: the database exists from the start, with a table t.",
+  );
 }
 
 function compileDropDatabase(node: DropdbStmt, compilation: Compilation): void {
@@ -254,5 +279,5 @@ function commandName({ tokens }: StatementSource): string {
 function refuseStatement(compilation: Compilation): never {
   const name = commandName(compilation.source);
   const what = name === "CREATE TABLE" ? "CREATE TABLE AS" : name;
-  compilation.uncovered(what, compilation.source.range, ADVICE.get(name));
+  compilation.uncovered(what);
 }

@@ -5,7 +5,7 @@ import type {
   Node,
 } from "libpg-query";
 import { originOf } from "../scenario";
-import { sqlString } from "../../core/words";
+import { listed, sqlString } from "../../core/words";
 import { refuse, shorten } from "../../core/diagnostics";
 import { slotName } from "../names";
 import type { Statement, Subscription } from "../scenario";
@@ -16,8 +16,15 @@ import { isOn, type Option, optionValue, readOptions } from "./tables/names";
 
 /** They change how the changes travel, or who may apply them. */
 const WITHOUT_EFFECT = ["binary", "streaming", "password_required", "run_as_owner"];
-const STORED = ["slot_name", "failover", "disable_on_error", "origin", "synchronous_commit"];
-const OF_ALTER = [...STORED, ...WITHOUT_EFFECT, "two_phase"];
+const STORED = [
+  "slot_name",
+  "failover",
+  "two_phase",
+  "disable_on_error",
+  "origin",
+  "synchronous_commit",
+];
+const OF_ALTER = [...STORED, ...WITHOUT_EFFECT];
 const OF_CREATE = [...OF_ALTER, "connect", "enabled", "create_slot", "copy_data"];
 const WORDS: Record<string, string[]> = {
   origin: ["any", "none"],
@@ -43,8 +50,6 @@ class Options {
       this.given.set(name, option);
       if (name !== "slot_name") this.numberOf(option);
     }
-    if (this.flag("two_phase", false))
-      compilation.uncovered("a subscription with two_phase", this.given.get("two_phase")!.range);
   }
 
   get(name: string): Option | undefined {
@@ -173,15 +178,19 @@ export function compileAlterSubscription(
     const enabled = taking("enabled").flag("enabled", true);
     compilation.call("SetSubscriptionOption", "enabled", Number(enabled), null);
   } else if (kind === "OPTIONS") {
-    const options = taking(...OF_ALTER.filter((each) => each !== "two_phase"));
-    if (options.get("failover") && options.get("slot_name"))
-      compilation.uncovered("failover and slot_name in one ALTER SUBSCRIPTION");
-    if (options.get("failover")) compilation.call("CheckAlterSubOption");
+    const options = taking(...OF_ALTER);
+    const ofSlot = ["slot_name", "failover", "two_phase"].filter((each) => options.get(each));
+    if (ofSlot.length > 1) compilation.uncovered(`${listed(ofSlot)} in one ALTER SUBSCRIPTION`);
+    const twoPhase = options.flag("two_phase", true);
+    if (options.get("two_phase")) compilation.call("CheckAlterTwoPhase", twoPhase);
+    if (options.get("failover")) compilation.call("CheckAlterSubOption", "failover", true);
     options.store();
-    if (options.get("failover")) compilation.call("libpqrcv_alter_slot", inbox);
+    if (options.get("failover") || !twoPhase)
+      compilation.call("libpqrcv_alter_slot", inbox, !twoPhase);
   } else if (kind === "REFRESH") {
-    compilation.call("CheckRefreshIsAllowed", true);
-    refresh(inbox, false, taking("copy_data"), compilation);
+    const options = taking("copy_data");
+    compilation.call("CheckRefreshIsAllowed", true, options.flag("copy_data", true));
+    refresh(inbox, false, options, compilation);
   } else if (kind.endsWith("_PUBLICATION")) {
     const options = taking("copy_data", "refresh");
     const adds = kind !== "DROP_PUBLICATION";
@@ -189,7 +198,7 @@ export function compileAlterSubscription(
       compilation.call("SetSubscriptionOption", "publications", 0, null);
     mergePublications(node.publication, adds, compilation);
     if (options.flag("refresh", true)) {
-      compilation.call("CheckRefreshIsAllowed", false);
+      compilation.call("CheckRefreshIsAllowed", false, options.flag("copy_data", true));
       refresh(inbox, adds, options, compilation);
     }
   } else compilation.uncovered(`ALTER SUBSCRIPTION ... ${kind}`);

@@ -4,11 +4,13 @@ import { refuse, reject, shorten, unknownName } from "../../core/diagnostics";
 import type { Argument, Call } from "../../core/program";
 import type { Compilation, Variable } from "./compilation";
 import { type Expression, constant } from "./expression";
+import { EvaluationError } from "./primary-calls";
 import { backendPidCall } from "./process-signals";
 import { columnName, slotColumnCall } from "./simple-filters";
+import type { Datum } from "./values";
 
 const KEPT =
-  "\\gset keeps constants, a function's LSN, xid or pid, such a column of one named slot, and the pid of one process";
+  "in a lane, \\gset keeps only constants, a function's LSN, xid or pid, such a column of one named slot, and the pid of one process";
 
 export function compileVariable(node: ParamRef, compilation: Compilation): Expression {
   const use = compilation.source.variableAt(node.location);
@@ -21,23 +23,45 @@ export function compileVariable(node: ParamRef, compilation: Compilation): Expre
   if (!variable) reject(unknownName("variable", shorten(name), variables.keys(), nameRange));
   if (variable.kind === "lost") compilation.uncovered(`the value of :${name}`, range, KEPT);
 
-  const type = variable.kind === "constant" ? variable.type : TYPES[variable.kind];
+  const type = "type" in variable ? variable.type : TYPES[variable.kind];
   if (!quoted && (type === "pg_lsn" || type === "text" || type === "boolean"))
     refuse(range, `psql would put this value in without quotes`, `:'${name}'`);
   if (variable.kind === "constant")
     return constant(quoted ? "unknown" : "integer", variable.value, range);
+  const shownAs = quoted || type !== "xid" ? type : "integer";
+  if (variable.kind === "shown") {
+    const read = (): string => {
+      const value = compilation.values.get(name);
+      if (value === undefined) throw new EvaluationError('syntax error at or near ":"', "42601");
+      return value;
+    };
+    return { type: shownAs, name: "?column?", range, plan: () => read };
+  }
   const argument = { function: `psql_get_${variable.kind}`, args: [variable.index] };
   const plan: Expression["plan"] = () => {
     const index = compilation.call(argument.function, variable.index);
     return ({ outputs }) => outputs[index]?.value ?? null;
   };
   return {
-    type: quoted || type !== "xid" ? type : "integer",
+    type: shownAs,
     name: "?column?",
     range,
     argument,
     plan,
   };
+}
+
+/** As psql does, which stores nothing unless there is exactly one row. */
+export function storeRow(
+  variables: Map<string, string>,
+  prefix: string,
+  { columns, rows }: { columns: string[]; rows: Datum[][] },
+): void {
+  if (rows.length !== 1) return;
+  rows[0].forEach((value, index) => {
+    if (value === null) variables.delete(prefix + columns[index]);
+    else variables.set(prefix + columns[index], value);
+  });
 }
 
 const TYPES = { lsn: "pg_lsn", xid: "xid", pid: "integer" } as const;
@@ -95,7 +119,9 @@ export function planStoring(
     const kind = isCall(source) ? kindOf(target, source) : undefined;
     const value = target.constant?.value;
     const type = target.type === "unknown" ? "text" : target.type;
-    const fallback: Variable = value ? { kind: "constant", type, value } : { kind: "lost" };
+    // What a lane's query shows depends on the schedule, and is not part of the state.
+    const shown: Variable = compilation.context.inLane ? { kind: "lost" } : { kind: "shown", type };
+    const fallback: Variable = value ? { kind: "constant", type, value } : shown;
     variables.set(name, kind ? { kind, index } : fallback);
     return kind && compilation.call(`psql_set_${kind}`, index, source!);
   };

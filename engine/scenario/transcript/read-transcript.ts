@@ -1,4 +1,5 @@
 // Sorts the lines of a mail into statements, settings, pg_ctl commands and everything else.
+import { QUIT } from "../scenario";
 import { CHOSEN_BY_LAB } from "../settings/server-names";
 import { serverSettings } from "../settings/unmodelled";
 import { promptOf, withoutQuoting } from "./prompt";
@@ -28,7 +29,7 @@ const STATEMENT =
 const COMMAND_TAG = /^[A-Z]+(?: [A-Z]+)?(?: \d+){0,2}$/;
 const ENDING_COMMAND = /\s*\\gx?\s*$/;
 /** They change only how psql shows things. */
-const DISPLAY_COMMAND = /^\\(?:x|a|t|timing|pset|q|echo|set VERBOSITY)\b/;
+const DISPLAY_COMMAND = /^\\(?:x|a|t|timing|pset|echo|set VERBOSITY)\b/;
 const LONGEST_STATEMENT_LINES = 60;
 
 function nodesIn(text: string): NodeName[] {
@@ -92,6 +93,7 @@ class Reader {
     const text = input.trim();
     if (text === "" || DISPLAY_COMMAND.test(text)) return;
     const [, database] = /^\\c(?:onnect)? +(\w+);?$/.exec(text) ?? [];
+    if (database || /^\\(?:q|quit|c|connect)(?: +-)?$/.test(text)) this.quit();
     if (database) this.place = { ...this.place, database };
     if (/^(?:\\|--)/.test(text)) {
       this.entries.push({ kind: "text", text });
@@ -106,6 +108,15 @@ class Reader {
     // A scenario's databases exist from the start.
     if (/^create database\b/i.test(written)) this.entries.push({ kind: "text", text: written });
     else this.entries.push({ kind: "sql", text: written, ...this.place });
+  }
+
+  /** A session that ends gives up its temporary slots, its transaction and its database. */
+  private quit(): void {
+    const { node, session } = this.place;
+    const last = this.entries.findLast(
+      (entry) => entry.kind === "sql" && entry.node === node && entry.session === session,
+    );
+    if (last?.kind === "sql" && last.text !== QUIT) this.entries.push({ ...last, text: QUIT });
   }
 
   private readSetting(text: string): boolean {
