@@ -364,6 +364,13 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     evidence: "checked on a real server",
   },
   {
+    name: "refresh-publication-in-errors",
+    commits: { master: "2436b8c047" },
+    major: 19,
+    summary: "Errors say REFRESH PUBLICATION in full.",
+    evidence: "checked on a real server",
+  },
+  {
     name: "subscription-named-in-errors",
     commits: { master: "0d8bd0a72e" },
     major: 18,

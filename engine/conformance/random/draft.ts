@@ -33,7 +33,11 @@ export class Draft {
   readonly inTransaction = new Set<string>();
   private values = 0;
 
-  constructor(readonly random: Random) {}
+  /** `offers` says whether the server can be held at a function. */
+  constructor(
+    readonly random: Random,
+    readonly offers: (name: string) => boolean,
+  ) {}
 
   /** Adds the node if it is new. */
   configure(node: string, settings: Record<string, unknown> = {}): void {

@@ -190,8 +190,11 @@ export function familyOf(seed: number): string {
   return FAMILIES[seed % ROUND].name;
 }
 
-export function generateScenario(seed: number): ScenarioDocument {
-  const draft = new Draft(new Random(seed));
+export function generateScenario(
+  seed: number,
+  offers: Draft["offers"] = (): boolean => true,
+): ScenarioDocument {
+  const draft = new Draft(new Random(seed), offers);
   const { random, nodes, steps } = draft;
   const family = FAMILIES[seed % ROUND];
   const hasStandby = [...WITH_STANDBY, ...RECIPES_WITH_STANDBY].includes(family);

@@ -3,7 +3,7 @@ import * as moves from "./moves";
 
 export type Points = readonly (string | readonly string[])[];
 
-/** Boundaries that the release binaries of 17 and 18 all keep. */
+/** Boundaries that the release binaries of 17 and 18 all keep. A stripped one lacks the static functions. */
 const CHECKPOINTER: Points = [
   "CheckPointGuts",
   "CheckPointReplicationSlots",
@@ -41,7 +41,10 @@ export const SYNCER: Points = [
 ];
 
 export function hold(draft: Draft, who: string, points: Points, node: string): void {
-  draft.add({ hold: who, at: draft.random.pick(points), optional: true }, node);
+  const offered = points.filter((each) =>
+    [each].flat().every((point) => draft.offers(point.replace("after ", ""))),
+  );
+  draft.add({ hold: who, at: draft.random.pick(offered), optional: true }, node);
 }
 
 export function holdCheckpoint(draft: Draft, node: string = draft.writer): void {

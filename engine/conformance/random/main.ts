@@ -85,7 +85,7 @@ async function isValid(lab: Lab, document: ScenarioDocument): Promise<boolean> {
 }
 
 async function tryRandom(lab: Lab, seed: number): Promise<void> {
-  let document = generateScenario(seed);
+  let document = generateScenario(seed, (name) => lab.binary.entriesOf(name).length > 0);
   let found = await compare(lab, document);
   if (found.length > 0 && options.shrink) {
     const differs = async (candidate: ScenarioDocument): Promise<boolean> =>

@@ -77,13 +77,7 @@ function CatchInSubTransaction(): void {
 function finish_xact_command(): void {
   CHECK_FOR_INTERRUPTS();
   CommitTransactionCommand();
-  if (!diedInSyncRepWait) return;
-  try {
-    ereport(ERROR, `${CONNECTION_LOST}`, { code: "08006" });
-  } catch {
-    EmitErrorReport();
-  }
-  CHECK_FOR_INTERRUPTS();
+  if (diedInSyncRepWait) CHECK_FOR_INTERRUPTS();
 }
 
 /**

@@ -47,11 +47,11 @@ function ApplySessionSettings(): void {
   }
 }
 
-/** An abort undoes the transaction's SETs, and any end its SET LOCALs. */
-function AtEOXact_GUC(isCommit: boolean): void {
+/** An abort undoes the transaction's SETs, and any end its SET LOCALs. A savepoint's begin at `first`. */
+function AtEOXact_GUC(isCommit: boolean, first: number = 0): void {
   let undone = false;
 
-  for (let i = 0; i < nSessionSettings; i++) {
+  for (let i = first; i < nSessionSettings; i++) {
     const entry = SessionSettings[i];
     if (entry.committed) continue;
     if (!isCommit || entry.is_local) {

@@ -93,6 +93,19 @@ function SyncRepWaitForLSN(lsn: XLogRecPtr, commit: boolean): void {
       });
     }
   });
+  if (diedInSyncRepWait) ShutOffClient();
+}
+
+/**
+ * The statement's answer is a closed connection, whatever the process goes on to report.
+ * @helper
+ */
+function ShutOffClient(): void {
+  try {
+    ereport(ERROR, `${CONNECTION_LOST}`, { code: "08006" });
+  } catch {
+    EmitErrorReport();
+  }
 }
 
 function SyncRepRequested(): boolean {
@@ -172,19 +185,21 @@ function SyncRepReleaseWaiters(flush: XLogRecPtr): void {
 
 /**
  * Whether the connection counts: any listed one in a quorum, or else one of the first `num_sync`.
+ * A session that waits for replay asks too, and has not seen a reload, so the settings are the postmaster's.
  * @helper
  */
 function SyncRepIsCandidate(index: number): boolean {
   const priority = SyncRepCtl.standbys[index].sync_standby_priority;
+  const quorum = ActiveConfig.synchronous_standby_names_quorum;
   let ahead = 0;
 
   if (SyncRepCtl.standbys[index].flush === InvalidXLogRecPtr) return false;
-  for (let other = 0; other < MAX_CONNECTIONS && !syncrep_quorum; other++) {
+  for (let other = 0; other < MAX_CONNECTIONS && !quorum; other++) {
     const theirs = SyncRepCtl.standbys[other].sync_standby_priority;
     const precedes = theirs < priority || (theirs === priority && other < index);
     if (precedes && SyncRepCtl.standbys[other].flush !== InvalidXLogRecPtr) ahead++;
   }
-  return ahead < num_sync;
+  return ahead < ActiveConfig.synchronous_standby_names_count;
 }
 
 /** The latest position that `num_sync` candidates have flushed, or applied. */
@@ -197,7 +212,7 @@ function SyncRepGetSyncRecPtr(apply: boolean): XLogRecPtr {
     for (let other = 0; other < MAX_CONNECTIONS; other++) {
       if (SyncRepPosition(other, apply) >= lsn) reached++;
     }
-    if (reached >= num_sync) latest = Max(latest, lsn);
+    if (reached >= ActiveConfig.synchronous_standby_names_count) latest = Max(latest, lsn);
   }
   return latest;
 }

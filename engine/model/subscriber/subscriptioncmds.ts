@@ -156,13 +156,21 @@ function CheckAlterTwoPhase(twophase: boolean): void {
 
 /** @helper @wal 0 */
 function CheckRefreshIsAllowed(alone: boolean, copy_data: boolean): void {
-  const command: Name = alone
-    ? "ALTER SUBSCRIPTION ... REFRESH"
-    : "ALTER SUBSCRIPTION with refresh";
+  let command: Name = alone ? "ALTER SUBSCRIPTION ... REFRESH" : "ALTER SUBSCRIPTION with refresh";
+  if (change("refresh-publication-in-errors")) {
+    if (alone) command = "ALTER SUBSCRIPTION ... REFRESH PUBLICATION";
+  }
   if (!alteredSubscription.enabled)
     ereport(ERROR, `${command} is not allowed for disabled subscriptions`, { code: "55000" });
-  if (copy_data && alteredSubscription.twophasestate === LOGICALREP_TWOPHASE_STATE_ENABLED)
-    NotComputed("a refresh of a two_phase subscription without copy_data = false");
+  if (copy_data && alteredSubscription.twophasestate === LOGICALREP_TWOPHASE_STATE_ENABLED) {
+    if (alone)
+      ereport(ERROR, `${command} with copy_data is not allowed when two_phase is enabled`, {
+        code: "42601",
+      });
+    ereport(ERROR, `${command} and copy_data is not allowed when two_phase is enabled`, {
+      code: "55000",
+    });
+  }
   PreventInTransactionBlock(command);
 }
 

@@ -7,6 +7,8 @@ interface SubTransactionState {
   subxid: TransactionId;
   /** The table locks from before it. */
   locks: ProcLocks;
+  /** How many SETs came before it. */
+  gucNestLevel: number;
 }
 
 interface SavepointStack {
@@ -57,6 +59,7 @@ function DefineSavepoint(name: Name): void {
   RequireTransactionBlock("SAVEPOINT");
   const level = Savepoints.levels[Savepoints.depth];
   level.name = name;
+  level.gucNestLevel = nSessionSettings;
   if (haveRelationLocks) copy(level.locks, RelationLocks[MyProcNumber]);
   Savepoints.depth++;
 }
@@ -100,6 +103,7 @@ function AbortSubTransaction(): void {
   ResetLogicalStreamingState();
   if (level.subxid !== InvalidTransactionId) LogSubTransaction(XLOG_SUBXACT_ABORT, level.subxid);
   level.subxid = InvalidTransactionId;
+  AtEOXact_GUC(false, level.gucNestLevel);
   if (haveRelationLocks) copy(RelationLocks[MyProcNumber], level.locks);
   SnapshotResetXmin();
 }

@@ -58,6 +58,7 @@ function StartupXLOG(): void {
   }
 
   atomic(() => {
+    if (promoted) ShutdownRecoveryTransactionEnvironment();
     ControlFile.state = DB_IN_PRODUCTION;
     XLogCtl.recoveryDone = true;
   });

@@ -11,6 +11,9 @@ export const BASE_SETTINGS: Record<string, string> = {
   max_connections: "40",
   fsync: "off",
   jit: "off",
+  // A statement meets rows in the table's order, as in the model, whatever the statistics.
+  enable_indexscan: "off",
+  enable_bitmapscan: "off",
   wal_level: "logical",
   autovacuum: "off",
   checkpoint_timeout: "1d",

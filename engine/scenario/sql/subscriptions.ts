@@ -218,21 +218,28 @@ export function compileDropSubscription(
 /**
  * What a real server is sent in place of a statement that connects or copies, or else null. It is
  * written anew from names that were checked, so no address of the scenario's gets into it.
+ * `isTwoPhase`: a refresh may be refused for its copy_data, so that stays as it is.
  */
-export function subscriptionSql({ tree }: Statement, conninfo: string): string | null {
+export function subscriptionSql(
+  { tree }: Statement,
+  conninfo: string,
+  isTwoPhase: boolean,
+): string | null {
   const node = subscriptionStatement(tree);
   const kind = node && (node.kind?.replace("ALTER_SUBSCRIPTION_", "") ?? "CREATE");
   if (!node || !kind || kind === "OPTIONS" || kind === "ENABLED") return null;
   const head = `SUBSCRIPTION "${node.subname}"`;
   if (kind === "CONNECTION") return `ALTER ${head} CONNECTION ${sqlString(conninfo)}`;
 
+  const keepsCopy = isTwoPhase && kind !== "CREATE";
   const options = (node.options ?? [])
     .flatMap((each) =>
-      "DefElem" in each && each.DefElem.defname !== "copy_data" ? each.DefElem : [],
+      "DefElem" in each && (keepsCopy || each.DefElem.defname !== "copy_data") ? each.DefElem : [],
     )
     .map(({ defname, arg }) => `${defname} = ${sqlString(optionValue(arg) ?? "true")}`);
   const names = words(node.publication).map((name) => `"${name}"`);
-  const tail = `PUBLICATION ${names.join(", ")} WITH (${[...options, "copy_data = false"].join(", ")})`;
+  if (!keepsCopy) options.push("copy_data = false");
+  const tail = `PUBLICATION ${names.join(", ")}${options.length > 0 ? ` WITH (${options.join(", ")})` : ""}`;
   return kind === "CREATE"
     ? `CREATE ${head} CONNECTION ${sqlString(conninfo)} ${tail}`
     : `ALTER ${head} ${kind.replace("_PUBLICATION", "")} ${tail}`;
