@@ -161,6 +161,7 @@ function archiving(draft: Draft): void {
   draft.configure("primary", { archive_mode: "on", archive_command: wal.ARCHIVE });
   if (random.percent(75)) draft.configure(STANDBY, { restore_command: wal.RESTORE });
   if (random.percent(40)) draft.configure(STANDBY, { primary_slot_name: "" });
+  if (random.percent(15)) draft.configure(STANDBY, { primary_conninfo: "" });
   moves.create("logical", true)(draft);
   play(draft, wal.ARCHIVE_MOVES, 9);
   if (random.percent(30)) promote(draft);

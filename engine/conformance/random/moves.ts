@@ -110,7 +110,9 @@ export function failSaves(draft: Draft, node: string = draft.writer): void {
   if (failing?.fail_saves !== undefined && draft.random.percent(60)) {
     draft.add({ allow_saves: failing.fail_saves }, String(failing.node ?? "primary"));
   } else if (draft.has(node) && !draft.slotOrderIsUnknown(node)) {
-    draft.add({ fail_saves: draft.slot(node) }, node);
+    // Outside SQL, a slot that nothing creates is refused as a misspelling.
+    const { name } = draft.random.pick(draft.slots.filter((slot) => slot.node === node));
+    draft.add({ fail_saves: name }, node);
   }
 }
 

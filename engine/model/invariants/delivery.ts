@@ -31,6 +31,8 @@ interface Delivery {
   owed_from: XLogRecPtr;
   /** From where the transaction that the last record commits has been output. */
   output_from: XLogRecPtr;
+  /** The session's option, which is gone by the time that its last record is judged. */
+  only_local: boolean;
 }
 
 const delivery = local<Delivery>();
@@ -242,6 +244,7 @@ function NoteOutput(first_change_lsn: XLogRecPtr): void {
  */
 function BeginDelivery(start_lsn: XLogRecPtr): void {
   const consumer = ConsumerOf(MyReplicationSlot!.data.name);
+  delivery.only_local = decoding.options.only_local;
   delivery.owed_from = consumer.acknowledged;
   // A slot that was made by copying has no history of its own.
   if (delivery.owed_from === InvalidXLogRecPtr)
@@ -299,8 +302,9 @@ function ClientAsksFor(record: XLogRecord): boolean {
 function JudgeDelivery(commit: XLogRecord, output_from: XLogRecPtr): void {
   if (delivery.owed_from === InvalidXLogRecPtr || commit.lsn < delivery.owed_from) return;
   const slot = MyReplicationSlot!;
-  if (commit.xact.dbId !== slot.data.database || FilterByOrigin(commit)) return;
-  if (output_from === InvalidXLogRecPtr && FinishesTwoPhase(commit))
+  if (commit.xact.dbId !== slot.data.database) return;
+  if (delivery.only_local && commit.xact.origin.subid !== InvalidOid) return;
+  if (output_from === InvalidXLogRecPtr && commit.xact.twophase.prepare_lsn !== InvalidXLogRecPtr)
     output_from = ConsumerOf(slot.data.name).prepared_output[XidIndex(commit.xact.xid)];
 
   for (const record of WalRecords) {

@@ -26,6 +26,7 @@ function PostgresMain(dbname: Name, application_name: Name, am_walsender: boolea
     disable_all_timeouts();
     pgstat_report_activity();
     endCommand();
+    if (clientHasQuit) proc_exit(0);
     ReadCommand();
   }
 }
@@ -80,13 +81,15 @@ function finish_xact_command(): void {
   if (diedInSyncRepWait) CHECK_FOR_INTERRUPTS();
 }
 
+let clientHasQuit = false;
+
 /**
  * psql's \q.
  * @helper
  * @wal 0
  */
 function HandleTerminateMessage(): void {
-  proc_exit(0);
+  clientHasQuit = true;
 }
 
 /** @source backend_startup.c */

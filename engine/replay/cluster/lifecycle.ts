@@ -108,6 +108,10 @@ async function prepare(server: Server, database: string, statements: string[]): 
   }
 }
 
+function neverStreams({ settings }: ScenarioNode): boolean {
+  return settings.some(({ name, text }) => name === "primary_conninfo" && text === "");
+}
+
 async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
   const { lab, scenario } = cluster;
   const server = cluster.server(node.name);
@@ -119,6 +123,8 @@ async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
   if (scenario.subscriptions.some((each) => each.node === originOf(scenario.nodes, node.name)))
     server.settings.wal_retrieve_retry_interval = `${WORKER_RESTART_MS}ms`;
   for (const { name, text } of node.settings) server.settings[name] = text;
+  // One that is never to stream does so all the same until it has caught up.
+  if (neverStreams(node)) delete server.settings.primary_conninfo;
   if (node.follows !== null) await follow(cluster, server, cluster.server(node.follows));
   await server.start();
   if (node.follows !== null) return settle(cluster);
@@ -147,5 +153,12 @@ export async function setUp(cluster: Cluster): Promise<void> {
     await prepare(server, "template1", ["CHECKPOINT"]);
   }
   await settle(cluster);
+  for (const { name } of nodes.filter(neverStreams)) {
+    const server = cluster.server(name);
+    server.settings.primary_conninfo = "";
+    server.writeSettings();
+    server.signal("SIGHUP");
+    await settle(cluster);
+  }
   cluster.log.length = 0;
 }

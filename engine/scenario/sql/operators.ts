@@ -233,6 +233,7 @@ export function calculate(
   }
   const operands = unify([left, right], `each side of ${operator}`);
   const { type } = operands[0];
+  if (type === "text") refuse(range, `the model does not cover ${operator} on text or times`);
   if (!INTEGERS.includes(type) && !(type === "pg_lsn" && operator === "-")) {
     refuse(range, `there is no operator ${left.type} ${operator} ${right.type}`);
   }

@@ -15,6 +15,8 @@ export interface PasteTarget {
 
 type Nodes = Partial<Record<NodeName, Record<string, string>>>;
 
+const SLEEP = /^select +pg_sleep *\( *(\d*\.?\d+) *\)$/i;
+
 const yamlLines = (value: unknown): string[] =>
   stringify(value, { lineWidth: 0 }).trimEnd().split("\n");
 
@@ -43,7 +45,9 @@ class Writer {
         continue;
       }
       this.nodes[entry.node] ??= entry.node === "standby" ? { follows: "primary" } : {};
-      if (entry.kind === "sql") this.addSql(entry.text, entry);
+      const sleep = entry.kind === "sql" && SLEEP.exec(entry.text);
+      if (sleep) this.add({ pass_time: Math.ceil(Number(sleep[1])) });
+      else if (entry.kind === "sql") this.addSql(entry.text, entry);
       else if (entry.kind === "pg_ctl") this.addPgCtl(entry);
       else if (this.isAlone && !this.isInUse(entry.node))
         this.nodes[entry.node]![entry.name] = entry.value;
