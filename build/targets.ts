@@ -43,11 +43,17 @@ function runTool(script: string, ...args: string[]): void {
   execFileSync(process.execPath, [path, ...args], { cwd: root, stdio: "inherit" });
 }
 
-/** One small search passes through most of the code that any command needs. */
+/** A small search, and the translation of a tiny tree, pass through most of what any command needs. */
 function recordCodeCache(): void {
   const input = "steps: [race: { a: [SELECT pg_switch_wal()] }]";
   const env = { ...process.env, SLOTLAB_RECORD_CODE_CACHE: "1" };
-  spawnSync(process.execPath, [join(dist, "cli.cjs"), "explore", "-"], { input, env });
+  const tree = ["--build", "tree", "--pg-source", join(root, "build/tiny-tree")];
+  // Each run starts from the cache so far, and adds to it.
+  for (const args of [
+    ["explore", "-"],
+    ["run", "-", ...tree],
+  ])
+    spawnSync(process.execPath, [join(dist, "cli.cjs"), ...args], { input, env });
 }
 
 const workers = {

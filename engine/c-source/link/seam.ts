@@ -35,7 +35,7 @@ function factsOf({ node }: ModelFunction): Facts {
       facts.acts ||= ACTING_CALLS.test(next.callee.name);
     }
     facts.acts ||= next.type === "AssignmentExpression" && next.left.type === "MemberExpression";
-    pending.push(...childrenOf(next));
+    if (next.type !== "Identifier") pending.push(...childrenOf(next));
   }
   factsOfNodes.set(node, facts);
   return facts;

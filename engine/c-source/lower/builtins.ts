@@ -72,14 +72,16 @@ function report(f: FunctionWriter, [levelNode, ...parts]: Expression[]): Value {
     }
   });
   const text = (name: string): string => `\`\${cast<Name>(${name})}\``;
-  const optional = (["code", "detail", "hint"] as const).map(
-    (key) => `${key}:${fields[key]}===0?null:${text(fields[key])}`,
+  const given = (["code", "detail", "hint"] as const).filter((key) =>
+    code.includes(`${fields[key]}=`),
   );
+  const optional = given.map((key) => `${key}:${fields[key]}===0?null:${text(fields[key])}`);
+  const cleared = ["message" as const, ...given].map((key) => `${fields[key]}=0;`).join("");
   const raises = level.constant === undefined ? undefined : level.constant >= ERROR;
   const written = f.aside(() => {
     const final =
       raises === false ? level : settle(f, f.program.expand(f, "LAB_FINAL_LEVEL", [level]));
-    f.emit(`forMessages(()=>{${Object.values(fields).join("=0;")}=0;${code}});`);
+    f.emit(`forMessages(()=>{${cleared}${code}});`);
     f.emit(`ereport(${final.code},${text(fields.message)},{${optional.join(",")}});`);
     if (raises) f.emit("unreachable();");
     else if (!f.program.functions.handlingInterrupts) f.program.expand(f, "LAB_AFTER_REPORT", []);
@@ -126,6 +128,7 @@ function assert(f: FunctionWriter, [condition, text]: Expression[]): Value {
   const { calls } = f;
   const { code, result } = f.aside(() => lowerValue(f, condition));
   if (isIgnored(result) || f.report) return nothing;
+  if (code === "" && testOf(f, result) === "true") return nothing;
   const message = quoted(`Assert(${literalOf(text)}) failed in ${f.name} (${f.where})`);
   const check = `${code}if(!${testOf(f, result)})violation("assertion",${message});`;
   // A call may wait for a lock, which cannot happen within a step.

@@ -48,7 +48,8 @@ function statementAround(tokens: Token[], at: number): string {
 /** One table of names for all files. The lab follows no `#include`. */
 export class Symbols {
   private readonly files: Map<string, CFile>;
-  private readonly found = new Map<string, Symbol | undefined>();
+  /** By trust, file and name. */
+  private readonly found = [0, 1].map(() => new Map<string, Map<string, Symbol | undefined>>());
   private reachable: Set<Item> | undefined;
   /** The writers on whose word a read was trusted. */
   readonly reliedOn = new Set<Item>();
@@ -66,9 +67,10 @@ export class Symbols {
 
   /** What an adapter declares `static` is its own, and hides nothing of the tree. */
   find(name: string, from: string, trusted: boolean): Symbol | undefined {
-    const key = `${name} ${trusted} ${from}`;
-    if (!this.found.has(key)) this.found.set(key, this.search(name, from, trusted));
-    return this.found.get(key);
+    const byFile = this.found[Number(trusted)];
+    const found = byFile.get(from) ?? byFile.set(from, new Map()).get(from)!;
+    if (!found.has(name)) found.set(name, this.search(name, from, trusted));
+    return found.get(name);
   }
 
   private search(name: string, from: string, trusted: boolean): Symbol | undefined {
@@ -125,7 +127,9 @@ export class Symbols {
       text === name &&
       /^(\.|->)$/.test(tokens[at - 1]?.text) === isField &&
       isWrittenAt(tokens, at);
-    return this.treeFunctions().filter(({ tokens }) => tokens.some(writes));
+    return this.treeFunctions().filter(
+      ({ file, tokens }) => this.file(file)!.text.includes(name) && tokens.some(writes),
+    );
   }
 
   /** Why a read would be a guess, if code that never runs here keeps it up to date. */

@@ -16,6 +16,7 @@ export interface Item {
 
 export interface CFile {
   name: string;
+  text: string;
   items: Item[];
   /** Macros, functions, variables, typedefs, enum members, and tags as `struct X` or `enum X`. */
   definitions: Map<string, Item | Macro>;
@@ -31,6 +32,7 @@ export type Conditions = (tokens: Token[], file: CFile) => boolean;
 export function scanFile(name: string, text: string, holds: Conditions, trusted: boolean): CFile {
   const file: CFile = {
     name,
+    text,
     items: [],
     definitions: new Map(),
     announced: new Map(),

@@ -1,6 +1,7 @@
 import type * as ast from "@babel/types";
 import type { SourceFile } from "../../core/assets";
 import { type Build, withOrigin } from "../../core/build";
+import { parseLazily } from "./lazy-bodies";
 import { docCommentOf, parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
 import { builtInInvariants } from "./vocabulary";
 
@@ -85,12 +86,12 @@ export function calledByModel(
 }
 
 /** Builds share most of their files, so each text is parsed once. */
-function parseOnce(file: SourceFile): ast.Program {
+function parseOnce(file: SourceFile, isFromC: boolean): ast.Program {
   const key = `${file.name}\n${file.text}`;
   let program = parsedFiles.get(key);
   if (!program) {
     if (parsedFiles.size >= cachedFileLimit) parsedFiles.clear();
-    parsedFiles.set(key, (program = parseFile(file)));
+    parsedFiles.set(key, (program = isFromC ? parseLazily(file) : parseFile(file)));
   }
   return program;
 }
@@ -109,7 +110,8 @@ function collect(files: SourceFile[], translatedFiles: Set<string>): Model {
   };
   for (const file of files) {
     const source = tagIn(file.text, "source") ?? null;
-    for (const statement of parseOnce(file).body) declare(model, statement, file, source);
+    const isFromC = translatedFiles.has(file.name) && !file.name.endsWith(".ts");
+    for (const statement of parseOnce(file, isFromC).body) declare(model, statement, file, source);
   }
   for (const { name, kind } of model.functions.values()) {
     if (kind === "plain" || kind === "atomic") model.holdPoints.push(name);
