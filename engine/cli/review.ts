@@ -7,7 +7,13 @@ import type { SourceFile } from "../core/assets";
 import { writeReview } from "../export/review/formats";
 import { OUTCOMES } from "../export/review/words";
 import { REVIEW_FORMATS } from "../service/protocol";
-import type { ReviewFormat, ReviewProgress, ReviewResult, Shard } from "../service/protocol";
+import type {
+  ReviewFinding,
+  ReviewFormat,
+  ReviewProgress,
+  ReviewResult,
+  Shard,
+} from "../service/protocol";
 import { filesBelow } from "./assets";
 import type { Cli } from "./context";
 import { EXIT } from "./errors";
@@ -42,17 +48,20 @@ export async function reviewPatch(cli: Cli, what: string[], options: ReviewOptio
   // A folder that cannot be written must not cost a whole review.
   if (save !== undefined) writeText(join(save, "review.txt"), "The review has not finished.\n");
 
-  const announced = new Map<string, string>();
+  const announced = new Map<string, ReviewFinding>();
   const announce = (review: ReviewResult): void => {
     for (const outcome of OUTCOMES) {
       for (const finding of review[outcome]) {
         const stem = `${outcome}-${finding.invariant}`;
-        if (announced.get(stem) === finding.scenario) continue;
+        const earlier = announced.get(stem);
+        if (earlier?.scenario === finding.scenario) continue;
         showStatus("");
         const path = save === undefined ? undefined : saveScenario(save, stem, finding.scenario);
         if (save !== undefined && finding.races) saveScenario(save, `${stem}-race`, finding.race);
-        if (!format) showFinding(finding, outcome, path, announced.has(stem));
-        announced.set(stem, finding.scenario);
+        const showsScript = outcome === "introduced" && path === undefined;
+        if (!format && (earlier?.title !== finding.title || showsScript))
+          showFinding(finding, outcome, path, earlier !== undefined);
+        announced.set(stem, finding);
       }
     }
   };

@@ -29,6 +29,8 @@ export interface Dossier {
   /** The claims that have been, or are being, written up. */
   tried: Claim[];
   writing: boolean;
+  /** Its last write-up was not shrunk, so that claim is still to be tried. */
+  draft: boolean;
   finding: ReviewFinding | null;
   /** The claim that `finding` came from. */
   shown: Claim | null;
@@ -109,6 +111,7 @@ export class Ledger {
         claims: [],
         tried: [],
         writing: false,
+        draft: false,
         finding: null,
         shown: null,
       });
@@ -144,10 +147,17 @@ function weightOf({ subject }: Claim): number {
 const MOST_WRITE_UPS = 3;
 
 /** The claim to write up next, if the dossier has no finding yet or could have a much simpler one. */
-export function nextClaim({ claims, tried, writing, shown, outcome }: Dossier): Claim | null {
+export function nextClaim({
+  claims,
+  tried,
+  writing,
+  draft,
+  shown,
+  outcome,
+}: Dossier): Claim | null {
   if (writing || (shown && (outcome === "unchanged" || tried.length >= MOST_WRITE_UPS)))
     return null;
-  const limit = shown ? weightOf(shown) : Infinity;
+  const limit = shown ? weightOf(shown) + Number(draft) : Infinity;
   const [best] = claims
     .filter((claim) => !tried.includes(claim) && weightOf(claim) < limit)
     .sort((a, b) => weightOf(a) - weightOf(b));

@@ -14,7 +14,7 @@ type Doubt = [kind: OpenQuestion["kind"], reason: string];
 
 const MOST_PLACES = 6;
 
-function sentence(text: string): string {
+export function sentence(text: string): string {
   return withoutModelLines(text).replace(/\.?$/, ".");
 }
 

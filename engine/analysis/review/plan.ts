@@ -149,6 +149,17 @@ export class Plan {
     this.enqueue([...ordered, ...diversified(this.triples(ordered, aimed))], true);
   }
 
+  /** An operation that sets several processes at each other costs little to search, so it goes first. */
+  openAlone(profile: Profile): void {
+    const { changed, processes, operation } = profile;
+    if (changed === 0 || processes < 3 || operation.rank === "basic") return;
+    const races = this.racesOf(profile, 2, { save: 0, crash: 0, none: 1 });
+    this.enqueue(
+      races.filter(({ group }) => group.length === 1),
+      true,
+    );
+  }
+
   /** An operation has run lines that none had, since others came before it. */
   steer(profile: Profile): void {
     if (profile.changed === 0) return;

@@ -149,7 +149,7 @@ function scopeOf({ shard }: Matter, ran: Entry[], relevant: Entry[], waiting: nu
     `${counted(decided, "race")} among them had every schedule searched on both builds` +
       (races.length > decided ? `, and ${races.length - decided} only some.` : "."),
     `${counted(scripts.length, "script")} ran in one schedule each.`,
-    ...(waiting > 0 ? [`The time did not reach for ${counted(waiting, "further race")}.`] : []),
+    ...(waiting > 0 ? [`There was no time for ${counted(waiting, "further race")}.`] : []),
     ...[...groupBy(gaps, (gap) => gap)]
       .sort((a, b) => b[1].length - a[1].length)
       .slice(0, MOST_GAPS)

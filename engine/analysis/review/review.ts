@@ -54,6 +54,8 @@ const MOST_BEHAVIOUR = 24;
 const SECONDS_TO_SHRINK = { introduced: 6, fixed: 4, unchanged: 1.5, behaviour: 1.5 };
 /** What was found in time is still written up, for at most so long after the end. */
 const SECONDS_OF_GRACE = 20;
+/** For so long, or until there is a finding, all time goes to what may give one. */
+const OPENING = { seconds: 15, share: 0.25 };
 const SECONDS_BETWEEN_REPORTS = 0.25;
 
 class Review {
@@ -76,8 +78,12 @@ class Review {
     [() => 8, () => this.plannedRace(this.plan.next())],
     [() => 2, () => this.writtenRaces.shift()],
     [() => 2, () => this.retry(() => true)],
-    [() => (this.someUnrun ? 4 : 1.5), () => this.nextSequence()],
-    [() => 1.5, () => this.writeUp(["unchanged"]) ?? this.descriptions.shift()],
+    [() => (this.someUnrun ? 4 : 1.5), () => (this.isOpening ? undefined : this.nextSequence())],
+    [
+      () => 1.5,
+      () =>
+        this.isOpening ? undefined : (this.writeUp(["unchanged"]) ?? this.descriptions.shift()),
+    ],
   ]);
   private sequences = 0;
   private activity = "Compiling";
@@ -143,6 +149,14 @@ class Review {
 
   private get secondsLeft(): number {
     return this.options.maxSeconds - this.seconds;
+  }
+
+  private get isOpening(): boolean {
+    return (
+      this.seconds < Math.min(OPENING.seconds, OPENING.share * this.options.maxSeconds) &&
+      this.probes.length + this.plan.waiting.length > 0 &&
+      ![...this.ledger.dossiers.values()].some(({ outcome }) => outcome !== "unchanged")
+    );
   }
 
   private get someUnrun(): boolean {
@@ -225,6 +239,8 @@ class Review {
             profileOf({ operation, prefix: [], switch: on }, phase, this.matter.changes),
           );
           if (phases.length > 0 && !injectsError(on)) this.ledger.noteCosts(subject, phases[0]);
+          if (!injectsError(on) && cluster === "alone")
+            for (const profile of profiles[index]) this.plan.openAlone(profile);
           const isLastEveryday = isEveryday && --everydayLeft === 0;
           if ((--left > 0 && !isLastEveryday) || injectsError(on)) return;
           for (const { operation: each, lines } of profiles.flat())
@@ -386,12 +402,18 @@ class Review {
     const dossier = dossiers.find((it) => nextClaim(it) && (!it.finding || this.secondsLeft > 0));
     if (!dossier) return undefined;
     const claim = nextClaim(dossier)!;
-    dossier.tried.push(claim);
+    // The review's first finding is told as it stands, and shrunk afterwards.
+    const isFirst =
+      claim.outcome !== "unchanged" && !dossiers.some((it) => it.draft || it.tried.length > 0);
+    dossier.draft = isFirst;
+    if (!dossier.draft) dossier.tried.push(claim);
     dossier.writing = true;
     return {
       activity: `Writing up ${claim.invariant}: ${titleOfSubject(claim.subject)}`,
       run: async (ask): Promise<void> => {
-        const toShrink = Math.min(SECONDS_TO_SHRINK[claim.outcome], this.secondsLeft);
+        const toShrink = dossier.draft
+          ? 0
+          : Math.min(SECONDS_TO_SHRINK[claim.outcome], this.secondsLeft);
         const finding = await ask(
           "writeUp",
           claim,

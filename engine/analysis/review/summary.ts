@@ -1,4 +1,5 @@
 import { counted, listed } from "../../core/words";
+import { sentence } from "./open";
 import type { BehaviourChange, ReviewFinding, ReviewResult } from "./types";
 
 type Findings = Pick<
@@ -49,7 +50,9 @@ export function summaryOf({
   const deeds = [
     introduced.length > 0 ? `breaks ${names(introduced)}` : [],
     inFull.length > 0 ? `fixes ${names(inFull)}` : [],
-    inPart.length > 0 ? `fixes ${names(inPart)} in some scenarios but not in all` : [],
+    inPart.length > 0
+      ? `${inFull.length > 0 ? "" : "fixes "}some but not all failures of ${names(inPart)}`
+      : [],
   ].flat();
   const opening =
     coverage.ran === 0 && deeds.length === 0
@@ -57,8 +60,14 @@ export function summaryOf({
       : deeds.length > 0
         ? `The patch ${deeds.join(deeds.some((deed) => deed.includes(" and ")) ? ", and " : " and ")}.`
         : "In what was examined, the patch neither breaks nor fixes an invariant.";
+  // An invariant's name means nothing to a reader of the list, so the harm itself comes next.
+  const [harm] = [
+    ...introduced.map(({ message }) => `With it: ${sentence(message)}`),
+    ...fixed.map(({ message }) => `Without it: ${sentence(message)}`),
+  ];
   return [
     opening,
+    harm ?? [],
     introduced.length === 0 && fixed.length > 0 ? "It breaks nothing in what was examined." : [],
     introduced.length === 0 ? tellBehaviour(behaviour) : [],
     lockOrder.cycles.length > 0 ? "It adds a cycle to the order of locks." : [],
