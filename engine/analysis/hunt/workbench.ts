@@ -23,6 +23,8 @@ function roomFor(lanes: number, nodes: number): Record<string, number> {
     MAX_DATABASES: 2,
     MAX_TABLES: lanes + 3,
     MAX_CONNECTIONS: nodes + lanes,
+    MAX_WAL_SENDERS: nodes + lanes,
+    MAX_EXPRESSION_STEPS: 8,
     MAX_CLIENTS: lanes,
     MAX_INJECTION_POINTS: 1,
     MAX_SYNC_STANDBY_SLOTS: 1,
