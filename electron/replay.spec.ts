@@ -50,5 +50,8 @@ test("the Replay button runs the worked example on real servers, and Stop leaves
   await replay.click();
   await expect(lab.dialog).toContainText(/agree on all \d+ observations/, { timeout: 200_000 });
   await expect(lab.dialog).toContainText("wal_removed");
-  rmSync(scratch, { recursive: true });
+  await expect.poll(() => [...servers(), ...workspaces()]).toEqual([]);
+  // While it runs, the app makes temporary files of its own there.
+  await desktop.kill();
+  rmSync(scratch, { recursive: true, maxRetries: 5 });
 });

@@ -83,6 +83,8 @@ const WRAPPING: Partial<Record<StepEvent["kind"], number>> = {
   held: 3,
   preempted: 2,
   write: 5,
+  disk: 5,
+  log: 2,
   reset: 5,
   warning: 2,
 };

@@ -16,7 +16,7 @@ const { document } = defineProps<{ document: SurveyDocument; action: string }>()
 
 const surveys = useSurveys();
 const running = computed(() => surveys.running.has(document.id));
-const failure = computed(() => surveys.failures.get(document.id));
+const failure = computed(() => surveys.failureOf(document));
 const ahead = computed(() => surveys.aheadOf(document.id));
 const changes = computed(() => outdatedBy(document));
 </script>

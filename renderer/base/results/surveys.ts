@@ -3,8 +3,8 @@ import { shallowReactive } from "vue";
 import { EngineStopped } from "../../../engine/client";
 import type { SurveyDocument } from "../documents/document";
 import { useDocuments } from "../documents/documents";
-import { keepInputs, settledInputsOf } from "../inputs/current";
-import type { Inputs } from "../inputs/task";
+import { inputsOf, keepInputs, settledInputsOf } from "../inputs/current";
+import { differences, type Inputs } from "../inputs/task";
 import { messageOf } from "../ui/format";
 
 /** To be passed on with the survey's request. */
@@ -17,7 +17,7 @@ export interface SurveyOptions {
 export const useSurveys = defineStore("surveys", () => {
   const running = shallowReactive(new Map<string, AbortController>());
   const queued = shallowReactive(new Set<AbortController>());
-  const failures = shallowReactive(new Map<string, string>());
+  const failures = shallowReactive(new Map<string, { message: string; inputs: Inputs }>());
 
   function stop(id: string): void {
     running.get(id)?.abort();
@@ -30,6 +30,13 @@ export const useSurveys = defineStore("surveys", () => {
     return [...running].find(([, control]) => !queued.has(control))?.[0];
   }
 
+  /** Like a result, a failure belongs to its inputs. */
+  function failureOf(document: SurveyDocument): string | undefined {
+    const failure = failures.get(document.id);
+    if (failure && differences(failure.inputs, inputsOf(document)).length === 0)
+      return failure.message;
+  }
+
   /** `survey` writes its progress and its result into the document. */
   async function start(
     document: SurveyDocument,
@@ -40,17 +47,18 @@ export const useSurveys = defineStore("surveys", () => {
     stop(id);
     running.set(id, control);
     failures.delete(id);
-    Object.assign(document, { result: null, progress: null });
     try {
       const inputs = await settledInputsOf(document);
       if (control.signal.aborted) return;
+      Object.assign(document, { result: null, progress: null });
       keepInputs(document, inputs);
       await survey(inputs, {
         stop: control.signal,
         onQueued: (waits) => void (waits ? queued.add(control) : queued.delete(control)),
       });
     } catch (error) {
-      if (!(error instanceof EngineStopped)) failures.set(id, messageOf(error));
+      if (!(error instanceof EngineStopped))
+        failures.set(id, { message: messageOf(error), inputs: inputsOf(document) });
     }
     if (running.get(id) === control) running.delete(id);
   }
@@ -60,5 +68,5 @@ export const useSurveys = defineStore("surveys", () => {
     failures.delete(id);
   });
 
-  return { running, failures, aheadOf, start, stop };
+  return { running, failureOf, aheadOf, start, stop };
 });

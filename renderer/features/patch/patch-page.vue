@@ -137,6 +137,12 @@ function openScenario(): void {
             </ResultPane>
           </TabsContent>
           <TabsContent class="side" value="file">
+            <InfoBanner
+              v-if="patches.checkOf(document)?.diagnostics.length && !patches.isCurrent(document)"
+              warning
+            >
+              Your last edit is not in here, since the source does not parse.
+            </InfoBanner>
             <p v-if="isPlainSource(document)" class="empty-state">
               The patch file will hold only the declarations that you change.
             </p>
@@ -150,7 +156,9 @@ function openScenario(): void {
         </TabsRoot>
       </template>
     </SplitPanes>
+    <p v-else-if="!failure" class="empty-state" role="status">Reading the source…</p>
   </template>
+  <p v-else class="empty-state" role="status">Reading the source…</p>
 </template>
 
 <style scoped>

@@ -172,6 +172,9 @@ h3 {
   flex: 1;
   min-width: 0;
   overflow-wrap: anywhere;
+  /* The rest of a long line hangs under it. */
+  padding-left: 8ch;
+  text-indent: -8ch;
   tab-size: 4;
   white-space: pre-wrap;
 }

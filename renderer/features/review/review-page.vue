@@ -64,7 +64,7 @@ function open(name: string, text: string, mode: Mode): void {
         name="review"
         label="Resize the findings"
         direction="horizontal"
-        :size="52"
+        :size="47"
         :only="canReview(document) ? null : 'first'"
       >
         <template #first>

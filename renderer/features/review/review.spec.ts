@@ -36,3 +36,17 @@ test("a C patch is reviewed on a dropped folder, and an edit there puts that out
     return lab;
   });
 });
+
+test("a review's failure goes with the build that caused it", async ({ lab }) => {
+  await lab.start();
+  await lab.open(
+    "mine.slotpatch",
+    "slotlab patch, format 1\ntitle: Mine\nbase: master\n\n=== add X in slot/extra.ts\nconst X = nothing;\n\n=== end\n",
+  );
+  await expect(lab.problems).toContainText("nothing");
+  await lab.button("Review").click();
+  await expect(lab.results.locator(".failure").first()).toContainText("nothing");
+  await lab.button("A branch, commit or build…").click();
+  await lab.pick("master+min-lsn-under-lock");
+  await expect(lab.results).not.toContainText("nothing");
+});
