@@ -80,12 +80,12 @@ export function notableBeats(run: TracedRun, step: number): Beat[] {
       .map(({ to, text }) =>
         beat("event", `sends ${text} to ${processName(trace, to)}`, { process: to, arrow: "to" }),
       ),
-    ...lockWait(run, step),
+    ...waitBeat(run, step, process),
   ];
 }
 
-function lockWait({ trace }: TracedRun, step: number): Beat[] {
-  const { process } = trace.steps[step];
+/** None unless the process waits for a lock after that step. */
+export function waitBeat({ trace }: TracedRun, step: number, process: number): Beat[] {
   const { state, awaits, blockedBy = [] } = statusesAfter(trace, step)[process] ?? {};
   if (state !== "blocked" || !awaits) return [];
   const next = stepAfterWait(trace, step);

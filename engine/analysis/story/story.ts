@@ -8,6 +8,7 @@ import { describeStep } from "../trace/describe";
 import type { TracedRun } from "../trace/traced-run";
 import { functionName, placeOf, shownValue, variableName } from "../trace/words";
 import { accessBeat, harmBeats, inOrder, notableBeats, withSources, type Beat } from "./beats";
+import { deadlockBeats } from "./deadlock";
 
 /** What one build does. */
 export interface Thread {
@@ -32,6 +33,16 @@ export function processKey({ trace }: TracedRun, process: number): string {
   return `${trace.processes[process].node}/${trace.processes[process].name}`;
 }
 
+function failingBeats(run: TracedRun): Beat[] {
+  const cause = explainCause(run);
+  if (cause?.kind !== "deadlock") return harmBeats(run);
+  return deadlockBeats(
+    run,
+    cause,
+    run.violations.find(({ invariant }) => invariant === cause.invariant)!,
+  );
+}
+
 export function hasStory(run: TracedRun): boolean {
   return harmBeats(run).length > 0;
 }
@@ -40,11 +51,11 @@ export function hasStory(run: TracedRun): boolean {
 export function tellStory(runs: TracedRun[]): Story | null {
   const lead = runs.findIndex(hasStory);
   if (lead < 0) return null;
-  const beats = harmBeats(runs[lead]);
+  const beats = failingBeats(runs[lead]);
   const threads = runs.map((run, n): Thread => {
     if (n === lead) return { shared: 0, beats };
     const fails = run.violations[0]?.invariant === runs[lead].violations[0].invariant;
-    const own = fails ? harmBeats(run) : echo(runs[lead], beats, run);
+    const own = fails ? failingBeats(run) : echo(runs[lead], beats, run);
     const said = (of: TracedRun, { process, text }: Beat): string =>
       `${processKey(of, process)} ${withoutLsnPadding(text)}`;
     const apart = own.findIndex(
@@ -128,7 +139,7 @@ function echo(failing: TracedRun, beats: Beat[], run: TracedRun): Beat[] {
         .filter(({ step, kind }) => !told.has(step) || ["wait", "trouble"].includes(kind))
         .slice(0, MOST_NEWS),
     ]),
-    ...harmBeats(run).slice(-1),
+    ...failingBeats(run).slice(-1),
   ]);
 }
 

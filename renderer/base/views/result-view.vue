@@ -28,6 +28,8 @@ import {
 } from "./shared/view-state";
 import InvariantTable from "./compare/invariant-table.vue";
 
+const LONG_MESSAGE = 220;
+
 const props = defineProps<{
   /** Of one to three builds. They must not be deeply reactive. */
   results: RunResult[];
@@ -247,6 +249,14 @@ function showViolation(column: number): void {
 const divergences = computed(() =>
   findDifferences(allRuns.value).flatMap(({ behaviour }) => behaviour?.text ?? []),
 );
+/** A long message is never cut, so it borrows width and leaves the height to the story. */
+const cardWidths = computed(() =>
+  props.results
+    .map(
+      ({ violations }) => `minmax(0, ${violations[0]?.message.length > LONG_MESSAGE ? 2.5 : 1}fr)`,
+    )
+    .join(" "),
+);
 const failing = computed(() => props.results.findIndex((result) => result.counterexample));
 
 /** For the tabs that show one build. The last is usually the patch under review. */
@@ -276,7 +286,7 @@ defineExpose({
 
 <template>
   <TabsRoot v-model="tabId" class="result-view" :class="{ outdated: stale }">
-    <div ref="cards" class="verdicts">
+    <div ref="cards" class="verdicts" :style="{ gridTemplateColumns: cardWidths }">
       <VerdictCard
         v-for="(result, column) in results"
         :key="column"

@@ -69,7 +69,7 @@ onUnmounted(() => running.value?.abort());
     title="Replay on real servers"
     description="Runs the scenario on throw-away clusters, holding their processes with gdb, and compares them with the model. A race is explored first."
     :width="host.kind === 'desktop' ? 940 : 620"
-    :height="host.kind === 'desktop' ? 680 : undefined"
+    :height="host.kind === 'desktop' ? (report ? 680 : 300) : undefined"
     @close="emit('close')"
   >
     <div v-if="host.kind === 'browser'" class="elsewhere">

@@ -18,7 +18,7 @@ defineEmits<{ script: []; race: []; lines: [] }>();
           {
             introduced: "With the patch",
             fixed: "Without the patch",
-            unchanged: "With and without the patch",
+            unchanged: "Broken on both builds, perhaps in different ways. With the patch",
           }[kind]
         }}: </span
       >{{ withoutModelLines(finding.message) }}

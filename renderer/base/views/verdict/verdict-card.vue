@@ -2,6 +2,7 @@
 import { TriangleAlert } from "@lucide/vue";
 import { computed } from "vue";
 import type { RunResult } from "../../../../engine/client";
+import { withoutModelLines } from "../../../../engine/view";
 import AlteredChecks from "./altered-checks.vue";
 import { caveats, linesThatRan, searchFigures, verdictLabel } from "./verdict";
 import VerdictBadge from "./verdict-badge.vue";
@@ -38,7 +39,7 @@ const scope = computed(() => result.scope.join(" "));
       title="Go to the violation"
       @click="$emit('violation')"
     >
-      <strong>{{ violation.invariant }}</strong>: {{ violation.message }}
+      <strong>{{ violation.invariant }}</strong>: {{ withoutModelLines(violation.message) }}
     </button>
     <p v-else class="statement" :class="{ clamp: result.verdict === 'holds' }" :title="scope">
       {{ scope }}
