@@ -310,35 +310,37 @@ defineExpose({
             ></TabsTrigger
           >
         </TabsList>
-        <select
-          v-if="pickable.length > 1"
-          v-model="picked"
-          class="field mono"
-          aria-label="Build shown"
-        >
-          <option v-for="column in pickable" :key="column" :value="column">
-            {{ buildLabels(results.map(({ build }) => build))[column] }}
-          </option>
-        </select>
-        <select
-          v-if="choices.length > 1 && showsSteps"
-          v-model="told"
-          class="field"
-          aria-label="Violation shown"
-        >
-          <option v-for="(name, index) in choices" :key="name" :value="name">
-            {{ index + 1 }} of {{ choices.length }}: {{ name }}
-          </option>
-        </select>
-        <select
-          v-if="replays && showsSteps"
-          v-model="ownSchedules"
-          class="field"
-          aria-label="Schedule shown"
-        >
-          <option :value="false">Same schedule</option>
-          <option :value="true">Each build's own</option>
-        </select>
+        <div class="lists">
+          <select
+            v-if="pickable.length > 1"
+            v-model="picked"
+            class="field mono"
+            aria-label="Build shown"
+          >
+            <option v-for="column in pickable" :key="column" :value="column">
+              {{ buildLabels(results.map(({ build }) => build))[column] }}
+            </option>
+          </select>
+          <select
+            v-if="choices.length > 1 && showsSteps"
+            v-model="told"
+            class="field"
+            aria-label="Violation shown"
+          >
+            <option v-for="(name, index) in choices" :key="name" :value="name">
+              {{ index + 1 }} of {{ choices.length }}: {{ name }}
+            </option>
+          </select>
+          <select
+            v-if="replays && showsSteps"
+            v-model="ownSchedules"
+            class="field"
+            aria-label="Schedule shown"
+          >
+            <option :value="false">Same schedule</option>
+            <option :value="true">Each build's own</option>
+          </select>
+        </div>
       </div>
       <slot name="actions" />
     </div>
@@ -438,6 +440,12 @@ defineExpose({
   min-width: 0;
 }
 
+.lists {
+  display: flex;
+  min-width: 0;
+  padding-block: 2px;
+}
+
 .tab-list {
   flex: 1 1 auto;
   min-width: 0;
@@ -454,7 +462,7 @@ defineExpose({
 }
 
 .tab-bar select {
-  max-width: 36%;
+  min-width: 0;
   height: 22px;
   margin-right: var(--space-1);
   font-size: var(--text-xs);

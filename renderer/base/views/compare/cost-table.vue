@@ -47,6 +47,10 @@ caption {
   text-align: left;
 }
 
+.view-table .number {
+  padding-left: var(--space-5);
+}
+
 .delta {
   display: inline-block;
   min-width: 4em;
