@@ -94,7 +94,7 @@ test("a wide result is brief in the line and whole on hover, and Enter after a w
     "a.yaml",
     `title: Wide\nsteps:\n  - ${create}\n  - SELECT * FROM pg_replication_slots\n`,
   );
-  await expect(lab.scenario).toContainText(/→\ss\s\|\s0\/\s*\w+\s\|\sreserved/);
+  await expect(lab.scenario).toContainText(/→\s+s\s+\|\s+0\/\w+\s+\|\s+reserved/);
   await lab.scenario.locator(".step-result").last().hover();
   const table = page.getByRole("tooltip").filter({ hasText: "wal_status" });
   await expect(table.getByText(/^wal_status/)).toBeInViewport();
