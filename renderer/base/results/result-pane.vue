@@ -17,7 +17,7 @@ import { openResult } from "./open-result";
 import { useOutcomes } from "./outcomes";
 import { useSelection } from "./selection";
 import { outdatedBy, startTask } from "./start";
-import PatchNotes from "../builds/patch-notes.vue";
+import PatchNotes from "./patch-notes.vue";
 import { inputsOf } from "../inputs/current";
 import OutdatedBanner from "./outdated-banner.vue";
 import TreeBanner from "../builds/tree-banner.vue";

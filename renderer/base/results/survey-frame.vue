@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Play } from "@lucide/vue";
 import { computed } from "vue";
-import PatchNotes from "../builds/patch-notes.vue";
+import PatchNotes from "./patch-notes.vue";
 import CommandButton from "../commands/command-button.vue";
 import type { SurveyDocument } from "../documents/document";
 import { inputsOf } from "../inputs/current";

@@ -6,8 +6,8 @@ import { useLibrary } from "../library/library";
 import { useDiagnoses } from "../inputs/diagnoses";
 import { useWorkspace } from "../library/workspace";
 import InfoBanner from "../ui/info-banner.vue";
-import { openEmbeddedPatch } from "./open-patch";
-import { ownPatches, ownPatchTabs, reviewedPatches } from "./own-patches";
+import { openEmbeddedPatch } from "../builds/open-patch";
+import { ownPatches, ownPatchTabs, reviewedPatches } from "../builds/own-patches";
 
 /** Says what `+name` means wherever that is not plain: several patches have the name, or only a copy does. */
 const { document, builds } = defineProps<{ document: LabDocument; builds: string[] }>();
