@@ -15,7 +15,7 @@ import { ResultView, type SourceLocation, type ViewSelection } from "../../base/
 import { usePreferences } from "../../base/preferences/preferences";
 import ProcessList from "./process-list.vue";
 import { useStepper } from "./use-stepper";
-import PatchNotes from "../../base/builds/patch-notes.vue";
+import PatchNotes from "../../base/results/patch-notes.vue";
 import OutdatedBanner from "../../base/results/outdated-banner.vue";
 import { outdatedBy } from "../../base/results/start";
 import { useNotices } from "../../base/ui/notices";
