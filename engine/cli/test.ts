@@ -6,6 +6,7 @@ import { judgeExpectation } from "../analysis/matrix/expectation";
 import type { SearchLimits } from "../service/protocol";
 import { readScenario } from "../scenario/read-scenario";
 import { counted } from "../core/words";
+import { describeAlteredChecks, describeChangedLines } from "../view/qualifiers";
 import { filesBelow } from "./assets";
 import type { Cli } from "./context";
 import { EXIT, reportError } from "./errors";
@@ -25,6 +26,8 @@ interface Check {
   agrees: boolean;
   /** The violations, or what the verdict covers. */
   details: string[];
+  /** What must stand beside the verdict, such as that a patch alters the checks. */
+  qualifiers: string[];
 }
 
 export async function testScenarios(
@@ -93,6 +96,7 @@ async function* checkScenario(cli: Cli, file: string, limits: SearchLimits): Asy
       got: outcomeOf(result),
       agrees,
       details: violations.length > 0 ? violations : result.scope,
+      qualifiers: [...describeAlteredChecks(result.buildInfo), ...describeChangedLines(result)],
     };
   }
 }
@@ -101,8 +105,8 @@ function describeExpectation({ verdict, invariants }: Expectation): string {
   return invariants.map(({ name }) => name).join(", ") || verdict;
 }
 
-function showCheck({ file, build, expected, got, agrees, details }: Check): void {
-  if (agrees) return say(`ok    ${file} on ${build}: ${got}`);
-  say(`FAIL  ${file} on ${build}: expected ${expected}, got ${got}`, "red");
-  for (const detail of details) say(`        ${detail}`);
+function showCheck({ file, build, expected, got, agrees, details, qualifiers }: Check): void {
+  if (agrees) say(`ok    ${file} on ${build}: ${got}`);
+  else say(`FAIL  ${file} on ${build}: expected ${expected}, got ${got}`, "red");
+  for (const detail of [...(agrees ? [] : details), ...qualifiers]) say(`        ${detail}`);
 }

@@ -22,6 +22,7 @@ export interface Profile {
   /** Whether it came to a call of a changed function. */
   nearby: boolean;
   uses: Map<string, Use>;
+  saves: boolean;
   steps: number;
   processes: number;
 }
@@ -52,6 +53,7 @@ export function profileOf(
     changed: changed.length,
     nearby: SIDES.some((side) => phase[side].nearby),
     uses,
+    saves: SIDES.some((side) => phase[side].saves),
     steps,
     processes,
   };
@@ -136,6 +138,7 @@ export class Plan {
       // What no lone operation reaches may take a second one, or a fault.
       return someUnrun ? this.racesOf(profile, profile.nearby ? 0.35 : 0.1, weights) : [];
     });
+    hurryOneCrash(races, profiles);
     const ordered = diversified(races);
     const isPlain = ({ group, faults }: PlannedRace): boolean =>
       faults.length === 0 &&
@@ -152,7 +155,7 @@ export class Plan {
   /** An operation that sets several processes at each other costs little to search, so it goes first. */
   openAlone(profile: Profile): void {
     const { changed, processes, operation } = profile;
-    if (changed === 0 || processes < 3 || operation.rank === "basic") return;
+    if (changed === 0 || processes < 3 || operation.rank !== "special") return;
     const races = this.racesOf(profile, 2, { save: 0, crash: 0, none: 1 });
     this.enqueue(
       races.filter(({ group }) => group.length === 1),
@@ -273,6 +276,29 @@ export class Plan {
         }));
     });
   }
+}
+
+/**
+ * Around a save, a patch can get the order of memory and disk wrong, which shows if something is
+ * removed and the node then crashes. A crash multiplies the states, so only the shortest such race
+ * of everyday operations moves up.
+ */
+function hurryOneCrash(races: PlannedRace[], profiles: Profile[]): void {
+  const byOperation = new Map(profiles.map((profile) => [profile.operation, profile]));
+  const sizeOf = ({ group }: PlannedRace): number =>
+    group.reduce((size, operation) => size * (byOperation.get(operation)?.steps ?? 1), 1);
+  const isTelling = ({ group, faults }: PlannedRace): boolean => {
+    const [saver, remover] = group;
+    return (
+      faults.includes("crash") &&
+      group.every(({ rank }) => rank === "basic") &&
+      byOperation.get(saver)!.saves &&
+      (remover?.removes === "wal" ||
+        (remover?.removes === "rows" && saver.needs.includes("logical")))
+    );
+  };
+  const [shortest] = races.filter(isTelling).sort((a, b) => sizeOf(a) - sizeOf(b));
+  if (shortest) shortest.score = Math.max(shortest.score, 1);
 }
 
 /** Best first, with each operation worth less the more often it has come, so that many come early. */

@@ -27,6 +27,8 @@ export interface Phase {
   nearby: boolean;
   /** By name, with no index or slot in it. */
   uses: Map<string, Use>;
+  /** Whether it wrote to disk within a changed function. */
+  saves: boolean;
   steps: number;
   processes: number;
   costs: Record<string, number>;
@@ -61,6 +63,7 @@ class Watch {
   private readonly movers = new Set<number>();
   private readonly ran = new Set<number>();
   private steps = 0;
+  private saves = false;
 
   /** `counters`: the nearness of each coverage counter in a changed function. `sites`: of each site. */
   constructor(
@@ -90,6 +93,7 @@ class Watch {
     for (const word of m.trail.subarray(0, m.trailLength)) {
       const [kind, address] = [word & trail.TRAIL_KIND, word >> trail.TRAIL_BITS];
       const writes = WRITES.includes(kind);
+      this.saves ||= writes && nearness >= 1 && m.map.storage[address] === Storage.durable;
       if ((writes || READS.includes(kind)) && SHARED.includes(m.map.storage[address]))
         addUse(this.uses, address, { writes, nearness });
     }
@@ -113,6 +117,7 @@ class Watch {
       lines,
       nearby: ran.length > 0,
       uses,
+      saves: this.saves,
       steps,
       processes: this.movers.size,
       costs: Object.fromEntries(spent),

@@ -41,6 +41,7 @@ export function review(base: Build, patched: Build, options: ReviewOptions): Pro
 interface Task {
   activity: string;
   run: Job<Examiner>;
+  isEveryday?: boolean;
 }
 
 const FIRST_STATES = 40_000;
@@ -86,6 +87,7 @@ class Review {
     ],
   ]);
   private sequences = 0;
+  private isScouting: boolean | undefined;
   private activity = "Compiling";
   private reported = -Infinity;
 
@@ -190,6 +192,7 @@ class Review {
     const urgent =
       this.writeUp(["introduced", "fixed"]) ??
       this.first.shift() ??
+      this.scout() ??
       this.retry((entry) => this.hasNews(entry)) ??
       (isLate
         ? (this.plannedRace(this.plan.next(true)) ?? this.retry(({ required }) => required))
@@ -204,11 +207,16 @@ class Review {
     };
   }
 
+  /** While nothing has reached a changed function, races would be blind. A standby may be needed. */
+  private scout(): Task | undefined {
+    this.isScouting ??= !this.ledger.entries.some(({ verdicts }) => verdicts?.patched.relevant);
+    if (!this.isScouting || this.aimed.size > 0) return undefined;
+    const index = this.probes.findIndex(({ isEveryday }) => isEveryday);
+    return this.probes.splice(Math.max(index, 0), 1).at(0);
+  }
+
   /** Each operation alone. Races are planned from what they did: first the everyday ones, then all. */
-  private probeOperations(
-    cluster: Operation["cluster"],
-    on?: Switch,
-  ): (Task & { isEveryday: boolean })[] {
+  private probeOperations(cluster: Operation["cluster"], on?: Switch): Task[] {
     const profiles: Profile[][] = [];
     const subjects = this.options.operations
       .filter((operation) => operation.cluster === cluster)

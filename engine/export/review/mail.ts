@@ -27,6 +27,7 @@ import {
 
 const MOST_RECIPES = 2;
 const MOST_LISTED = 8;
+const MOST_QUOTED = 10;
 
 /** A reply to the patch's thread: the result first, then what a reader needs to check it. */
 export function writeReviewMail(original: ReviewResult): string {
@@ -100,6 +101,13 @@ function numbered(steps: string[]): string[] {
   );
 }
 
+/** Of a C patch. A model patch's whole diff comes at the end. */
+function quotedLines({ lines }: ReviewFinding): string[] {
+  if (lines.length > MOST_QUOTED || lines.some(({ file }) => file.endsWith(".ts"))) return [];
+  const signed = lines.map(({ side, text }) => `${side === "base" ? "-" : "+"} ${text.trim()}`);
+  return introduced("The changed lines there:", indent(signed));
+}
+
 function findings(review: ReviewResult, outcome: "introduced" | "fixed"): string[] {
   const told: ReviewFinding[] = [];
   return paragraphs(
@@ -120,6 +128,7 @@ function findings(review: ReviewResult, outcome: "introduced" | "fixed"): string
             )
           : [],
         isTold && tellCause(finding) ? prose(tellCause(finding)) : [],
+        isTold ? quotedLines(finding) : [],
       );
     }),
   );

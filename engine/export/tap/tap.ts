@@ -1,5 +1,6 @@
 import { refuse, startOfFile } from "../../core/diagnostics";
 import { listed } from "../../core/words";
+import { qualifiersOf } from "../../view/qualifiers";
 import { writeBody, type Body } from "./body";
 import { assertCheck } from "./checks";
 import { assertEnd, assertNoHarm } from "./harm";
@@ -74,7 +75,8 @@ function header({ scenario, run }: Plan, { assertions, points }: Body): string {
     ? `This fails where a server does as slotlab's model of ${build}: ${caught.message}`
     : `Nothing goes wrong here in slotlab's model of ${build}.`;
   const needs = points.length > 0 ? " Its injection points have to be added to the server." : "";
-  return `${comment(scenario.title)}\n${comment(verdict + needs)}`;
+  const beside = qualifiersOf(run.result).map((text) => ` ${text.replace(/\.?$/, ".")}`);
+  return `${comment(scenario.title)}\n${comment(verdict + needs + beside.join(""))}`;
 }
 
 function preamble(perl: string, injects: boolean): string[] {
