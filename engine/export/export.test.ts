@@ -67,7 +67,7 @@ describe("mail", () => {
   test("it opens with the result, and names a patch by subject and file", async () => {
     const opening = flowing(await write(script, "mail")).split("Settings")[0];
     expect(opening).toMatch(
-      /Hi, The patch "Publish .*" \(min-lsn-under-lock.slotpatch\) fixes this fault of master, with the steps below: Slot "s" .* keeps \d WAL segments where master keeps 1\. This is one schedule/,
+      /Hi, The patch "Publish .*" \(min-lsn-under-lock.slotpatch\) avoids this fault of master, with the steps below: Slot "s" .* keeps \d WAL segments where master keeps 1\. This is one schedule/,
     );
   });
 

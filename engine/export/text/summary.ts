@@ -129,6 +129,8 @@ function verdictOn({ results, patches }: Report, change: VerdictChange): Passage
   const s = added?.plural ? "" : "s";
   const where = (some: string): string =>
     exhaustive ? `in ${some} interleaving of the statements below` : "with the steps below";
+  // One schedule, which the patch may only have blocked, proves no fix.
+  const cures = exhaustive ? `fix${s && "es"}` : `avoid${s}`;
   const news = [
     ...quoting(
       introduced,
@@ -138,7 +140,7 @@ function verdictOn({ results, patches }: Report, change: VerdictChange): Passage
     ...quoting(
       fixed,
       (faults) =>
-        `${introduced.length > 0 ? (s ? "It" : "They") : subject} fix${s && "es"} ${faults} of ${base.build}, ${where("every")}`,
+        `${introduced.length > 0 ? (s ? "It" : "They") : subject} ${cures} ${faults} of ${base.build}, ${where("every")}`,
     ),
   ];
   const again = news.length > 0 ? (s ? "the patch" : "the patches") : name;

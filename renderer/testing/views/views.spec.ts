@@ -216,6 +216,23 @@ test("the keyboard walks the cause and the builds, and the lock graph has a twin
   await expect(selected(page)).toHaveAttribute("data-build", "master");
 });
 
+test("no two labels of the lock graph collide as they are drawn", async ({ page }) => {
+  await showTimeline(page, script);
+  await timeline(page).press("c");
+  await timeline(page).press("d");
+  const locks = panel(page, `Locks on ${BUILDS[1]}`);
+  for (const all of [false, true]) {
+    await locks.getByRole("checkbox").setChecked(all);
+    await expect(locks.locator("svg text", { hasText: "holds" }).first()).toBeVisible();
+    const boxes = await locks
+      .locator("svg text")
+      .evaluateAll((texts) => texts.map((text) => text.getBoundingClientRect().toJSON()));
+    const meet = (a, b) =>
+      a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+    expect(boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b)))).toEqual([]);
+  }
+});
+
 test("scrubbing moves the selection, and nothing in the lock graph", async ({ page }) => {
   await showTimeline(page, script);
   await panel(page, "Locks on master").getByRole("checkbox").check();
