@@ -162,6 +162,23 @@ describe("\\gset", () => {
     expect(answers(result, "other")).toEqual(["t", "t", "t", "42601", "t"]);
   });
 
+  it("keeps any column for a later query, unless a lane has read it", async () => {
+    const count = "SELECT count(*) AS n, max(i) AS most, now() AS t0 FROM t \\gset";
+    const later = "SELECT count(*) - :n, now() > :'t0'::timestamptz FROM t";
+    const result = await run([
+      count,
+      "INSERT INTO t VALUES (7)",
+      { pass_time: 1 },
+      later,
+      "SELECT :most",
+    ]);
+    expect(answers(result).slice(1)).toEqual(["1|t", "42601"]);
+    const [{ message }] = await errorsOf(
+      JSON.stringify({ steps: [{ race: { a: [count] } }, later] }),
+    );
+    expect(message).toContain("the value of :n");
+  });
+
   it("keeps in a race the value of each schedule", async () => {
     const lanes = {
       a: [
@@ -181,11 +198,47 @@ describe("\\gset", () => {
   it.each([
     ["SELECT :'x'", "no statement before this one sets"],
     ["SELECT pg_switch_wal() AS x \\gset\nSELECT :x", "without quotes"],
-    ["SELECT count(*) AS n FROM pg_replication_slots \\gset\nSELECT :n", "the value of :n"],
+    [
+      "SELECT min(slot_name) AS n FROM pg_replication_slots \\gset\nSELECT pg_drop_replication_slot(:'n')",
+      "as the argument",
+    ],
     ["CHECKPOINT \\gset", "only a SELECT"],
   ])("refuses %j", async (sql, words) => {
     expect((await errorsOf(withSql(sql)))[0].message).toContain(words);
   });
+});
+
+it("joins views, tables and subqueries", async () => {
+  const result = await run(
+    [
+      ...[physical("idle"), "INSERT INTO t VALUES (1), (2), (3)"],
+      "SELECT slot_name, r.state FROM pg_replication_slots s LEFT JOIN pg_stat_replication r ON pid = s.active_pid ORDER BY 1",
+      "SELECT sum(a.i), bool_and(b.i > 2), bool_or(b.i > 2) FROM t a, (SELECT * FROM t) b WHERE a.i < b.i",
+    ],
+    { nodes: STANDBY },
+  );
+  expect(answers(result).slice(1)).toEqual(["idle||standby|streaming", "4|f|t"]);
+  expect((await errorsOf(withSql("SELECT i FROM t a, t b")))[0].message).toContain("ambiguous");
+});
+
+it("ends a session at \\q, with its transaction and its temporary slots", async () => {
+  const temporary = "SELECT 1 FROM pg_create_physical_replication_slot('s', true, true)";
+  const counts = "SELECT (SELECT count(*) FROM t), count(*) FROM pg_replication_slots";
+  const result = await run([
+    temporary,
+    `BEGIN; INSERT INTO t VALUES (1); ${counts};\n\\q\n${counts}`,
+  ]);
+  expect(answers(result)).toEqual(["1", "1|1", "0|0"]);
+});
+
+it.each([
+  [["DROP DATABASE IF EXISTS d", "CREATE DATABASE d"]],
+  [["CREATE DATABASE d", "CREATE DATABASE d"]],
+  [[{ database: "d", session: "early", sql: "SELECT 1" }, "CREATE DATABASE d"]],
+  [[standby("CREATE DATABASE d")]],
+])("refuses a CREATE DATABASE that is more than a declaration: %j", async (steps) => {
+  const [{ message }] = await errorsOf(JSON.stringify({ nodes: STANDBY, steps }));
+  expect(message).toContain("exist from the start");
 });
 
 describe("injection points", () => {

@@ -167,7 +167,7 @@ describe("uncovered SQL is refused by name", () => {
     [`SELECT count(*) FILTER (WHERE ${hidden} = '') FROM pg_replication_slots`, "FILTER"],
     [`SELECT ${hidden}`, "pg_read_file"],
     [`SELECT * FROM ${hidden}`, "pg_read_file"],
-    [`SELECT * FROM pg_replication_slots, ${hidden}`, "more than one item"],
+    [`SELECT * FROM pg_replication_slots, ${hidden}`, "pg_read_file"],
     [`SELECT * FROM ROWS FROM (pg_switch_wal(), ${hidden})`, "ROWS FROM"],
     [`SELECT 1 WHERE ${hidden} = ''`, "pg_read_file"],
     [`SELECT 1 ORDER BY ${hidden}`, "pg_read_file"],

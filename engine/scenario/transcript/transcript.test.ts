@@ -96,8 +96,9 @@ test.each([
   ["postgres=# select ';\npostgres'# ';", ["select ';\n'"]],
   [
     "postgres=# begin;\npostgres=# create database d;\npostgres=# \\c d\nd=# begin;",
-    ["begin", { session: "main_d", database: "d", sql: "begin" }],
+    ["begin", "\\q", { session: "main_d", database: "d", sql: "begin" }],
   ],
+  ["=# select pg_sleep(1.5);", [{ pass_time: 2 }]],
   ["1) CHECKPOINT;\nBegin with a new cluster.\n\nSELECT 1;", ["CHECKPOINT", "SELECT 1"]],
   ["=# begin;\nwal_keep_size = 1MB", ["begin", { set: { wal_keep_size: "1MB" } }]],
   [

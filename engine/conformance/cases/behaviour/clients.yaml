@@ -189,3 +189,12 @@ steps:
   - start: standby
   - check:
       log: 'FATAL: could not start WAL streaming: ERROR:  replication slot "standby" does not exist'
+---
+title: A client that leaves right after COMMIT PREPARED has lost nothing
+nodes: { primary: { max_prepared_transactions: 1 } }
+steps:
+  - SELECT pg_create_logical_replication_slot('l', 'test_decoding', false, true)
+  - { connect: app, slot: l }
+  - BEGIN; INSERT INTO t VALUES (1); PREPARE TRANSACTION 'g'; COMMIT PREPARED 'g'
+  - disconnect: app
+  - check: { received: { app: [1] } }
