@@ -55,6 +55,8 @@ function xact_decode(builder: SnapBuild, record: XLogRecord): void {
   if (record.kind === XLOG_XACT_COMMIT) DecodeCommit(builder, record);
   else if (FinishesTwoPhase(record) && !DecodeTXNNeedSkip(builder, record))
     ReorderBufferFinishPrepared(record);
+  if (record.kind === XLOG_XACT_ABORT && FinishesTwoPhase(record))
+    ReorderBufferExecuteInvalidations(record);
   ReorderBufferForget(record.xact.xid);
 }
 
@@ -71,6 +73,7 @@ function FinishesTwoPhase(record: XLogRecord): boolean {
 function DecodePrepare(builder: SnapBuild, prepare: XLogRecord): void {
   if (builder.state === SNAPBUILD_CONSISTENT && !DecodeTXNNeedSkip(builder, prepare))
     ReorderBufferReplay(prepare);
+  if (decoding.twophase) ReorderBufferExecuteInvalidations(prepare);
 }
 
 function DecodeCommit(builder: SnapBuild, commit: XLogRecord): void {
@@ -79,7 +82,7 @@ function DecodeCommit(builder: SnapBuild, commit: XLogRecord): void {
     if (FinishesTwoPhase(commit)) ReorderBufferFinishPrepared(commit);
     else ReorderBufferCommit(commit);
   }
-  if (commit.xact.has_invals && UsesPgoutput()) ReorderBufferExecuteInvalidations(commit);
+  ReorderBufferExecuteInvalidations(commit);
 }
 
 function DecodeTXNNeedSkip(builder: SnapBuild, record: XLogRecord): boolean {

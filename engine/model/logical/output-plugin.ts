@@ -70,6 +70,7 @@ function RequireKnownOutput(): void {
 function OutputPluginPrepareWrite(): boolean {
   if (MyConnection !== null) return false;
   decoding.returned_rows++;
+  scanIsEmpty = false;
   return true;
 }
 

@@ -80,7 +80,7 @@ function ReorderBufferReplay(final: XLogRecord): void {
   for (const record of WalRecords) {
     if (first_change_lsn === InvalidXLogRecPtr || !RecordPrecedes(record, final.lsn)) break;
     if (record.xact.xid !== xid) continue;
-    if (record.kind === XLOG_HEAP2_NEW_CID && UsesPgoutput()) rel_sync_cache_relation_cb(record);
+    if (record.kind === XLOG_HEAP2_NEW_CID) LocalExecuteInvalidationMessage(record);
     if (record.lsn < first_change_lsn || !IsTransactionalChange(record)) continue;
 
     if (decoding.twophase && MeetsConcurrentAbort(record, final)) break;
@@ -123,10 +123,17 @@ function ReorderBufferFinishPrepared(final: XLogRecord): void {
   commit_cb_wrapper(final, true);
 }
 
+/** @source inval.c */
+function LocalExecuteInvalidationMessage(ddl: XLogRecord): void {
+  decoding.relcache &= ~(1 << (ddl.xact.relation.relid % 31));
+  if (UsesPgoutput()) rel_sync_cache_relation_cb(ddl);
+}
+
 function ReorderBufferExecuteInvalidations(commit: XLogRecord): void {
+  if (!commit.xact.has_invals || (!UsesPgoutput() && decoding.relcache === 0)) return;
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, commit.lsn)) break;
     if (record.kind === XLOG_HEAP2_NEW_CID && record.xact.xid === commit.xact.xid)
-      rel_sync_cache_relation_cb(record);
+      LocalExecuteInvalidationMessage(record);
   }
 }

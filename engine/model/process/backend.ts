@@ -23,6 +23,7 @@ function PostgresMain(dbname: Name, application_name: Name, am_walsender: boolea
       else RecoverFromError();
     }
 
+    scanIsEmpty = false;
     disable_all_timeouts();
     pgstat_report_activity();
     endCommand();
@@ -75,8 +76,21 @@ function CatchInSubTransaction(): void {
   CommitTransactionCommand();
 }
 
+/** The executor looks for interrupts before each row, so after a scan that finds none it does not. */
+let scanIsEmpty = false;
+
+/**
+ * Before a query that only passes on what a decoding function returns.
+ * @source nodeFunctionscan.c
+ * @helper
+ * @wal 0
+ */
+function BeginFunctionScan(): void {
+  scanIsEmpty = true;
+}
+
 function finish_xact_command(): void {
-  CHECK_FOR_INTERRUPTS();
+  if (!scanIsEmpty) CHECK_FOR_INTERRUPTS();
   CommitTransactionCommand();
   if (diedInSyncRepWait) CHECK_FOR_INTERRUPTS();
 }

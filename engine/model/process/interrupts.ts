@@ -27,7 +27,7 @@ function ProcessInterrupts(): void {
   if (done) return;
 
   if (signals.ProcDiePending) {
-    if (signals.DatabaseConflictPending)
+    if (MAX_DATABASES > 1 && signals.DatabaseConflictPending)
       ereport(FATAL, "terminating connection due to conflict with recovery", {
         code: "57P04",
         detail: "User was connected to a database that must be dropped.",

@@ -189,7 +189,14 @@ function XactLockTableWait(xid: TransactionId): void {
     } else {
       waitForOutside(() => !KnownAssignedXids[XidIndex(xid)], "");
     }
+    // A promotion really ends the primary's transactions only once recovery is over.
+    waitForOutside(() => !RecoveryIsEnding(), "");
   }
+}
+
+/** @helper @quiet */
+function RecoveryIsEnding(): boolean {
+  return !DataDirectory.standby_signal && !XLogCtl.recoveryDone;
 }
 
 /**

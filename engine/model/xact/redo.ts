@@ -31,15 +31,7 @@ function xact_redo(record: XLogRecord): void {
  * Whatever was running when the WAL ended has aborted, unless it is prepared.
  * @helper
  */
-function FinishRecoveryXact(promoted: boolean): void {
+function FinishRecoveryXact(_promoted: boolean): void {
   RecoverPreparedTransactions();
-  if (!promoted) ShutdownRecoveryTransactionEnvironment();
-}
-
-/**
- * At a promotion, those who wait for the primary's transactions go on only once recovery is over.
- * @source standby.c
- */
-function ShutdownRecoveryTransactionEnvironment(): void {
   ExpireKnownAssignedTransactionIds(FirstScenarioXid, TransamVariables.nextXid);
 }

@@ -58,7 +58,6 @@ function StartupXLOG(): void {
   }
 
   atomic(() => {
-    if (promoted) ShutdownRecoveryTransactionEnvironment();
     ControlFile.state = DB_IN_PRODUCTION;
     XLogCtl.recoveryDone = true;
   });

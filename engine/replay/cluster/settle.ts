@@ -157,9 +157,21 @@ async function restartApplyWorkers(cluster: Cluster): Promise<void> {
   }
 }
 
+/** Before 19, a commit learns of new synchronous standbys with their next periodic report. */
+async function bringReportsForward(cluster: Cluster, picture: Picture): Promise<void> {
+  for (const [server, { backends }] of picture) {
+    const waits = backends.some(({ waitEvent }) => waitEvent === "SyncRep");
+    if (!waits || !server.hasLogged('parameter "synchronous_standby_names" changed')) continue;
+    for (const client of cluster.clients) if (client.server === server) client.reportAgain();
+    await server.ask(FLUSH);
+    await runTimers(cluster);
+  }
+}
+
 async function settleBackground(cluster: Cluster): Promise<void> {
   await restartApplyWorkers(cluster);
   const picture = await runTimers(cluster);
+  await bringReportsForward(cluster, picture);
   for (const [server, { inserted }] of picture) {
     if (inserted !== null || !(await syncCycle(cluster, server))) continue;
     await runTimers(cluster);

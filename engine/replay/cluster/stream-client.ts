@@ -87,6 +87,11 @@ export class StreamClient {
     this.report(lsn, lsn);
   }
 
+  reportAgain(): void {
+    const [lsn] = this.acknowledged;
+    if (lsn !== 0) this.report(lsn, lsn);
+  }
+
   setPaused(paused: boolean): void {
     this.paused = paused;
     this.connection?.client.connection.stream[paused ? "pause" : "resume"]();

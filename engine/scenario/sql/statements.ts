@@ -14,6 +14,7 @@ import { plainName } from "../names";
 import { QUIT, type Statement } from "../scenario";
 import { Compilation, type Context, notCovered, words } from "./compilation";
 import { compileDoBlock } from "./do-block";
+import { AGGREGATES } from "./functions";
 import { EvaluationError } from "./primary-calls";
 import {
   compileAlterPublication,
@@ -212,9 +213,17 @@ export function failingStatement({ answer }: MissingName, slots: string[]): Comp
   return { calls, shape: NO_ROWS, slots, columns: [], settings: [], ignoredSettings: [], notes };
 }
 
+function onlyScansChanges({ fromClause = [], targetList }: SelectStmt): boolean {
+  const [item, second] = fromClause;
+  if (!item || second || !("RangeFunction" in item)) return false;
+  const isAggregate = functionsIn(targetList).some(({ name }) => AGGREGATES.has(name));
+  return !isAggregate && /^pg_logical_slot_\w+_changes$/.test(functionsIn(item)[0]?.name ?? "");
+}
+
 function compileQuery(node: SelectStmt, compilation: Compilation): Shape {
   const scope = { compilation, relation: null, once: true };
   const { gset } = compilation.source;
+  if (onlyScansChanges(node)) compilation.call("BeginFunctionScan");
   const { run } = compileSelect(node, scope, gset);
   return (outputs, variables) => {
     try {
