@@ -257,7 +257,7 @@ const UPSTREAM: (Omit<ChangeInfo, "since"> & Reach)[] = [
     major: 19,
     backpatches: ["17.12"],
     summary: "Releasing a slot takes ProcArrayLock only if the process was decoding.",
-    evidence: "read from source",
+    evidence: "checked on a real server",
   },
   {
     name: "skip-running-xacts-point",

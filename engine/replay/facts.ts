@@ -160,7 +160,12 @@ function addResults(facts: Facts, results: StatementResult[]): void {
 }
 
 function addLog(facts: Facts, log: LogLine[]): void {
+  const terminated = new Set<string>();
   for (const { node, process, level, message, detail } of log) {
+    // Whether a process still has its other temporary slots when their turn comes is a matter of timing.
+    const owner = /^terminating process \d+/.exec(message)?.[0];
+    if (owner && terminated.has(node + process + owner)) continue;
+    if (owner) terminated.add(node + process + owner);
     // A server sends these to its client alone.
     if (level === "NOTICE") continue;
     const source = `log ${node}/${process} ${level}`;

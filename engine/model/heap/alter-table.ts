@@ -210,9 +210,15 @@ function DropIndexes(indexes: number): void {
 }
 
 /** @wal 0 */
-function ATExecReplicaIdentity(identity: ReplicaIdentity, indexname: Name): void {
+function ATExecReplicaIdentity(identity: ReplicaIdentity, indexname: Name, alone: boolean): void {
   const relation = altered.relation;
   if (altered.skipped) return;
+  if (alone && identity === relation.relreplident && identity !== REPLICA_IDENTITY_INDEX) {
+    // No catalog row changes. The lock alone takes an xid.
+    GetCurrentTransactionId();
+    altered.skipped = true;
+    return;
+  }
   relation.relreplident = identity;
   relation.identity_index = 0;
   if (identity !== REPLICA_IDENTITY_INDEX) return;

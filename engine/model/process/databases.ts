@@ -74,6 +74,7 @@ function CheckDatabaseIsValid(db_id: Oid): void {
   });
 }
 
+/** @xid */
 function dropdb(dbname: Name, missing_ok: boolean): void {
   const record = local<XLogRecord>();
 
@@ -105,6 +106,10 @@ function dropdb(dbname: Name, missing_ok: boolean): void {
     }
     invalidDatabases[DatabaseIndex(db_id)] = true;
   });
+
+  // For the deletion of its row in pg_database.
+  record.xact.xid = GetCurrentTransactionId();
+  CurrentTransactionState.changedCatalogs = true;
 
   ReplicationSlotsDropDBSlots(db_id);
 

@@ -22,9 +22,15 @@ function StartReplication(conn: Connection): void {
     );
   }
 
-  // Real clients start at the beginning of a segment.
-  if (sentPtr % wal_segment_size !== 0)
-    wal_segment_open(XLByteToSeg(sentPtr), XLogRecordAt(sentPtr - 1).tli);
+  try {
+    // Real clients start at the beginning of a segment.
+    if (sentPtr % wal_segment_size !== 0)
+      wal_segment_open(XLByteToSeg(sentPtr), XLogRecordAt(sentPtr - 1).tli);
+  } catch {
+    // A server first reads once the stream has begun.
+    conn.streaming = true;
+    PG_RE_THROW();
+  }
 
   BeginCopyBoth(conn);
   WalSndLoop();

@@ -166,7 +166,10 @@ function NextWalSndEvent(): WalSndEvent {
   if (InterruptPending() || signals.ConfigReloadPending) return WALSND_SIGNAL;
 
   // A logical walsender can write WAL, so it has to be gone before the shutdown checkpoint.
-  const stopping = am_db_walsender ? signals.got_STOPPING : signals.ShutdownRequestPending;
+  // It may be waiting for a silent standby, whose walsender must then time out first.
+  const early =
+    am_db_walsender || (silent_since !== 0 && synchronized_standby_slots_config.nslotnames > 0);
+  const stopping = early ? signals.got_STOPPING : signals.ShutdownRequestPending;
 
   if (silent_since === 0) {
     if (conn.replyPending || conn.feedbackPending) return WALSND_REPLY;
@@ -174,6 +177,8 @@ function NextWalSndEvent(): WalSndEvent {
 
     if (!conn.paused && sentPtr < WalSndSendableRecPtr()) {
       if (cv_sleep_target === null || ConditionVariableWasSignaled()) return WALSND_SEND;
+      // Nothing tells it that the standby's walsender has gone, but it looks again on a timer.
+      if (stopping && AwaitedStandbyIsGone(awaitedFlushPtr)) return WALSND_SEND;
     } else if (stopping && !conn.paused && WalSndIsDone(conn)) {
       return WALSND_DONE;
     }

@@ -91,6 +91,8 @@ function ReplicationSlotRelease(): void {
   }
   LWLockAcquire(ProcArrayLock, LW_EXCLUSIVE);
   MyProc!.statusFlags &= ~PROC_IN_LOGICAL_DECODING;
+  if (MAX_NODES > 2 && MyDatabaseId === InvalidOid && MyBackendType !== B_WAL_SENDER)
+    OverwriteFirstStatusFlags();
   LWLockRelease(ProcArrayLock);
 }
 

@@ -113,3 +113,18 @@ function WaitForStandbyConfirmation(wait_for_lsn: XLogRecPtr): void {
   }
   ConditionVariableCancelSleep();
 }
+
+/**
+ * Whether the first listed slot that is behind `lsn` has no walsender.
+ * @helper
+ */
+function AwaitedStandbyIsGone(lsn: XLogRecPtr): boolean {
+  for (let i = 0; i < synchronized_standby_slots_config.nslotnames; i++) {
+    for (const slot of replication_slots) {
+      if (!slot.in_use || slot.data.name !== synchronized_standby_slots_config.slot_names[i])
+        continue;
+      if (slot.data.restart_lsn < lsn) return slot.active_pid === InvalidPid;
+    }
+  }
+  return false;
+}

@@ -96,6 +96,23 @@ function GetConflictingVirtualXIDs(limitXmin: TransactionId, dbOid: Oid): Pid {
   return InvalidPid;
 }
 
+/**
+ * An auxiliary process has no place in the proc array, so it stores its flags over those of the first
+ * entry. Only a physical walsender's matter here. It comes after every session and worker, and so is
+ * first only on a standby, which has no launcher.
+ * @helper
+ * @atomic
+ */
+function OverwriteFirstStatusFlags(): void {
+  let first: PGPROC | null = null;
+  for (const proc of allProcs) {
+    if (first === null && (proc.statusFlags & PROC_AFFECTS_ALL_HORIZONS) !== 0) first = proc;
+  }
+  if (first === null || !RecoveryInProgress()) return;
+  if (FindProcess(B_BACKEND) === InvalidPid && FindProcess(B_SLOTSYNC_WORKER) === InvalidPid)
+    first.statusFlags = 0;
+}
+
 function ComputeXidHorizons(h: ComputeXidHorizonsResult): void {
   atomic(() => {
     LWLockAcquire(ProcArrayLock, LW_SHARED);

@@ -3,7 +3,7 @@ import { escapeIdentifier, escapeLiteral } from "pg";
 import { allSteps, type Scenario, type ScenarioNode, originOf } from "../../scenario/scenario";
 import { callsInjectionFunction, isInjectionPoint } from "../debugger/points";
 import { ReplayError } from "../errors";
-import { signalProcess } from "../host/processes";
+import { signalProcess, titleOf } from "../host/processes";
 import type { Cluster } from "./cluster";
 import type { Server } from "./server";
 import { MONITOR } from "./server-log";
@@ -58,13 +58,22 @@ function hasSenderTimeout({ scenario }: Cluster, server: Server): boolean {
 /** A shutdown waits for silent peers until wal_sender_timeout, which this makes pass at once. */
 async function timeOutSilentPeers(cluster: Cluster, server: Server): Promise<void> {
   const answering = cluster.clients.filter((client) => !client.paused).map(({ pid }) => pid);
-  const silent = server.findAll("walsender").filter((pid) => !answering.includes(pid));
+  const own = [...cluster.clients, ...cluster.abandoned].map(({ pid }) => pid);
+  // An apply worker answers too. Only a logical walsender has a database in its title.
+  const isOfWorker = (pid: number): boolean =>
+    !own.includes(pid) && /walsender \S+ \S+ \[local\]/.test(titleOf(pid));
+  const silent = server
+    .findAll("walsender")
+    .filter((pid) => !answering.includes(pid) && !isOfWorker(pid));
   if (silent.length === 0 || !hasSenderTimeout(cluster, server)) return;
   const { alterations } = server;
   server.alterSystem({ wal_sender_timeout: "1ms" });
   for (const pid of silent) signalProcess(pid, "SIGHUP");
   await cluster.drain();
   server.alterations = alterations;
+  // One that waited for such a peer would notice on a timer.
+  for (const pid of server.findAll("walsender")) signalProcess(pid, "SIGUSR1");
+  await cluster.drain();
 }
 
 /** A shutdown that hangs is an outcome: the server then has `afterStop`. */
@@ -119,6 +128,7 @@ async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
   // Time in a scenario stands still except at pass_time.
   if (!allSteps(scenario.steps).some(({ kind }) => kind === "pass_time")) {
     server.settings.wal_sender_timeout = "0";
+    server.settings.max_standby_streaming_delay = "-1";
   }
   if (scenario.subscriptions.some((each) => each.node === originOf(scenario.nodes, node.name)))
     server.settings.wal_retrieve_retry_interval = `${WORKER_RESTART_MS}ms`;

@@ -11,7 +11,7 @@ export class Link {
   partitioned = false;
   private readonly listener = createServer((socket) => this.accept(socket));
   private readonly sockets = new Set<Socket>();
-  private readonly backlog: (() => void)[] = [];
+  private backlog: { deliver: () => void; to: Socket | null }[] = [];
 
   /**
    * `mustWait` is asked before a follower's request goes through. It lets the lab attach to a
@@ -34,7 +34,7 @@ export class Link {
   /** Delivers what has been kept back. Returns whether there was anything. */
   flush(): boolean {
     if (this.partitioned || this.backlog.length === 0) return false;
-    for (const deliver of this.backlog.splice(0)) deliver();
+    for (const { deliver } of this.backlog.splice(0)) deliver();
     return true;
   }
 
@@ -49,16 +49,20 @@ export class Link {
     const reach = (): Socket => {
       if (upstream) return upstream;
       upstream = this.track(connect(join(this.upstreamFolder(), SOCKET)));
-      upstream.on("data", (chunk) => this.pass(() => follower.write(chunk), false));
-      return upstream.on("close", () => this.pass(() => follower.end(), false));
+      upstream.on("data", (chunk) => this.pass(() => follower.write(chunk), false, follower));
+      return upstream.on("close", () => {
+        // What a walsender wrote into a cut link goes with it.
+        if (this.partitioned) this.backlog = this.backlog.filter(({ to }) => to !== follower);
+        this.pass(() => follower.end(), false);
+      });
     };
     follower.on("data", (chunk) => this.pass(() => reach().write(chunk), this.mustWait()));
     follower.on("close", () => this.pass(() => upstream?.end(), false));
   }
 
-  private pass(deliver: () => void, wait: boolean): void {
+  private pass(deliver: () => void, wait: boolean, to: Socket | null = null): void {
     this.onTraffic();
-    if (this.partitioned || wait || this.backlog.length > 0) this.backlog.push(deliver);
+    if (this.partitioned || wait || this.backlog.length > 0) this.backlog.push({ deliver, to });
     else deliver();
   }
 

@@ -41,7 +41,7 @@ class Definition {
     for (const key of keys) this.compilation.call("AddIndexColumn", this.use(key));
   }
 
-  alter(command: AlterTableCmd): void {
+  alter(command: AlterTableCmd, alone: boolean): void {
     const compilation: Compilation = this.compilation;
     compilation.only(command, "subtype", "name", "def", "behavior", "missing_ok");
     const { subtype, name = "", def, missing_ok = false } = command;
@@ -83,6 +83,7 @@ class Definition {
       "ATExecReplicaIdentity",
       `REPLICA_IDENTITY_${IDENTITIES[identity_type]}`,
       index,
+      alone,
     );
   }
 
@@ -198,7 +199,10 @@ export function compileAlterTable(node: AlterTableStmt, compilation: Compilation
   compilation.only(node, "relation", "cmds", "objtype", "missing_ok");
   alter(node, compilation, (definition) => {
     for (const each of node.cmds!)
-      definition.alter((each as { AlterTableCmd: AlterTableCmd }).AlterTableCmd);
+      definition.alter(
+        (each as { AlterTableCmd: AlterTableCmd }).AlterTableCmd,
+        node.cmds!.length === 1,
+      );
   });
 }
 
