@@ -60,7 +60,7 @@ const TIMED_EVENT =
 /** Without the LSNs, segment names, xids and PIDs that differ from run to run. */
 export function plain(text: string): string {
   const withoutLibpq = text.replace(
-    /(?<=could not connect to (?:the primary server|the publisher|publisher when [^:]*)):.*/s,
+    /(?<=could not connect to (?:the primary server|the publisher|publisher when [^:]*)|slots info from the primary server):.*/s,
     "",
   );
   return withoutLibpq.replace(

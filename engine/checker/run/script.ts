@@ -76,6 +76,14 @@ export class Script {
     return program.processes[process].role === "session" && queues.running(process) < 0;
   }
 
+  private idleSessions(): number[] {
+    const { program, queues } = this.m;
+    const busy = queues.unfinished().map((command) => program.commands[command].process);
+    return program.processes.flatMap(({ role }, process) =>
+      role === "session" && !busy.includes(process) ? process : [],
+    );
+  }
+
   /** What would happen if the scenario let go of every process that it holds or has paused. */
   private afterRelease(): { moved: Set<number>; looping: Set<number> } {
     const { m } = this;
@@ -124,6 +132,8 @@ export class Script {
     for (let steps = 0; m.halted === null; steps++) {
       if (current < 0 || !moves(current, false)) {
         current = firstToMove(false);
+        // An idle session may owe others an answer to a signal, which comes before anyone's next statement.
+        if (current < 0) current = this.idleSessions().find((each) => moves(each, true)) ?? -1;
         if (current < 0) current = firstToMove(true);
         if (current < 0) break;
       }
