@@ -124,6 +124,8 @@ export class Server {
     // It would log a standby snapshot every 15 seconds.
     const writer = this.find("background writer");
     if (writer !== null) this.park(writer);
+    // A signal that overtook SIGSTOP would no longer show as pending.
+    await this.around.quiet();
   }
 
   park(pid: number): void {

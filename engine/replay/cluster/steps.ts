@@ -68,6 +68,10 @@ const ON_SERVERS: Performer<Context, Promise<void> | void, Performed> = {
     else rmSync(join(folder, "state.tmp"), { force: true });
   },
   async connect(step, { cluster, server }) {
+    // Its old connection may be all that a shutdown waits for.
+    cluster.client(step.client).close();
+    await cluster.drain();
+    await finishStops(cluster);
     await cluster.client(step.client).open(server, step);
     await cluster.drain();
     cluster.client(step.client).stream();
@@ -88,10 +92,7 @@ async function performOrDefer(effect: Effect, context: Context): Promise<void> {
   else await perform(ON_SERVERS, effect as Effect & { kind: Performed }, context);
 }
 
-export async function takeStep(cluster: Cluster, step: Step, index: number): Promise<void> {
-  const context = { cluster, server: cluster.server(step.node), index };
-  for (const effect of effectsOf(step)) await performOrDefer(effect, context);
-  await settle(cluster);
+async function finishStops(cluster: Cluster): Promise<void> {
   for (const server of cluster.servers) {
     const { afterStop } = server;
     if (afterStop === null || server.pid !== null) continue;
@@ -99,4 +100,11 @@ export async function takeStep(cluster: Cluster, step: Step, index: number): Pro
     for (const action of afterStop) await action();
     await settle(cluster);
   }
+}
+
+export async function takeStep(cluster: Cluster, step: Step, index: number): Promise<void> {
+  const context = { cluster, server: cluster.server(step.node), index };
+  for (const effect of effectsOf(step)) await performOrDefer(effect, context);
+  await settle(cluster);
+  await finishStops(cluster);
 }
