@@ -172,7 +172,12 @@ async function settleBackground(cluster: Cluster): Promise<void> {
   await restartApplyWorkers(cluster);
   const picture = await runTimers(cluster);
   await bringReportsForward(cluster, picture);
-  for (const [server, { inserted }] of picture) {
+  for (const [server, { inserted, backends }] of picture) {
+    // From 19, pg_sync_replication_slots() naps between its tries as the worker does.
+    for (const backend of backends) {
+      if (backend.type !== "client backend" || backend.waitEvent !== SYNC_WORKER_IDLE) continue;
+      if (await wake(cluster, backend, "SIGUSR1")) await runTimers(cluster);
+    }
     if (inserted !== null || !(await syncCycle(cluster, server))) continue;
     await runTimers(cluster);
     await parkSyncWorker(cluster, server);
