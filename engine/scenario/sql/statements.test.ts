@@ -43,7 +43,7 @@ describe("model calls", () => {
     ],
     [
       "SELECT * FROM pg_logical_slot_get_changes('s', (SELECT restart_lsn FROM pg_replication_slots WHERE slot_name = 'p'), NULL, 'include-xids', '0')",
-      'SetDecodingOption("include-xids", false, "0", 0) pg_logical_slot_get_changes("s", slot_restart_lsn("p"), null)',
+      'BeginFunctionScan() SetDecodingOption("include-xids", false, "0", 0) pg_logical_slot_get_changes("s", slot_restart_lsn("p"), null)',
     ],
     [
       "SELECT pg_logical_emit_message(false, 'p', 'é')",
