@@ -59,7 +59,8 @@ export async function reviewPatch(cli: Cli, what: string[], options: ReviewOptio
         const path = save === undefined ? undefined : saveScenario(save, stem, finding.scenario);
         if (save !== undefined && finding.races) saveScenario(save, `${stem}-race`, finding.race);
         const showsScript = outcome === "introduced" && path === undefined;
-        if (!format && (earlier?.title !== finding.title || showsScript))
+        const isNews = earlier?.title !== finding.title || earlier.message !== finding.message;
+        if (!format && (isNews || showsScript))
           showFinding(finding, outcome, path, earlier !== undefined);
         announced.set(stem, finding);
       }
