@@ -72,6 +72,8 @@ export interface Command {
   range: SourceRange | null;
   /** It can succeed without making all its calls, as when a DO block catches an error. */
   mayEndEarly?: boolean;
+  /** It only sets the scene for other statements, as BEGIN and SET do. */
+  isPreamble?: boolean;
   /** Present for SQL, which is what gets an entry in `results`. `variables` are psql's, for one run. */
   shape?: (
     outputs: CallOutput[],

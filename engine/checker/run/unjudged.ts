@@ -7,7 +7,11 @@ export function fruitlessRaces({ program, queues }: Machine, where: string): str
   return program.operations.flatMap((operation) => {
     if (operation.kind !== "race") return [];
     const steps = operation.lanes.flatMap(({ commands }) => commands);
-    const statements = steps.filter((command) => program.commands[command].shape);
+    const statements = operation.lanes.flatMap(({ commands }) => {
+      const sql = commands.filter((command) => program.commands[command].shape);
+      const proper = sql.filter((command) => !program.commands[command].isPreamble);
+      return proper.length > 0 ? proper : sql;
+    });
     const judged = statements.length > 0 ? statements : steps;
     // Steps that are still queued have a reason of their own. A node's stop drops others.
     const isQueued = queues.unfinished().some((command) => judged.includes(command));

@@ -3,6 +3,7 @@ import { QUIT, type Statement } from "../scenario";
 import { call } from "./calls";
 import { type Survey, valuesOf } from "./survey";
 
+const PREAMBLES = ["TransactionStmt", "VariableSetStmt", "VariableShowStmt"];
 const ENDS_TRANSACTION = ["COMMIT", "ROLLBACK", "PREPARE TRANSACTION"];
 const TAKES_SNAPSHOT = ["SELECT", "INSERT", "UPDATE", "DELETE", "DO"];
 
@@ -39,6 +40,7 @@ export function statementCommand(
     text,
     range,
     mayEndEarly: tag === "DO",
+    isPreamble: PREAMBLES.some((kind) => kind in (statement.tree ?? {})),
     shape: (outputs, variables) => shape(outputs.slice(before.length), variables),
   };
 }
