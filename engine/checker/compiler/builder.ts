@@ -143,10 +143,15 @@ export class FunctionBuilder {
   }
 
   /** A step may end here. */
-  pause(kind: SiteKind, condition: string | null = null, lock: string | null = null): void {
+  pause(
+    kind: SiteKind,
+    condition: string | null = null,
+    lock: string | null = null,
+    subject: string | null = null,
+  ): void {
     if (this.atomicDepth > 0) return;
     const next = newBlock();
-    this.end({ kind: "pause", site: this.site(kind), condition, lock, next });
+    this.end({ kind: "pause", site: this.site(kind), condition, lock, subject, next });
     this.begin(next);
   }
 

@@ -1,6 +1,6 @@
 import type { FunctionBuilder } from "./builder";
 import { orderBlocks, successors, type Block, type Exit, type Site } from "./graph";
-import { dropUnusedValues, liveVariables } from "./liveness";
+import { dropUnusedValues, liveVariables, variablesIn } from "./liveness";
 import { PAUSED, RAISED } from "./vocabulary";
 
 export interface EmittedFunction {
@@ -81,9 +81,13 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
         return call(exit) + continueAt(exit.next);
       case "pause": {
         const { site, condition, lock, next } = exit;
-        const save = frame(site, [...live.get(next)!], `m.pause(${site.id});${goTo(next)}`);
+        // A fixed address says no more than the site does. One that is not used must not enter the state.
+        const parts = variablesIn(exit.subject ?? "");
+        const varies = parts.length > 0 && parts.every((part) => live.get(next)!.has(part));
+        const plain = varies ? `m.pauseAtLoad(${site.id},${exit.subject})` : `m.pause(${site.id})`;
+        const save = frame(site, [...live.get(next)!], `${plain};${goTo(next)}`);
         depth = Math.max(depth, site.frameSize);
-        const pause = lock ? `m.pauseAtLock(${site.id},${lock})` : `m.pause(${site.id})`;
+        const pause = lock ? `m.pauseAtLock(${site.id},${lock})` : plain;
         const test = condition ? `${condition}&&${pause}` : pause;
         return `if(${test}){${save}m.top=fp+${site.frameSize};return 0}${continueAt(next)}`;
       }

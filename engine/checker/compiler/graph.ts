@@ -29,7 +29,15 @@ export type Exit =
   | { kind: "branch"; condition: string; whenTrue: Block; whenFalse: Block }
   | { kind: "return"; value: string }
   /** Suspends if the machine wants to, and resumes at `next`. `lock` is a lock and a mode. */
-  | { kind: "pause"; site: Site; condition: string | null; lock: string | null; next: Block }
+  | {
+      kind: "pause";
+      site: Site;
+      condition: string | null;
+      lock: string | null;
+      /** The address that a load is about to read. */
+      subject: string | null;
+      next: Block;
+    }
   /** `code` may raise, and with a site may suspend; `TOP` in it stands for the end of this frame. */
   | {
       kind: "call";

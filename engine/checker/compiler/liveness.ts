@@ -1,6 +1,6 @@
 import { successors, type Block, type Exit } from "./graph";
 
-function variablesIn(code: string): string[] {
+export function variablesIn(code: string): string[] {
   return code.match(/\bv\d+/g) ?? [];
 }
 

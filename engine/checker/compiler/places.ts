@@ -65,10 +65,15 @@ export function convert(f: FunctionBuilder, value: Value, to: WordType, node: as
 
 /** Ends the current step if one of the places turns out to be shared. */
 export function pauseBefore(f: FunctionBuilder, ...places: Place[]): void {
+  pauseFor(f, places, null);
+}
+
+function pauseFor(f: FunctionBuilder, places: Place[], subject: string | null): void {
   const stepping = places.filter(({ storage }) => storage & steppingStorage);
   if (stepping.length === 0) return;
   const tests = stepping.map(({ address }) => `X[${address}]!==0`);
-  f.pause("access", stepping.some(({ certain }) => certain) ? null : `(${tests.join("||")})`);
+  const condition = stepping.some(({ certain }) => certain) ? null : `(${tests.join("||")})`;
+  f.pause("access", condition, null, subject);
 }
 
 function isTracked(place: Place): boolean {
@@ -85,7 +90,7 @@ export function load(f: FunctionBuilder, place: Place): Value {
       storage: place.certain ? place.storage : undefined,
     };
   }
-  pauseBefore(f, place);
+  pauseFor(f, [place], address);
   const value = read(f, place, false);
   afterLoad(f, place);
   return value;

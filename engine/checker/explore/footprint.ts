@@ -19,6 +19,8 @@ export interface Footprint {
 
 export interface Access {
   site: number;
+  /** That of the site, or 0 if it has none. */
+  subject: number;
   /** A kind of trail entry. */
   kind: number;
   /** For RESET, the node. */
@@ -41,11 +43,18 @@ export function readFootprint(
   const accesses: Access[] = [];
   let { held, eras } = footprint;
   let site = footprint.stack.at(-1) ?? -1;
+  let subject = 0;
   for (const word of footprint.trail) {
     const [kind, address] = [word & entry.TRAIL_KIND, word >> entry.TRAIL_BITS];
-    if (kind === entry.SITE) site = address;
-    if (kind === entry.SITE || (kind !== entry.RESET && !isTracked(m, address))) continue;
-    const access = { site, kind, address, held, eras };
+    if (kind === entry.SITE) [site, subject] = [address, 0];
+    if (kind === entry.SUBJECT) subject = address;
+    if (
+      kind === entry.SITE ||
+      kind === entry.SUBJECT ||
+      (kind !== entry.RESET && !isTracked(m, address))
+    )
+      continue;
+    const access = { site, subject, kind, address, held, eras };
     accesses.push(access);
     if (kind === entry.RESET) eras = afterReset(eras, address);
     const lock = lockOf(access);

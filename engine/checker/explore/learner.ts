@@ -89,6 +89,7 @@ export class Learner {
     this.countsPreemptions = countsPreemptions;
     this.merged = this.version;
     this.m.stopsOf = this.stops.tables(this.countsPreemptions ? this.lockSites : null);
+    this.m.contendedSubjects = new Set(this.stops.subjects);
     this.m.mergesLocks = !this.countsPreemptions && !this.lockOrder.isCircular;
   }
 
@@ -203,7 +204,7 @@ export class Learner {
   private noteAccess(footprint: Footprint, access: Access, previous: Access | undefined): void {
     const { process } = footprint;
     const { site, kind, address } = access;
-    if (kind === entry.RESET) return this.stops.reset({ node: address, process }, site);
+    if (kind === entry.RESET) return this.stops.reset({ node: address, process }, access);
     this.stops.use(process, access);
     if (dataKinds.includes(kind)) return;
     this.lockSites.add(site);

@@ -15,6 +15,7 @@ import { reliableLocks, type Access } from "./footprint";
 interface Use {
   process: number;
   site: number;
+  subject: number;
   /** One bit. */
   kind: number;
   locks: HeldLock[];
@@ -30,6 +31,8 @@ interface Use {
 export class Stops {
   /** Rises with each site that has to end a step. */
   version = 0;
+  /** The words that have been loaded at such a site when it did. */
+  readonly subjects = new Set<number>();
   private readonly uncontended: Uint8Array;
   private readonly contended: Set<number>[];
   private readonly uses = new Map<number, Map<string, Use>>();
@@ -56,21 +59,25 @@ export class Stops {
     });
   }
 
-  private contend(process: number, site: number): void {
+  private contend(process: number, { site, subject }: Pick<Use, "site" | "subject">): void {
+    if (subject !== 0 && !this.subjects.has(subject)) {
+      this.subjects.add(subject);
+      this.version++;
+    }
     if (this.contended[process].has(site)) return;
     this.contended[process].add(site);
     if (["access", "lock"].includes(this.m.model.sites[site]?.kind)) this.version++;
   }
 
-  use(process: number, { site, address, kind, held, eras }: Access): void {
+  use(process: number, { site, subject, address, kind, held, eras }: Access): void {
     const { m } = this;
     const locks = reliableLocks(m, process, held);
     const kindBit = 1 << kind;
     let known = this.uses.get(address);
     if (!known) this.uses.set(address, (known = new Map<string, Use>()));
-    const key = `${process} ${site} ${kind} ${eras} ${keyOf(locks)}`;
+    const key = `${process} ${site} ${subject} ${kind} ${eras} ${keyOf(locks)}`;
     if (known.has(key)) return;
-    const use = { process, site, kind: kindBit, locks, eras };
+    const use = { process, site, subject, kind: kindBit, locks, eras };
     known.set(key, use);
     // Waiting acquires order themselves: that is what lets them merge with what follows.
     const rivals = rivalsOf(kindBit) & (kindBit & acquires ? ~acquires : ~0);
@@ -83,14 +90,14 @@ export class Stops {
         isGoneBy(m, other.process, other.eras, eras)
       )
         continue;
-      this.contend(process, site);
-      this.contend(other.process, other.site);
+      this.contend(process, use);
+      this.contend(other.process, other);
     }
     for (const reset of this.resets) this.weigh(address, use, reset);
   }
 
-  reset(reset: Reset, site: number): void {
-    this.contend(reset.process, site);
+  reset(reset: Reset, access: Access): void {
+    this.contend(reset.process, access);
     if (this.resets.some(({ node, process }) => node === reset.node && process === reset.process))
       return;
     this.resets.push(reset);
@@ -98,7 +105,8 @@ export class Stops {
       for (const use of known.values()) this.weigh(address, use, reset);
   }
 
-  private weigh(address: number, { process, site, kind }: Use, reset: Reset): void {
-    if (racesWithReset(this.m, process, address, kind, reset)) this.contend(process, site);
+  private weigh(address: number, use: Use, reset: Reset): void {
+    if (racesWithReset(this.m, use.process, address, use.kind, reset))
+      this.contend(use.process, use);
   }
 }

@@ -26,6 +26,7 @@ const s = shared<Words>();
 const disk = durable<Words>();
 const past = ghost<Words>();
 const wire = network<Words>();
+const row = shared<FixedArray<number, 3>>();
 const L = shared<LWLock>();
 const M = shared<LWLock>();
 const spin = shared<slock_t>();
@@ -40,6 +41,8 @@ const word = fc.constantFrom(
   "disk.a",
   "past.a",
   "wire.a",
+  "row[1]",
+  "row[v % 3]",
   "onNode(0, s).a",
 );
 const number = fc.constantFrom(0, 1, 1, 2);
@@ -78,6 +81,8 @@ const { block } = fc.letrec<{ block: string; statement: string }>((tie) => ({
         "if (!LWLockHeldByMe(M)) { while (!LWLockConditionalAcquire(M, LW_EXCLUSIVE)) v = 0; LWLockRelease(M); }",
         'while (s.c === 0) if (fault("save")) break;',
         "v = choose(2);",
+        "for (let i = 0; i < 3; i++) v = (v + row[i]) % 3;",
+        "for (let i = 0; i < 3; i++) if (row[i] === 0) past.a = i;",
         'if (fault("save")) s.a = 2;',
         "copy(disk, s);",
       ),

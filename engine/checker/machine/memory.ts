@@ -15,6 +15,8 @@ export const TRY = 6;
 export const RESET = 7;
 /** A store of the value that was there already. */
 export const REWRITE = 8;
+/** Follows a site that reads another word each time, and says which. */
+export const SUBJECT = 9;
 export const TRAIL_BITS = 4;
 export const TRAIL_KIND = 15;
 

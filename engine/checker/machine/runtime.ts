@@ -3,7 +3,7 @@ import { BLOCKED, builtInInvariants, LW_SHARED, PAUSED, READY } from "../compile
 import type { AddressMap } from "./address-map";
 import { CValues } from "./c-values";
 import { Formatter } from "./format";
-import { Memory, SITE, TRAIL_BITS } from "./memory";
+import { Memory, SITE, SUBJECT, TRAIL_BITS } from "./memory";
 import { silentReporter, type Reporter } from "./reporter";
 
 /** What a site does when a process comes to it in mid-step. */
@@ -61,6 +61,8 @@ export class Runtime extends Memory {
   /** Whether the step may take in the next STOP: it has taken a lock, and released none. */
   merging = false;
   mergesLocks = false;
+  /** The subjects for which a site has to stop, if it is one that does. */
+  contendedSubjects: ReadonlySet<number> = new Set();
   spentFault = false;
   /** Whether this step has broken an invariant. */
   protected violated = false;
@@ -103,6 +105,20 @@ export class Runtime extends Memory {
       this.merging = false;
     }
     this.trail[this.trailLength++] = (site << TRAIL_BITS) | SITE;
+    return false;
+  }
+
+  /** A loop over an array stops only at the elements that another process uses. */
+  pauseAtLoad(site: number, address: number): boolean {
+    if (this.depth !== 0) return false;
+    const passes =
+      !this.resuming &&
+      this.stops[site] === STOP &&
+      this.trailLength <= longestMergedTrail &&
+      !this.contendedSubjects.has(address);
+    if (passes) this.note(SITE, site);
+    else if (this.pause(site)) return true;
+    this.note(SUBJECT, address);
     return false;
   }
 
