@@ -1,5 +1,5 @@
 import type { Fault } from "./candidate";
-import { canRace, walLimitsFor, type Ingredients } from "./compose";
+import { canRace, hasSlot, slotsOf, walLimitsFor, type Ingredients } from "./compose";
 import type { Operation } from "./operations";
 import type { HuntLimits, HuntSize, Shard } from "./types";
 
@@ -15,15 +15,15 @@ export interface Entry extends Ingredients {
 export interface Turn {
   entry: Entry;
   maxStates: number;
-  /** `clean`: every schedule was searched, and none failed. */
-  done(
-    outcome: "clean" | "finished" | "cut short" | "hopeless",
-    states: number,
-    seconds: number,
-  ): void;
+  /** `clean`: every schedule was searched, and those without a fault show nothing new. */
+  done(outcome: "clean" | "finished" | "cut short" | "hopeless", states: number): void;
+  /** With the writing up of what it found. */
+  took(seconds: number): void;
 }
 
-const FIRST_BUDGET = 30_000;
+/** A race that outgrows its states starts again, so a longer hunt gives each more at first. */
+const FIRST_STATES_PER_SECOND = 1000;
+const FIRST_STATES = { least: 30_000, most: 300_000 };
 const GROWTH = 8;
 /** Up to this size, every race is finished before a larger one is tried. */
 const SMALL = 2;
@@ -74,10 +74,14 @@ export function familiesOfSize(
     )
     .filter((group) => size === 1 || (canRace(group) && (inFull(group) || areRelated(group))))
     .flatMap((group) =>
-      walLimitsFor(group).map((walLimit) =>
-        faultSets(group).map((faults) => ({ group, faults, walLimit })),
-      ),
+      walLimitsFor(group)
+        .filter((walLimit) => size === 1 || inFull(group) || hasSlot(group, walLimit))
+        .map((walLimit) => faultSets(group).map((faults) => ({ group, faults, walLimit }))),
     );
+}
+
+function keyOf({ group, faults, walLimit }: Ingredients): string {
+  return [...group.map(({ name }) => name), ...faults, walLimit].join();
 }
 
 interface Queue {
@@ -90,14 +94,14 @@ interface Queue {
 /**
  * Which race is next, and with how many states. Most races are small, so each gets few at first. Past
  * the small sizes, most of the time goes to new races, cheapest first, and the rest to those in which
- * a crash can lose something, and to unfinished ones.
+ * a crash can lose WAL, and to unfinished ones.
  */
 export class Agenda {
   private readonly bySize: Entry[][] = [];
   private readonly wide: Queue = { entries: [], share: 15, seconds: 0 };
   private readonly deep: Queue = { entries: [], share: 4, seconds: 0 };
   private readonly again: Queue = { entries: [], share: 1, seconds: 0 };
-  /** By the names of two operations, the states of their race. */
+  /** By `keyOf`, the states of a race of two operations. */
   private readonly pairStates = new Map<string, number>();
 
   /** `chosen`: the user has named the operations, so all combinations of them are wanted. */
@@ -124,15 +128,24 @@ export class Agenda {
     const queue = isSmall ? open.at(0) : smallIsLeft() ? again : fairest;
     if (!queue) return null;
     const entry = queue.entries.shift()!;
-    const maxStates = Math.min(entry.given * GROWTH || FIRST_BUDGET, options.maxStates);
+    const maxStates = this.statesAfter(entry.given);
     return {
       entry,
       maxStates,
-      done: (outcome, states, seconds): void => {
+      done: (outcome, states): void => this.note(entry, maxStates, outcome, states),
+      took(seconds): void {
         if (entry.group.length > SMALL) queue.seconds += seconds;
-        this.note(entry, maxStates, outcome, states);
       },
     };
+  }
+
+  private statesAfter(given: number): number {
+    const { maxStates, maxSeconds } = this.options;
+    const { least, most } = FIRST_STATES;
+    const wanted =
+      given * GROWTH || Math.min(Math.max(FIRST_STATES_PER_SECOND * maxSeconds, least), most);
+    // A try that is nearly as large as the last possible one might as well be that.
+    return 2 * wanted > maxStates ? maxStates : wanted;
   }
 
   private note(
@@ -142,10 +155,10 @@ export class Agenda {
     states: number,
   ): void {
     Object.assign(entry, { given, finished: outcome === "clean" || outcome === "finished" });
-    if (outcome === "clean" && entry.faultless)
+    // Only in a small race is it worth looking again for what a failed save may have hidden.
+    if (entry.faultless && (entry.group.length > SMALL ? entry.finished : outcome === "clean"))
       Object.assign(entry.faultless, { given, finished: true });
-    if (entry.group.length === 2 && entry.faults[0] === "save" && !entry.walLimit)
-      this.pairStates.set(entry.group.map(({ name }) => name).join(), states);
+    if (entry.group.length === 2) this.pairStates.set(keyOf(entry), states);
     if (outcome !== "cut short" || given >= this.options.maxStates) return;
     this.again.entries.push(entry);
     this.again.entries.sort((a, b) => a.group.length - b.group.length || a.given - b.given);
@@ -164,11 +177,17 @@ export class Agenda {
     }));
   }
 
-  /** A guess at the logarithm of its states. */
-  private costOf({ group, walLimit }: Ingredients): number {
-    const pairs = group.flatMap((a, i) => group.slice(i + 1).map((b) => `${a.name},${b.name}`));
-    const logs = pairs.map((pair) => Math.log(1 + (this.pairStates.get(pair) ?? 1000)));
-    return logs.reduce((sum, log) => sum + log, 2 * Number(walLimit));
+  /** A guess at the logarithm of its states. The largest of its pairs says most of that. */
+  private costOf({ group, faults, walLimit }: Ingredients): number {
+    const [largest = 0, ...others] = group
+      .flatMap((a, i) => group.slice(i + 1).map((b) => [a, b]))
+      .map((pair) => {
+        const limited = walLimit && walLimitsFor(pair).includes(true);
+        const states = this.pairStates.get(keyOf({ group: pair, faults, walLimit: limited }));
+        return Math.log(1 + (states ?? (faults.includes("crash") ? 8000 : 1000)));
+      })
+      .sort((a, b) => b - a);
+    return others.reduce((sum, log) => sum + log / 4, largest);
   }
 
   private openNextSize(): void {
@@ -176,22 +195,23 @@ export class Agenda {
     const size = this.bySize.length + 1;
     const families = familiesOfSize(size, this.operations, chosen)
       .filter((_, index) => index % shard.count === shard.index - 1)
-      .map((family) => family.map((race): Entry => ({ ...race, given: 0, finished: false })))
-      .map((family) => ({ family, cost: this.costOf(family[0]) }))
-      .sort((a, b) => a.cost - b.cost)
-      .map(({ family }) => family);
+      .map((family) => family.map((race): Entry => ({ ...race, given: 0, finished: false })));
     this.bySize.push(families.flat());
-    const crashes = families.flatMap(([, , crash]) => crash ?? []);
-    const canLose = ({ group }: Entry): boolean =>
-      size > SMALL && group.some(({ removes }) => removes);
-    const slotsOf = ({ group }: Entry): number =>
-      new Set(group.flatMap(({ removes, needs }) => (removes ? [] : needs))).size;
-    this.deep.entries = crashes.filter(canLose).sort((a, b) => slotsOf(b) - slotsOf(a));
-    this.wide.entries = [
-      ...families.flatMap(([faultless, save]) =>
-        save ? [Object.assign(save, { faultless }), faultless] : faultless,
+    const cheapestFirst = (entries: Entry[]): Entry[] =>
+      entries
+        .map((entry) => ({ entry, cost: this.costOf(entry) }))
+        .sort((a, b) => a.cost - b.cost)
+        .map(({ entry }) => entry);
+    const races = cheapestFirst(
+      families.flatMap(([faultless, save, crash]) =>
+        save ? [Object.assign(save, { faultless }), crash] : faultless,
       ),
-      ...crashes.filter((entry) => !canLose(entry)),
-    ];
+    );
+    const canLose = ({ group, faults }: Entry): boolean =>
+      size > SMALL && faults.includes("crash") && group.some(({ removes }) => removes === "wal");
+    this.deep.entries = races.filter(canLose).sort((a, b) => slotsOf(b) - slotsOf(a));
+    this.wide.entries = races
+      .filter((entry) => !canLose(entry))
+      .flatMap((entry) => (entry.faultless ? [entry, entry.faultless] : entry));
   }
 }

@@ -29,17 +29,34 @@ const CLUSTERS = {
 };
 
 const LOGICAL_SLOTS: FixtureName[] = ["logical", "failover", "local"];
+const SLOTS: FixtureName[] = ["physical", ...LOGICAL_SLOTS];
+
+/** How many of the fixtures' slots the operations use. */
+export function slotsOf({ group }: Ingredients): number {
+  return SLOTS.filter((slot) => group.some(({ needs }) => needs.includes(slot))).length;
+}
+
+function createsSlot(steps: WrittenStep[]): boolean {
+  return /pg_(create|copy)_/.test(JSON.stringify(steps));
+}
+
+/** Whether the operations' race has a slot at any time. A standby always streams from one. */
+export function hasSlot(group: Operation[], walLimit: boolean): boolean {
+  const { before, lanes } = compose({ group, faults: [], walLimit });
+  return (
+    group[0].cluster === "pair" || createsSlot([...before, ...lanes.flatMap(({ steps }) => steps)])
+  );
+}
 
 /** Whether the operations can be the lanes of one race. */
 export function canRace(group: Operation[]): boolean {
   const needs = new Set(group.flatMap((operation) => operation.needs));
-  const makesSlots = ({ steps }: Operation): boolean =>
-    /pg_(create|copy)_/.test(JSON.stringify(steps("")));
   return (
     group.every(({ cluster, rank }) => cluster === group[0].cluster && rank !== "solo") &&
     group.every((operation, index) => !operation.drives || group.indexOf(operation) === index) &&
     // With one entry, a fixture's slot would leave nothing to compete for.
-    (!needs.has("one_entry") || (needs.size === 1 && group.every(makesSlots)))
+    (!needs.has("one_entry") ||
+      (needs.size === 1 && group.every(({ steps }) => createsSlot(steps("")))))
   );
 }
 
@@ -55,8 +72,7 @@ export function compose({ group, faults, walLimit }: Ingredients): Candidate {
   const standby = cluster === "pair";
   const needs = new Set(group.flatMap((operation) => operation.needs));
   // A limit needs a slot to act on.
-  if (walLimit && !["physical", ...LOGICAL_SLOTS].some((slot) => needs.has(slot as FixtureName)))
-    needs.add(standby ? "local" : "physical");
+  if (walLimit && !SLOTS.some((slot) => needs.has(slot))) needs.add(standby ? "local" : "physical");
   // Both begin a transaction in one session.
   if (needs.has("overlapping_transactions")) needs.delete("open_transaction");
   const fixtures = (Object.keys(FIXTURES) as FixtureName[])

@@ -56,6 +56,7 @@ export const PROMOTE = onStandby("SELECT pg_promote()");
 export const VACUUM = "VACUUM pg_class";
 export const SHOW_SLOTS = "SELECT * FROM pg_replication_slots";
 export const CREATE_FAILOVER = createLogical("failover", ", failover => true");
+export const AGEING = [3, 4, 5, 6].map((value) => `INSERT INTO t VALUES (${value})`);
 const COMMIT = { session: "writer", sql: "COMMIT" };
 
 function begin(session: string): WrittenStep {
@@ -93,6 +94,9 @@ export const FIXTURES = {
   },
   unsaved: { prepare: [{ write_wal: 1 }, advance("physical")] },
   dead_rows: { prepare: shortLivedTable("dead") },
+  /** So that a slot on the primary starts further back than the standby can keep. */
+  vacuumed: { ready: [VACUUM, onStandby("CHECKPOINT")] },
+  aged: { ready: AGEING },
   // What decodes from the last snapshot on must know of a transaction that began before it.
   overlapping_transactions: {
     prepare: [

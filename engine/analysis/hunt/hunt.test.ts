@@ -64,7 +64,7 @@ test("a race that shares its code fares as it does alone", async () => {
   const group = named("checkpoint", "create_physical");
   const shared = await bench.open(documentOf(compose({ group, faults: [], walLimit: false })));
   const breaches = (race) => {
-    const { findings, cutShort } = race.search({ maxStates: 1e6, seconds: 1e6 }, true);
+    const { findings, cutShort } = race.search({ maxStates: 1e6, seconds: 1e6 });
     expect(cutShort).toBe(false);
     return findings.map(breachKey).sort();
   };
@@ -74,11 +74,17 @@ test("a race that shares its code fares as it does alone", async () => {
 });
 
 function turnsOf(operations, shard, outcomeOf) {
-  const agenda = new Agenda(operations, { maxSize: 3, maxStates: 1e6, chosen: true, shard });
+  const agenda = new Agenda(operations, {
+    maxSize: 3,
+    maxStates: 1e6,
+    maxSeconds: 30,
+    chosen: true,
+    shard,
+  });
   const turns = [];
   for (let turn = agenda.next(); turn; turn = agenda.next()) {
     turns.push({ ...turn.entry, maxStates: turn.maxStates });
-    turn.done(outcomeOf(turn), 1, 1);
+    turn.done(outcomeOf(turn), 1);
   }
   return { agenda, turns };
 }
@@ -187,7 +193,7 @@ test("a script that an invariant cannot judge is not passed as searched in full"
   const scenario = { name: "a.yaml", text: JSON.stringify({ steps }) };
   const prepared = await prepare({ scenario, build: "master+max-slot-uses" }, assets);
   const race = new RaceSearch(prepared, new SharedModels(prepared.build));
-  const { gaps, unjudged } = race.search({ maxStates: 1000, seconds: 1e6 }, true);
+  const { gaps, unjudged } = race.search({ maxStates: 1000, seconds: 1e6 });
   expect([gaps, Object.keys(unjudged)]).toEqual([[], ["invalidation-justified"]]);
 });
 

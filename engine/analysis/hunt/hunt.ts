@@ -79,7 +79,8 @@ class Hunt {
 
   async run(): Promise<HuntResult> {
     const { workers, operations = OPERATIONS.map(({ name }) => name), onProgress } = this.options;
-    const setup: HunterSetup = { role: "hunt", builds: [this.build], operations };
+    const { maxSize } = this.options;
+    const setup: HunterSetup = { role: "hunt", builds: [this.build], operations, maxSize };
     await work<Hunter>({
       setup,
       workers,
@@ -114,7 +115,11 @@ class Hunt {
     return { findings: groupByCause(findings), races, unfinished, decided, states, seconds };
   }
 
-  private async examine({ entry, maxStates, done }: Turn, ask: Ask<Hunter>): Promise<void> {
+  private breachesWithin(race: Candidate): string[] {
+    return this.breaches.filter(({ candidate }) => contains(race, candidate)).map(({ key }) => key);
+  }
+
+  private async examine({ entry, maxStates, done, took }: Turn, ask: Ask<Hunter>): Promise<void> {
     const candidate = compose(entry);
     const { size, tried, races } = this.agenda.sizes[entry.group.length - 1];
     this.place = {
@@ -123,19 +128,19 @@ class Hunt {
       index: Math.min(tried + 1, races),
       ofSize: races,
     };
-    const known = this.breaches
-      .filter((breach) => contains(candidate, breach.candidate))
-      .map(({ key }) => key);
+    const known = this.breachesWithin(candidate);
     const began = this.seconds;
     const hunted = await ask("search", candidate, { maxStates, seconds: this.secondsLeft }, known);
     const { status, states, breaches, doubt } = hunted;
+    const knownWithoutFaults = this.breachesWithin({ ...candidate, faults: [] });
     const outcomes = {
-      finished: breaches.length === 0 && !doubt ? "clean" : "finished",
+      finished:
+        breaches.every((key) => knownWithoutFaults.includes(key)) && !doubt ? "clean" : "finished",
       refused: "finished",
       "cut short": "cut short",
       "has gaps": "hopeless",
     } as const;
-    done(outcomes[status], states, this.seconds - began);
+    done(outcomes[status], states);
     if (doubt) this.unjudgedRaces.push(`${titleOf(candidate)}. ${doubt}`);
     this.refused += Number(status === "refused");
     this.fruitless += Number(status === "refused" || (status === "finished" && Boolean(doubt)));
@@ -144,6 +149,7 @@ class Hunt {
     this.locks.add(hunted.edges);
     for (const key of breaches) if (!known.includes(key)) this.breaches.push({ key, candidate });
     for (const lead of hunted.leads) await this.file(candidate, lead, maxStates, ask);
+    took(this.seconds - began);
   }
 
   private async file(
@@ -169,10 +175,6 @@ class Hunt {
     this.filed.set(signature, filed);
     const seconds = Math.min(SECONDS_TO_SHRINK, this.secondsLeft);
     const found = await ask("minimise", candidate, lead, { maxStates, seconds });
-    if (!found) {
-      if (!filed.finding) this.filed.delete(signature);
-      return;
-    }
     if (filed.finding && filed.finding.preemptions <= found.finding.preemptions) return;
     if (filed.finding) noteAlso(filed, filed.finding.title);
     this.listed.add(Object.assign(filed, found, { preemptions: found.finding.preemptions }));

@@ -17,6 +17,7 @@ import { Workbench } from "./workbench";
 
 export interface HunterSetup extends Setup {
   operations: string[];
+  maxSize: number;
 }
 
 /** A failure that has been traced, and not yet shrunk. */
@@ -41,21 +42,28 @@ export interface Hunted {
 
 /** A hunt's worker. */
 export class Hunter {
-  private readonly benches = new Map<number, Workbench>();
+  private readonly bench: Workbench;
   private readonly reported = new Set<string>();
+  /** Those of the last search, by signature. */
+  private sightings = new Map<string, Sighting>();
 
-  constructor(private readonly setup: HunterSetup) {}
+  constructor({ builds, operations, maxSize }: HunterSetup) {
+    const vocabulary = OPERATIONS.filter(({ name }) => operations.includes(name));
+    // Code takes seconds to warm up, so the small races share that of the triples.
+    const lanes = Math.min(Math.max(maxSize, 2), 3);
+    this.bench = new Workbench(builds[0], lanes, () => specimens(vocabulary));
+  }
 
   /** Failures with a `known` key are not traced. */
   async search(candidate: Candidate, limit: SearchLimit, known: string[]): Promise<Hunted> {
     let race: RaceSearch;
     try {
-      race = await this.benchFor(candidate).open(documentOf(candidate));
+      race = await this.bench.open(this.written(candidate));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { status: "refused", states: 0, breaches: [], leads: [], lines: [], edges: [] };
     }
-    const { findings, cutShort, gaps, doubts, unjudged, states } = race.search(limit, true);
+    const { findings, cutShort, gaps, doubts, unjudged, states } = race.search(limit);
     const [gap] = [
       ...gaps.map((each) => `Some runs stopped early: ${each}.`),
       ...describeUnjudged(new Map(Object.entries(unjudged))),
@@ -64,13 +72,15 @@ export class Hunter {
     const doubt = gap ?? (findings.length === 0 ? doubts.at(0) : undefined);
     const lines = [...race.covered].filter((line) => !this.reported.has(line));
     for (const line of lines) this.reported.add(line);
-    const leads = findings
+    const sightings = findings
       .filter((finding) => !known.includes(breachKey(finding)))
       .map((finding) => race.sight(finding, limit))
       .filter(comesFirst)
-      .map(({ invariant, where, preemptions, run }) => {
-        return { invariant, where, preemptions, signature: signatureOf(run) };
-      });
+      .sort((a, b) => b.preemptions - a.preemptions);
+    this.sightings = new Map(sightings.map((each) => [signatureOf(each.run), each]));
+    const leads = [...this.sightings].map(([signature, { invariant, where, preemptions }]) => {
+      return { invariant, where, preemptions, signature };
+    });
     return {
       status: cutShort ? "cut short" : gap ? "has gaps" : "finished",
       // Nobody sees the text in which a composed race has its lines.
@@ -83,40 +93,16 @@ export class Hunter {
     };
   }
 
-  /** Shrinks a race that was seen to fail within the limit, and writes it up. */
+  /** Shrinks the race of the last search, and writes up one of its leads. */
   async minimise(
     start: Candidate,
     lead: Lead,
     limit: SearchLimit,
-  ): Promise<{ finding: HuntFinding; candidate: Candidate } | null> {
-    const until = performance.now() + 1000 * limit.seconds;
-    const bench = this.benchFor(start);
-    const written = (candidate: Candidate): ScenarioDocument => ({
-      ...documentOf(candidate),
-      source: "slotlab hunt",
-      compare: [bench.build.name],
-    });
-    const sightIn = async (candidate: Candidate): Promise<Sighting | null> => {
-      const race = await bench.open(written(candidate));
-      const found = race.find((breach) => breachKey(breach) === breachKey(lead), limit);
-      const sighting = found && race.sight(found, limit);
-      return sighting && comesFirst(sighting) ? sighting : null;
-    };
-    const first = await sightIn(start);
-    if (!first) return null;
-    let smallest = first;
-    const stillFails = async (smaller: Candidate): Promise<boolean> => {
-      const found = await sightIn(smaller);
-      // A step less is not worth a preemption more, which is a hold more in the recipe.
-      if (!found || found.preemptions > smallest.preemptions) return false;
-      if (signatureOf(found.run) !== signatureOf(first.run)) return false;
-      smallest = found;
-      return true;
-    };
-    const candidate = await shrink(start, stillFails, until);
+  ): Promise<{ finding: HuntFinding; candidate: Candidate }> {
+    const [candidate, smallest] = await this.shrunk(start, lead, limit);
     const { invariant, where, preemptions, run } = smallest;
     const cause = explainCause(run);
-    const race = printScenario(written(candidate));
+    const race = printScenario(this.written(candidate));
     const finding = {
       invariant,
       message: run.violations[0].message,
@@ -128,21 +114,50 @@ export class Hunter {
       size: candidate.lanes.length,
       operations: candidate.lanes.map(({ name }) => name),
       race,
-      counterexample: (await bench.scriptOf(smallest, limit)) ?? race,
+      counterexample: (await this.bench.scriptOf(smallest, limit)) ?? race,
       alsoIn: [],
       group: 0,
     };
     return { finding, candidate };
   }
 
-  private benchFor({ lanes }: Candidate): Workbench {
-    const { builds, operations } = this.setup;
-    const size = Math.max(2, lanes.length);
-    if (!this.benches.has(size)) {
-      const vocabulary = OPERATIONS.filter(({ name }) => operations.includes(name));
-      this.benches.set(size, new Workbench(builds[0], size, () => specimens(vocabulary)));
-    }
-    return this.benches.get(size)!;
+  /** Tracing is slow, so at first any race counts that has the same breach. Only the last is traced. */
+  private async shrunk(
+    start: Candidate,
+    lead: Lead,
+    { maxStates, seconds }: SearchLimit,
+  ): Promise<[Candidate, Sighting]> {
+    const until = performance.now() + 1000 * seconds;
+    const limit = (): SearchLimit => ({ maxStates, seconds: (until - performance.now()) / 1000 });
+    let smallest: [Candidate, Sighting] = [start, this.sightings.get(lead.signature)!];
+    const failure = async (candidate: Candidate): Promise<(() => boolean) | null> => {
+      const race = await this.bench.open(this.written(candidate));
+      const found = race.find((breach) => breachKey(breach) === breachKey(lead), limit());
+      // A step less is not worth a preemption more, which is a hold more in the recipe.
+      if (!found || !race.needsAtMost(smallest[1].preemptions, found, limit())) return null;
+      return function isSame(): boolean {
+        const sighting = race.sight(found, { maxStates, seconds });
+        if (!comesFirst(sighting) || signatureOf(sighting.run) !== lead.signature) return false;
+        smallest = [candidate, sighting];
+        return true;
+      };
+    };
+    const untraced: (() => boolean)[] = [];
+    await shrink(
+      start,
+      async (candidate) => {
+        const isSame = await failure(candidate);
+        return isSame !== null && untraced.push(isSame) > 0;
+      },
+      until,
+    );
+    if (untraced.length === 0 || untraced.at(-1)!()) return smallest;
+    await shrink(start, async (candidate) => (await failure(candidate))?.() ?? false, until);
+    return smallest;
+  }
+
+  private written(candidate: Candidate): ScenarioDocument {
+    return { ...documentOf(candidate), source: "slotlab hunt", compare: [this.bench.build.name] };
   }
 }
 
@@ -156,7 +171,13 @@ function signatureOf(run: RunResult): string {
   const cause = explainCause(run);
   // Any of a computation's inputs can go stale. The mistake is the store of its result.
   const store = cause?.links.find(({ role }) => role === "use" && cause.kind === "stale-read");
-  const field = (store?.variable ?? cause?.variable)?.split(".").at(-1);
+  // Many functions leave a change in memory only, and each needs a fix of its own.
+  const change = cause?.links.find(
+    ({ role }) => role === "change" && cause.kind === "lost-in-crash",
+  );
+  const changer = change && run.trace.steps[change.step].stack.findLast(({ helper }) => !helper);
+  const name = (store?.variable ?? cause?.variable)?.split(".").at(-1);
+  const field = changer ? `${name}@${changer.function}` : name;
   const failedSave = run.trace.steps.some(({ marks }) =>
     marks.some(({ kind, text }) => kind === "fault" && text === "save"),
   );

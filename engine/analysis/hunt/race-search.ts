@@ -7,7 +7,13 @@ import { prove } from "../../checker/explore/proof";
 import { RandomWalker } from "../../checker/explore/random-walk";
 import { Space, type Breach, type Finding } from "../../checker/explore/space";
 import { openReasons, unjudgedIn } from "../../checker/explore/verdicts";
-import { preemptionsIn, shorten, unscheduled } from "../../checker/explore/witness";
+import {
+  ascend,
+  preemptionsIn,
+  shorten,
+  unscheduled,
+  type Ascent,
+} from "../../checker/explore/witness";
 import { coveredLines } from "../../checker/run/coverage";
 import { record } from "../../checker/run/run";
 import { summarise } from "../../checker/run/summary";
@@ -42,12 +48,17 @@ export interface SearchOutcome {
   states: number;
 }
 
-const SECONDS_TO_SHORTEN = 3;
+const SECONDS_TO_SHORTEN = 2;
 const STATES_PER_WALK = 1000;
 
 /** Sessions are named after their lanes, so only the function says where a breach is. */
 export function breachKey({ invariant, where }: Breach): string {
   return `${invariant} ${where.split(", in ").at(-1)}`;
+}
+
+function towards(finding: Finding): Ascent {
+  const wanted = (breach: Breach): boolean => breachKey(breach) === breachKey(finding);
+  return { wanted, untilSeconds: SECONDS_TO_SHORTEN };
 }
 
 /** The searches of one race on one build. Finish with it before its models take another program. */
@@ -72,7 +83,7 @@ export class RaceSearch {
     return this.space.learner!.lockOrder.describe().edges;
   }
 
-  search(limit: SearchLimit, findsAll: boolean): SearchOutcome {
+  search(limit: SearchLimit, endsAt?: (breach: Breach) => boolean): SearchOutcome {
     const { space } = this;
     const early = space.earlyBreaches.map(unscheduled);
     if (!space.reachesRace) {
@@ -83,7 +94,7 @@ export class RaceSearch {
       return { findings: early, cutShort: false, gaps, doubts, unjudged, states: 0 };
     }
     const budget = this.budget(limit);
-    const proof = prove(space, budget, { findsAll });
+    const proof = prove(space, budget, { endsAt });
     const cutShort = proof.limit !== null;
     const sampled = cutShort ? this.sample(budget) : [];
     const distinct = new Map(
@@ -104,18 +115,21 @@ export class RaceSearch {
 
   /** A finding that is wanted, if there is one. */
   find(wanted: (breach: Breach) => boolean, limit: SearchLimit): Finding | undefined {
-    // Stopping at the first failure is quicker, and it is usually the one that is wanted.
-    const { findings } = this.search(limit, false);
-    if (findings.length === 0) return undefined;
-    return findings.find(wanted) ?? this.search(limit, true).findings.find(wanted);
+    const early = this.space.earlyBreaches.find(wanted);
+    return early ? unscheduled(early) : this.search(limit, wanted).findings.find(wanted);
+  }
+
+  /** Whether the breach turns up with at most so many preemptions, where the finding has them. */
+  needsAtMost(preemptions: number, finding: Finding, limit: SearchLimit): boolean {
+    const { pauses } = finding;
+    if (pauses === null) return true;
+    const ascent = { ...towards(finding), pauses, below: preemptions + 1 };
+    return ascend(this.space, this.budget(limit), ascent).finding !== null;
   }
 
   sight(finding: Finding, limit: SearchLimit): Sighting {
     const { prepared, space, models } = this;
-    const witness = shorten(space, this.budget(limit), finding, {
-      wanted: (breach) => breachKey(breach) === breachKey(finding),
-      untilSeconds: SECONDS_TO_SHORTEN,
-    });
+    const witness = shorten(space, this.budget(limit), finding, towards(finding));
     const { schedules } = witness;
     const { build, program } = prepared;
     const recording = record(models.modelFor(program, "trace"), program, { schedules });

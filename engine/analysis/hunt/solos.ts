@@ -2,6 +2,7 @@
 import type { WrittenStep } from "../../scenario";
 import {
   advance,
+  AGEING,
   createLogical,
   createPhysical,
   decode,
@@ -16,7 +17,6 @@ import {
 import { group, stream, type Operation } from "./operation";
 
 const AT_LIMIT: WrittenStep[] = [SHOW_SLOTS, "CHECKPOINT", SHOW_SLOTS, "CHECKPOINT"];
-const AGEING: WrittenStep[] = [3, 4, 5, 6].map((value) => `INSERT INTO t VALUES (${value})`);
 
 function caught(select: string): string {
   return `DO $$ BEGIN ${select.replace("SELECT", "PERFORM")}; EXCEPTION WHEN OTHERS THEN NULL; END $$`;
@@ -110,8 +110,8 @@ export const SOLOS: Operation[] = [
     ["sync_invalid", "sync a slot that has become invalid", ["failover", "synced", "small_limit"], [
       { write_wal: 2 }, "CHECKPOINT", SYNC, onStandby(SHOW_SLOTS), { crash: "standby" }, SYNC,
     ]],
-    ["sync_until_ready", "sync a slot that starts too far back", ["failover", "dead_rows"], [
-      VACUUM, onStandby("CHECKPOINT"), { node: "standby", set: { sync_replication_slots: "on" } },
+    ["sync_until_ready", "sync a slot that starts too far back", ["failover", "dead_rows", "vacuumed"], [
+      { node: "standby", set: { sync_replication_slots: "on" } },
       decode("failover"), SNAPSHOT, decode("failover"), "INSERT INTO t VALUES (3)",
     ]],
     ["sync_ahead", "sync a slot that is ahead of the standby", ["failover", "synced"], [
@@ -135,8 +135,8 @@ export const SOLOS: Operation[] = [
     ["feedback_without_room", "send feedback through no slot, with none free", ["local", "no_upstream_slot", "one_entry"], (fresh) => [
       { stop: "standby" }, createPhysical(fresh), { start: "standby" }, VACUUM, onStandby(decode("local")),
     ]],
-    ["age_on_standby", "let a standby's slots grow old in transactions", ["failover", "synced", "local"], [
-      ...AGEING, "CHECKPOINT", onStandby("CHECKPOINT"), SYNC, VACUUM, SHOW_SLOTS,
+    ["age_on_standby", "let a standby's slots grow old in transactions", ["failover", "synced", "local", "aged"], [
+      "CHECKPOINT", onStandby("CHECKPOINT"), SYNC, VACUUM, SHOW_SLOTS,
     ]],
     ["age_while_down", "let a stopped standby's slot grow old", [], [
       "INSERT INTO t VALUES (3)", { stop: "standby" }, ...AGEING, "CHECKPOINT", VACUUM, { start: "standby" }, SHOW_SLOTS,
@@ -148,8 +148,11 @@ export const SOLOS: Operation[] = [
       onStandby(createPhysical("failover")), SYNC, onStandby(drop("failover")),
       { node: "standby", set: { hot_standby_feedback: "off" } }, SYNC, { node: "standby", set: { hot_standby_feedback: "on" } }, SYNC,
     ]],
-    ["reload_worker", "reload what the sync worker depends on", ["failover", "sync_worker"], [
+    ["reload_feedback", "turn feedback off and on under the sync worker", ["failover", "sync_worker"], [
       { node: "standby", set: { hot_standby_feedback: "off" } }, { node: "standby", set: { hot_standby_feedback: "on" } },
+      advance("failover"),
+    ]],
+    ["reload_worker", "reload with another connection for the sync worker", ["failover", "sync_worker"], [
       { node: "standby", set: { primary_conninfo: "dbname=postgres application_name=other" } }, SYNC, advance("failover"),
     ]],
   ]),

@@ -256,7 +256,7 @@ export class Examiner {
 
   private async searchOn(subject: Subject, side: Side, limit: SearchLimit): Promise<Verdict> {
     const race = await this.benchFor(subject, side).open(documentFor(subject, side));
-    const { findings, states, ...reservations } = race.search(limit, true);
+    const { findings, states, ...reservations } = race.search(limit);
     return {
       broken: [...new Set(findings.map(({ invariant }) => invariant))],
       ...reservations,

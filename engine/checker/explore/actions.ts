@@ -5,14 +5,20 @@ import {
   acquires,
   excludeEachOther,
   isGoneBy,
-  keyOf,
   racesWithReset,
   rivalsOf,
   tries,
+  type Reset,
 } from "./conflicts";
+import { FingerprintMap } from "./fingerprint-map";
 import { lockOf, reliableLocks, type Access, type Footprint } from "./footprint";
+import { Hasher } from "./hasher";
+import { WordUsers } from "./word-users";
 
 interface Use {
+  address: number;
+  /** The id of its action. */
+  action: number;
   /** One bit per kind of trail entry. */
   kinds: number;
   /** Those of them that come before any reset in the step. */
@@ -29,7 +35,7 @@ export interface Action {
   blocked: boolean;
   /** Those in which it begins. */
   eras: number;
-  uses: Map<number, Use>;
+  uses: Use[];
   /** The locks that it begins with. */
   held: HeldLock[];
   /** The locks that it takes and does not let go. */
@@ -48,20 +54,20 @@ export function includes(set: Int32Array, id: number): boolean {
   return (set[id >> 5] & (1 << id)) !== 0;
 }
 
-function usesOf(accesses: Access[], eras: number): Map<number, Use> {
+function usesOf(accesses: Access[], eras: number, action: number): Use[] {
   const uses = new Map<number, Use>();
   for (const access of accesses) {
-    if (access.kind === RESET) continue;
-    const { kinds = 0, earlyKinds = 0, under } = uses.get(access.address) ?? {};
+    const { address, kind } = access;
+    if (kind === RESET) continue;
     const lock = lockOf(access);
     const held = lock ? [...access.held, lock] : access.held;
-    uses.set(access.address, {
-      kinds: kinds | (1 << access.kind),
-      earlyKinds: earlyKinds | (access.eras === eras ? 1 << access.kind : 0),
-      under: under?.filter((other) => held.includes(other)) ?? held,
-    });
+    let use = uses.get(address);
+    if (!use) uses.set(address, (use = { address, action, kinds: 0, earlyKinds: 0, under: held }));
+    use.kinds |= 1 << kind;
+    if (access.eras === eras) use.earlyKinds |= 1 << kind;
+    if (use.under !== held) use.under = use.under.filter((other) => held.includes(other));
   }
-  return uses;
+  return [...uses.values()];
 }
 
 /** The actions that one search has met, and which of them conflict. */
@@ -76,9 +82,11 @@ export class Actions {
   readonly movers: number[] = [];
   /** How many words of a set are in use. */
   words = 0;
-  private readonly resetting: Action[] = [];
-  private readonly bySignature = new Map<string, Action>();
-  private readonly users = new Map<number, Action[]>();
+  /** For each way to reset a node, the actions that do, and those that it threatens. */
+  private readonly resetting: { reset: Reset; by: number[]; threatened: Action[] }[] = [];
+  private readonly bySignature = new FingerprintMap();
+  private readonly hasher = new Hasher();
+  private readonly users = new WordUsers<Use>();
 
   /**
    * A set of actions has `capacity` words. With `locksComeFree`, whoever waits for a lock gets it in
@@ -99,24 +107,29 @@ export class Actions {
 
   of(footprint: Footprint, accesses: Access[], heldAfter: HeldLock[]): Action {
     const { process, blocked, eras } = footprint;
-    const uses = usesOf(accesses, eras);
+    const id = this.all.length;
+    const uses = usesOf(accesses, eras, id);
     const held = reliableLocks(this.m, process, footprint.held);
     const keeps = heldAfter
       .filter((lock) => !footprint.held.includes(lock))
       .map((lock) => lock.address);
     const resets = accesses.filter(({ kind }) => kind === RESET).map(({ address }) => address);
-    const used = [...uses].map(
-      ([address, { kinds, earlyKinds, under }]) =>
-        `${address} ${kinds} ${earlyKinds} ${keyOf(under)}`,
-    );
-    const signature = [process, blocked, eras, keyOf(held), keeps, resets, used.sort()].join("/");
-    let action = this.bySignature.get(signature);
-    if (!action) {
-      const rivals = new Int32Array(this.capacity);
-      action = { id: this.all.length, process, blocked, eras, uses, held, keeps, resets, rivals };
-      this.bySignature.set(signature, action);
-      this.register(action);
+    const { hasher } = this;
+    // A sum, since the order of the uses makes no difference.
+    let [high, low] = [0, 0];
+    for (const { address, kinds, earlyKinds, under } of uses) {
+      hasher.begin(address).add(kinds).add(earlyKinds).addLocks(under);
+      high = (high + hasher.high) | 0;
+      low = (low + hasher.low) | 0;
     }
+    hasher.begin(high).add(low).add(process).add(Number(blocked)).add(eras).addLocks(held);
+    for (const word of [keeps.length, ...keeps, ...resets]) hasher.add(word);
+    const known = this.bySignature.get(hasher.high, hasher.low);
+    if (known >= 0) return this.all[known];
+    this.bySignature.set(hasher.high, hasher.low, id);
+    const rivals = new Int32Array(this.capacity);
+    const action = { id, process, blocked, eras, uses, held, keeps, resets, rivals };
+    this.register(action);
     return action;
   }
 
@@ -125,28 +138,39 @@ export class Actions {
     this.words = Math.min((this.all.length + 31) >> 5, this.capacity);
     if (!action.blocked && !this.movers.includes(action.process)) this.movers.push(action.process);
     include(this.ofProcess[action.process], action.id);
-    for (const address of action.uses.keys()) {
-      const users = this.users.get(address) ?? [];
-      for (const other of users) {
-        if (other.process === action.process) continue;
-        if (this.threatens(other, action, address)) include(action.rivals, other.id);
-        if (this.threatens(action, other, address)) include(other.rivals, action.id);
-      }
-      users.push(action);
-      this.users.set(address, users);
+    for (const mine of action.uses) {
+      this.users.add(mine.address, mine, (theirs) => {
+        const other = this.all[theirs.action];
+        if (other.process === action.process) return;
+        if (this.threatens(theirs, mine)) include(action.rivals, other.id);
+        if (this.threatens(mine, theirs)) include(other.rivals, action.id);
+      });
     }
-    for (const resetter of this.resetting) this.weighReset(action, resetter);
-    if (action.resets.length === 0) return;
-    this.resetting.push(action);
-    this.killers.forEach((killers, process) => {
-      if (action.resets.some((node) => this.m.diesInReset(process, node, action.process)))
-        include(killers, action.id);
-    });
-    for (const other of this.all) this.weighReset(other, action);
+    for (const { reset, by, threatened } of this.resetting) {
+      if (!this.minds(action, reset)) continue;
+      threatened.push(action);
+      for (const id of by) include(action.rivals, id);
+    }
+    for (const node of action.resets) this.registerReset(action, node);
   }
 
-  private threatens(other: Action, action: Action, address: number): boolean {
-    const [mine, theirs] = [action.uses.get(address)!, other.uses.get(address)!];
+  private registerReset({ id, process }: Action, node: number): void {
+    let way = this.resetting.find(({ reset }) => reset.node === node && reset.process === process);
+    if (!way) {
+      const reset = { node, process };
+      way = { reset, by: [], threatened: this.all.filter((other) => this.minds(other, reset)) };
+      this.resetting.push(way);
+    }
+    way.by.push(id);
+    for (const { rivals } of way.threatened) include(rivals, id);
+    this.killers.forEach((killers, victim) => {
+      if (this.m.diesInReset(victim, node, process)) include(killers, id);
+    });
+  }
+
+  private threatens(theirs: Use, mine: Use): boolean {
+    const action = this.all[mine.action];
+    const other = this.all[theirs.action];
     // Past a reset that ends its process, a step has left no trace, or else the reset is its rival.
     if (isGoneBy(this.m, action.process, action.eras, other.eras)) return false;
     const isEnded =
@@ -159,15 +183,12 @@ export class Actions {
     if (tried || (rivals & ~acquires) !== 0) return true;
     // Both wait for one lock. One that is blocked depends on the holder alone.
     if (action.blocked) return false;
-    return !this.locksComeFree || action.keeps.includes(address);
+    return !this.locksComeFree || action.keeps.includes(mine.address);
   }
 
-  private weighReset(action: Action, { id, process, resets }: Action): void {
-    const { m } = this;
-    const minds = (node: number): boolean =>
-      [...action.uses].some(([address, { kinds }]) =>
-        racesWithReset(m, action.process, address, kinds, { node, process }),
-      );
-    if (resets.some(minds)) include(action.rivals, id);
+  private minds({ process, uses }: Action, reset: Reset): boolean {
+    return uses.some(({ address, kinds }) =>
+      racesWithReset(this.m, process, address, kinds, reset),
+    );
   }
 }

@@ -14,6 +14,11 @@ export const acquires = locksExclusively | (1 << entry.ACQUIRE_SHARED);
 const releases = 1 << entry.RELEASE;
 export const tries = 1 << entry.TRY;
 
+/** Whether they leave the word as it was, so that no two such uses are rivals. */
+export function onlyLooks(uses: number): boolean {
+  return (uses & ~(reads | rewrites)) === 0;
+}
+
 /** The uses whose order against these matters. A release never races with an acquire that waits for it. */
 export function rivalsOf(uses: number): number {
   let rivals = 0;
@@ -34,15 +39,13 @@ export function clash(a: HeldLock, b: HeldLock): boolean {
 }
 
 export function excludeEachOther(mine: HeldLock[], theirs: HeldLock[]): boolean {
-  return mine.some((a) => theirs.some((b) => clash(a, b)));
-}
-
-export function keyOf(locks: HeldLock[]): string {
-  return locks.map(({ address, mode }) => address * 2 + mode).join();
+  for (const a of mine) for (const b of theirs) if (clash(a, b)) return true;
+  return false;
 }
 
 /** Whether the process, as it is in `eras`, is gone by the `later` ones. */
 export function isGoneBy(m: Machine, process: number, eras: number, later: number): boolean {
+  if (eras === later) return false;
   const { role, node } = m.program.processes[process];
   return role !== "external" && eraOf(eras, node) < eraOf(later, node);
 }
@@ -65,7 +68,5 @@ export function racesWithReset(
 ): boolean {
   if (process === reset.process) return false;
   const wiped = m.map.storage[address] === Storage.shared && m.map.nodeOf(address) === reset.node;
-  return m.diesInReset(process, reset.node, reset.process)
-    ? !wiped && (uses & ~(reads | rewrites)) !== 0
-    : wiped;
+  return m.diesInReset(process, reset.node, reset.process) ? !wiped && !onlyLooks(uses) : wiped;
 }

@@ -188,7 +188,7 @@ export function exploreProgram(
   }
 
   const proof = prove(space, budget, {
-    findsAll,
+    endsAt: () => !findsAll,
     threads,
     ...(!all && options.maxSeconds === undefined && { secondsAfterBreach }),
   });

@@ -17,9 +17,19 @@ const keyOf = ({ invariant, where }: Breach): string => `${invariant} ${where}`;
 
 /** Findings by invariant and place. */
 export class Findings extends Map<string, Finding> {
+  /** Whether there is one that ends the search. */
+  suffice = false;
+
+  constructor(private readonly endsSearch: (breach: Breach) => boolean = (): boolean => false) {
+    super();
+  }
+
   add(findings: Iterable<Finding>): void {
-    for (const finding of findings)
-      if (!this.has(keyOf(finding))) this.set(keyOf(finding), finding);
+    for (const finding of findings) {
+      if (this.has(keyOf(finding))) continue;
+      this.set(keyOf(finding), finding);
+      this.suffice ||= this.endsSearch(finding);
+    }
   }
 
   /** Those of the space's last transition. Most are known already, and need no schedule. */

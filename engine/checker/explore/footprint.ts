@@ -14,7 +14,7 @@ export interface Footprint {
   stack: number[];
   held: HeldLock[];
   eras: number;
-  trail: number[];
+  trail: Int32Array;
 }
 
 export interface Access {
@@ -45,7 +45,8 @@ export function readFootprint(
   let site = footprint.stack.at(-1) ?? -1;
   let subject = 0;
   for (const word of footprint.trail) {
-    const [kind, address] = [word & entry.TRAIL_KIND, word >> entry.TRAIL_BITS];
+    const kind = word & entry.TRAIL_KIND;
+    const address = word >> entry.TRAIL_BITS;
     if (kind === entry.SITE) [site, subject] = [address, 0];
     if (kind === entry.SUBJECT) subject = address;
     if (
@@ -78,12 +79,12 @@ export function reliableLocks(m: Machine, process: number, held: HeldLock[]): He
 export function encodeFootprint(footprint: Footprint): number[] {
   const { process, blocked, stack, held, eras, trail } = footprint;
   const locks = held.map(({ address, mode }) => address * 2 + mode);
-  return [process, Number(blocked), eras, stack.length, locks.length].concat(stack, locks, trail);
+  return [process, Number(blocked), eras, stack.length, locks.length, ...stack, ...locks, ...trail];
 }
 
 export function decodeFootprint(words: number[]): Footprint {
   const [process, blocked, eras, frames, locks] = words.splice(0, 5);
   const stack = words.splice(0, frames);
   const held = words.splice(0, locks).map((word) => ({ address: word >> 1, mode: word & 1 }));
-  return { process, blocked: blocked !== 0, stack, held, eras, trail: words };
+  return { process, blocked: blocked !== 0, stack, held, eras, trail: Int32Array.from(words) };
 }

@@ -2,7 +2,7 @@ import { LW_SHARED } from "../compiler/vocabulary";
 import { LOCK_COUNT, LOCKS } from "../machine/address-map";
 import { waitKinds, type Machine } from "../machine/machine";
 import * as entry from "../machine/memory";
-import { Actions, type Action } from "./actions";
+import { Actions } from "./actions";
 import { FingerprintMap } from "./fingerprint-map";
 import {
   decodeFootprint,
@@ -12,15 +12,17 @@ import {
   type Access,
   type Footprint,
 } from "./footprint";
+import { Hasher } from "./hasher";
 import { LockOrderLog } from "./lock-order";
 import type { SharedLog } from "./shared-log";
 import { Stops } from "./stops";
+import { atLeast } from "./words";
 
 /** Enough for another thread to come to the same conclusions. */
 export interface Knowledge {
   footprints: Footprint[];
-  /** How many of them came before the current search. */
-  earlier: number;
+  /** Those of them that the current search has taken, in the order in which it first did. */
+  taken: Footprint[];
   actionWords: number;
 }
 
@@ -45,15 +47,16 @@ export class Learner {
   /** The sites at which a lock has been taken, tried or released. */
   private readonly lockSites = new Set<number>();
   private readonly footprints: Footprint[] = [];
-  private earlier = 0;
+  private readonly known = new FingerprintMap();
+  private readonly hasher = new Hasher();
+  private taken: Footprint[] = [];
+  /** Per footprint, one more than the id of its action in the current search; 0 until it is taken. */
+  private actionIds = new Int32Array(0);
   /** Whether a process has held a lock while it waited for something else. */
   private stalls = false;
   private countsPreemptions = false;
   /** The version for which the machine's steps were last merged. */
   private merged = -1;
-  private known!: FingerprintMap;
-  private high = 0;
-  private low = 0;
 
   constructor(private readonly m: Machine) {
     this.stops = new Stops(m);
@@ -71,11 +74,8 @@ export class Learner {
   }
 
   get knowledge(): Knowledge {
-    return {
-      footprints: this.footprints,
-      earlier: this.earlier,
-      actionWords: this.actions.capacity,
-    };
+    const { footprints, taken, actions } = this;
+    return { footprints, taken, actionWords: actions.capacity };
   }
 
   /**
@@ -97,108 +97,124 @@ export class Learner {
   beginSearch(
     actionWords: number = this.actions.capacity * (this.actions.overflowed ? 4 : 1),
   ): void {
-    this.merged = -1;
     this.mergeSteps();
     this.forgetActions(actionWords);
   }
 
   private forgetActions(words: number): void {
     this.actions = new Actions(this.m, words, !this.stalls && !this.lockOrder.isCircular);
-    this.known = new FingerprintMap();
-    this.earlier = this.footprints.length;
+    this.actionIds.fill(0);
+    this.taken = [];
   }
 
   /** Joins the search of the learner that had this knowledge. */
-  adopt({ footprints, earlier, actionWords }: Knowledge): void {
-    for (const footprint of footprints.slice(0, earlier)) this.digest(footprint);
+  adopt({ footprints, taken, actionWords }: Knowledge): void {
+    for (const footprint of footprints) this.digest(footprint);
     this.beginSearch(actionWords);
-    for (const footprint of footprints.slice(earlier)) this.actionOf(footprint);
+    for (const footprint of taken) this.take(footprint);
   }
 
   /** Takes in what other threads have learnt. */
   catchUp(): void {
-    while (this.log?.hasNext) this.actionOf(decodeFootprint(this.log.next()));
+    while (this.log?.hasNext) this.hear();
+  }
+
+  private hear(): number {
+    const footprint = decodeFootprint(this.log!.next());
+    this.digest(footprint);
+    return this.take(footprint);
   }
 
   standing(process: number): Standing {
     const { m } = this;
-    return {
-      process,
-      stack: m.sitesOf(process).map(({ id }) => id),
-      held: m.locks.heldBy(process),
-      eras: m.eras,
-    };
+    return { process, stack: m.siteIdsOf(process), held: m.locks.heldBy(process), eras: m.eras };
   }
 
-  /** The action of the step, or the attempt, that the machine has just made from there. */
-  learn(standing: Standing, blocked: boolean): Action {
-    const known = this.recognise(standing, blocked);
-    if (known) return known;
-    const trail = [...this.m.trail.subarray(0, this.m.trailLength)];
-    const action = this.share({ ...standing, blocked, trail });
-    this.known.set(this.high, this.low, action.id);
-    return action;
+  /** The id of the footprint of the step, or the attempt, that the machine has just made from there. */
+  learn(standing: Standing, blocked: boolean): number {
+    const { m, known } = this;
+    const { high, low } = this.hash(standing, blocked);
+    const id = known.get(high, low);
+    if (id >= 0) return id;
+    const { process, stack, held, eras } = standing;
+    const trail = m.trail.slice(0, m.trailLength);
+    const fresh = this.add({ process, blocked, stack, held, eras, trail });
+    known.set(high, low, fresh);
+    return fresh;
   }
 
-  private recognise({ process, eras }: Standing, blocked: boolean): Action | undefined {
-    const { m } = this;
+  private hash({ process, eras }: Standing, blocked: boolean): Hasher {
+    const { m, hasher } = this;
     const { trail, state, locks } = m;
     if (blocked && locks.awaited !== 0) {
       const kind = locks.awaitedMode === LW_SHARED ? entry.ACQUIRE_SHARED : entry.ACQUIRE_EXCLUSIVE;
       m.note(kind, locks.awaited);
     }
     const base = m.map.processBase(process);
-    let high = Math.imul(2 * process + (blocked ? 2 : 1), 0x2c1b3c6d) ^ eras;
-    for (let i = 0; i < state[base + LOCK_COUNT]; i++)
-      high = Math.imul((high ^ (high >>> 13)) + state[base + LOCKS + i], 0x2c1b3c6d);
-    let low = high;
+    hasher.begin(2 * process + Number(blocked)).add(eras);
+    for (let i = 0; i < state[base + LOCK_COUNT]; i++) hasher.add(state[base + LOCKS + i]);
+    hasher.add(-1);
     let sites = 0;
     for (let i = 0, length = Math.min(m.trailLength, trail.length); i < length; i++) {
-      const word = trail[i];
-      if ((word & entry.TRAIL_KIND) === entry.SITE) sites++;
-      high = Math.imul(high ^ word, 0x9e3779b1);
-      high ^= high >>> 15;
-      low = Math.imul(low + word, 0x85ebca6b);
-      low ^= low >>> 13;
+      if ((trail[i] & entry.TRAIL_KIND) === entry.SITE) sites++;
+      hasher.add(trail[i]);
     }
-    this.high = high;
-    this.low = low;
     this.sitesPassed = sites;
-    const id = this.known.get(high, low);
-    return id < 0 ? undefined : this.actions.all[id];
+    return hasher;
+  }
+
+  /** The id of a footprint's action in the current search. */
+  actionOf(footprint: number): number {
+    const known = this.actionIds[footprint];
+    return known !== 0 ? known - 1 : this.share(footprint);
   }
 
   /** The state lies on a cycle. Polling under a lock is as good as waiting under it. */
   notePolling(process: number): void {
     const held = this.m.locks.heldBy(process);
-    if (held.length > 0 && !this.stalls)
-      this.share({ process, blocked: true, stack: [], held, eras: this.m.eras, trail: [] });
+    if (held.length === 0 || this.stalls) return;
+    const trail = new Int32Array(0);
+    this.add({ process, blocked: true, stack: [], held, eras: this.m.eras, trail });
   }
 
-  private share(footprint: Footprint): Action {
-    if (this.log === null) return this.actionOf(footprint);
-    // Every thread numbers the actions in the log's order.
-    const end = this.log.append(encodeFootprint(footprint));
+  private add(footprint: Footprint): number {
+    const id = this.digest(footprint);
+    if (this.log !== null) this.share(id);
+    return id;
+  }
+
+  /** Every thread numbers the actions in the log's order. */
+  private share(id: number): number {
+    const { log } = this;
+    const footprint = this.footprints[id];
+    const end = log?.append(encodeFootprint(footprint)) ?? 0;
     this.logOverflowed ||= end < 0;
-    let action: Action | undefined;
-    while (this.log.position < end) action = this.actionOf(decodeFootprint(this.log.next()));
-    return action ?? this.actionOf(footprint);
+    let action = end > 0 ? -1 : this.take(footprint);
+    while (log !== null && log.position < end) action = this.hear();
+    this.actionIds[id] = action + 1;
+    return action;
   }
 
-  private actionOf(footprint: Footprint): Action {
-    const { accesses, held } = this.digest(footprint);
-    return this.actions.of(footprint, accesses, held);
+  private take(footprint: Footprint): number {
+    const { accesses, held } = readFootprint(this.m, footprint);
+    this.taken.push(footprint);
+    return this.actions.of(footprint, accesses, held).id;
   }
 
-  private digest(footprint: Footprint): ReturnType<typeof readFootprint> {
+  /** Returns the id that it gives the footprint. */
+  private digest(footprint: Footprint): number {
     const { blocked, held, stack } = footprint;
-    const read = readFootprint(this.m, footprint);
-    this.footprints.push(footprint);
+    const { accesses } = readFootprint(this.m, footprint);
     const kind = this.m.model.sites[stack[stack.length - 1]]?.kind;
     const waits = blocked || waitKinds.includes(kind);
     this.stalls ||= held.length > 0 && waits && kind !== "lock";
-    read.accesses.forEach((access, i) => this.noteAccess(footprint, access, read.accesses[i - 1]));
-    return read;
+    let previous: Access | undefined;
+    for (const access of accesses) {
+      this.noteAccess(footprint, access, previous);
+      previous = access;
+    }
+    this.actionIds = atLeast(this.actionIds, this.footprints.push(footprint));
+    return this.footprints.length - 1;
   }
 
   private noteAccess(footprint: Footprint, access: Access, previous: Access | undefined): void {

@@ -3,7 +3,7 @@ import type { Learner } from "./learner";
 import { PROBE, StepCache, type Outcome } from "./step-cache";
 
 const plainOutcome: Outcome = {
-  action: -1,
+  footprint: -1,
   steps: 1,
   choices: 1,
   awaited: 0,
@@ -22,6 +22,7 @@ export class Mover {
   ranModel = false;
   /** The known step that `complete` has to store, or -1. */
   private entry = -1;
+  private readonly probed: Outcome = { ...plainOutcome };
 
   constructor(
     private readonly m: Machine,
@@ -61,9 +62,11 @@ export class Mover {
 
   private run(process: number, choice: number): boolean {
     const { m, learner } = this;
-    const [mark, high, low] = [m.mark(), m.high, m.low];
-
-    const outcome = Object.assign(choice === PROBE ? {} : this.outcome, plainOutcome);
+    const { high, low } = m;
+    const mark = m.mark();
+    const outcome = choice === PROBE ? this.probed : this.outcome;
+    outcome.footprint = -1;
+    outcome.steps = 1;
     outcome.fromSite = m.siteOf(process);
     m.inputs.watch(process);
     const standing = learner?.standing(process);
@@ -75,7 +78,7 @@ export class Mover {
     outcome.awaited = m.locks.awaited;
     outcome.place = m.placeOf(process);
     if (learner && standing && !(moved && choice === PROBE)) {
-      outcome.action = learner.learn(standing, !moved).id;
+      outcome.footprint = learner.learn(standing, !moved);
       outcome.steps = learner.sitesPassed;
       if (m.trailOverflowed()) m.halted ??= "one step touches shared data too many times";
     }

@@ -1,5 +1,5 @@
 import type { Budget } from "./budget";
-import { Findings, type Finding } from "./findings";
+import { Findings, type Breach, type Finding } from "./findings";
 import { Sampler } from "./sampler";
 import { Search } from "./search";
 import type { Space } from "./space";
@@ -16,9 +16,9 @@ export interface Proof {
 }
 
 export interface ProofOptions {
-  /** Goes on past a breach. */
-  findsAll: boolean;
-  /** How long it then goes on for at most. */
+  /** By default it goes on past every breach. */
+  endsAt?: (breach: Breach) => boolean;
+  /** How long it goes on past one at most. */
   secondsAfterBreach?: number;
   threads?: Threads;
 }
@@ -34,7 +34,7 @@ const mostWalks = 2000;
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
 class Prover {
   /** Of every search: one that is invalidated proves nothing, but its runs are real. */
-  private readonly findings = new Findings();
+  private readonly findings: Findings;
   private readonly sampler: Sampler | null;
   private helpers: number;
   private firstBreachAt = Infinity;
@@ -44,7 +44,8 @@ class Prover {
     private readonly budget: Budget,
     private readonly options: ProofOptions,
   ) {
-    this.sampler = space.learner && new Sampler(space, budget, this.findings, options.findsAll);
+    this.findings = new Findings(options.endsAt);
+    this.sampler = space.learner && new Sampler(space, budget, this.findings);
     this.helpers = options.threads?.count ?? 0;
   }
 
@@ -54,10 +55,6 @@ class Prover {
       const proof = this.attempt();
       if (proof) return proof;
     }
-  }
-
-  private get isDecided(): boolean {
-    return this.findings.size > 0 && !this.options.findsAll;
   }
 
   private limitReached(states: number): string | null {
@@ -78,16 +75,16 @@ class Prover {
   /** One search. Returns null if it learns something that its reductions rested on. */
   private attempt(): Proof | null {
     const { space, budget, sampler, findings } = this;
-    const { findsAll, threads } = this.options;
+    const { threads } = this.options;
     const { maxStates, maxMegabytes } = budget.limits;
     const { learner } = space;
-    if (this.isDecided)
+    if (findings.suffice)
       return { findings: [...findings.values()], limit: null, states: 0, metUnfairCycle: false };
     learner?.beginSearch();
     const version = learner?.version;
     const helpers = learner?.logOverflowed ? 0 : this.helpers;
     const visited = VisitedSet.empty(learner !== null, helpers > 0);
-    const search = new Search(space, visited, 0, findings, findsAll);
+    const search = new Search(space, visited, 0, findings);
     let team = null as Team | null;
     const states = (): number => visited.states + search.unfinished;
     const invalidated = (): boolean =>
@@ -109,7 +106,7 @@ class Prover {
     let limit: string | null = null;
     let nextSampling = manyStates;
     try {
-      while (!search.done && !this.isDecided && !invalidated()) {
+      while (!search.done && !findings.suffice && !invalidated()) {
         if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
         if (!team && helpers > 0 && visited.states >= (threads!.fromStates ?? manyStates))
           team = new Team(threads!, space, visited);
@@ -130,7 +127,7 @@ class Prover {
     const total = states();
     if (!invalidated()) team?.followReports(findings);
     if (team?.failed) this.helpers = 0;
-    if (limit === null && !this.isDecided && invalidated()) return null;
+    if (limit === null && !findings.suffice && invalidated()) return null;
     return {
       findings: [...findings.values()],
       limit,
@@ -141,6 +138,6 @@ class Prover {
 }
 
 /** Visits every state, as far as the reductions leave it necessary. */
-export function prove(space: Space, budget: Budget, options: ProofOptions): Proof {
+export function prove(space: Space, budget: Budget, options: ProofOptions = {}): Proof {
   return new Prover(space, budget, options).prove();
 }

@@ -1,4 +1,5 @@
 import type { Action, Actions } from "./actions";
+import type { Learner } from "./learner";
 import type { VisitedSet } from "./visited-set";
 import { Seeds } from "./seeds";
 import type { Space } from "./space";
@@ -14,6 +15,7 @@ export const EVERYONE = -2;
  * whatever the rest can do alone commutes with their steps, and so has been met after them.
  */
 export class Reduction {
+  private readonly learner: Learner;
   private readonly actions: Actions;
   private readonly seeds: Seeds;
   private readonly stride: number;
@@ -23,12 +25,14 @@ export class Reduction {
   private tried = new Int32Array(1024);
   private triedFrom = new Int32Array(256);
   private triedLength = 0;
+  private lastTried = 0;
 
   constructor(
     private readonly space: Space,
     private readonly finished: VisitedSet,
   ) {
-    this.actions = space.learner!.actions;
+    this.learner = space.learner!;
+    this.actions = this.learner.actions;
     this.stride = this.actions.capacity;
     this.futures = new Int32Array(this.triedFrom.length * this.stride);
     this.seeds = new Seeds(space);
@@ -43,7 +47,7 @@ export class Reduction {
     for (let i = depth * stride, end = i + stride; i < end; i++) futures[i] = 0;
     if (depth === 0) this.triedLength = 0;
     this.triedFrom[depth] = this.triedLength;
-    const seed = this.seeds.choose(order);
+    const seed = this.seeds.choose(order, this.lastTried);
     return seed < 0 ? EVERYONE : seed;
   }
 
@@ -52,7 +56,8 @@ export class Reduction {
     this.futures = atLeast(this.futures, this.triedFrom.length * this.stride);
   }
 
-  noteTried(depth: number, id: number): void {
+  noteTried(depth: number, footprint: number): void {
+    const id = (this.lastTried = this.learner.actionOf(footprint));
     if (this.triedLength === this.tried.length)
       this.tried = atLeast(this.tried, this.triedLength + 1);
     this.tried[this.triedLength++] = id;
@@ -72,10 +77,10 @@ export class Reduction {
     // Another thread may have met actions that this one has yet to hear of.
     if (
       words >= 0 &&
-      space.learner!.log !== null &&
+      this.learner.log !== null &&
       this.outruns(space.depth - 1, Math.max(words, actions.words))
     )
-      space.learner!.catchUp();
+      this.learner.catchUp();
     return words >= 0;
   }
 

@@ -24,7 +24,7 @@ function search(build, program, reductions, maxStates, watched) {
         .map((at) => space.m.peek(at))
         .join(),
     );
-  const proof = prove(space, budget, { findsAll: true });
+  const proof = prove(space, budget);
   const broken = [...new Set(proof.findings.map(({ invariant }) => invariant))].sort();
   return { ...proof, broken, ends, space };
 }

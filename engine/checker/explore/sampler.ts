@@ -14,7 +14,6 @@ export class Sampler {
     private readonly space: Space,
     private readonly budget: Budget,
     private readonly findings: Findings,
-    private readonly findsAll: boolean,
   ) {
     this.walker = new RandomWalker(space, 1);
   }
@@ -33,7 +32,7 @@ export class Sampler {
     ) {
       const { version } = learner;
       this.findings.add(this.walker.walk(last - space.transitions));
-      if (this.findings.size > 0 && !this.findsAll) return;
+      if (this.findings.suffice) return;
       if (learner.version !== version) {
         learner.mergeSteps();
         quiet = -1;

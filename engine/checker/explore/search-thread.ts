@@ -23,7 +23,7 @@ export class SearchThread {
 function reportingSearch(space: Space, visited: VisitedSet, order: number, log: SharedLog): Search {
   const { m, incidents } = space;
   const findings = new Findings();
-  const search = new Search(space, visited, order, findings, true);
+  const search = new Search(space, visited, order, findings);
   const [unjudged, { gaps }] = [incidents.unjudged.size, incidents];
   let reported = 0;
   search.onEvent = (): void => {

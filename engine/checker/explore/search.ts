@@ -54,7 +54,6 @@ export class Search {
     private readonly finished: VisitedSet,
     private readonly order: number,
     private readonly findings: Findings,
-    private readonly findsAll: boolean,
   ) {
     this.reduction = space.learner && new Reduction(space, finished);
     this.filter = space.learner ? null : new SuccessorFilter(space, finished);
@@ -93,7 +92,8 @@ export class Search {
         frames[at + NEXT]++;
         frames[at + CHOICE] = frames[at + CHOICES] = 0;
       }
-      if (reduction !== null && actor !== space.script) reduction.noteTried(depth, outcome.action);
+      if (reduction !== null && actor !== space.script)
+        reduction.noteTried(depth, outcome.footprint);
       if (!moved) {
         if (reduction !== null && outcome.awaited !== 0) this.addHolder(depth, outcome.awaited);
         continue;
@@ -102,7 +102,7 @@ export class Search {
       if (mandatory) frames[at + FLAGS] |= MOVED;
       if (space.eventful) {
         this.findings.addLatest(space);
-        this.done = this.findings.size > 0 && !this.findsAll;
+        this.done = this.findings.suffice;
         this.onEvent?.();
         if (this.done) return;
       }
@@ -227,7 +227,7 @@ export class Search {
     const spin = this.order === 0 ? space.spinAhead() : null;
     if (spin) this.findings.add([spin]);
     else if (this.order === 0) this.add(space.depth, space.script);
-    this.done = this.order !== 0 || (spin !== null && !this.findsAll);
+    this.done = this.order !== 0 || this.findings.suffice;
   }
 
   private leave(at: number): void {

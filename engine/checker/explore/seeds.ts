@@ -44,12 +44,12 @@ export class Seeds {
     this.enabled = new Int8Array(this.count);
   }
 
-  /** For the state just entered. Returns -1 if no process seems to have to move. */
-  choose(order: number): number {
+  /** For the state just entered, by `action` if by a step. Returns -1 if no process seems to have to move. */
+  choose(order: number, action: number): number {
     const { space } = this;
     const { m } = space;
     const at = space.depth * this.stride;
-    const controlState = this.enter(at);
+    const controlState = this.enter(at, action);
     const { levels } = this;
     const guess = this.guesses[controlState >>> (32 - GUESS_BITS)];
     const seed = (guess & SEED_BITS) - 1;
@@ -85,11 +85,11 @@ export class Seeds {
   }
 
   /** Fills in the places, and returns the control state. */
-  private enter(at: number): number {
+  private enter(at: number, action: number): number {
     const { space, stride } = this;
     if (at + stride > this.levels.length) this.levels = atLeast(this.levels, at + stride);
     const { levels } = this;
-    const { action, place, movesOthers } = space.outcome;
+    const { place, movesOthers } = space.outcome;
     let controlState = 0;
     if (at === 0 || movesOthers) {
       for (let process = 0; process < this.count; process++)

@@ -15,6 +15,7 @@ import { Incidents } from "./incidents";
 import { Learner } from "./learner";
 import { Mover } from "./mover";
 import type { Outcome } from "./step-cache";
+import { StatementCache } from "./statement-cache";
 import { TailCache } from "./tail-cache";
 import { atLeast } from "./words";
 
@@ -92,8 +93,19 @@ export class Space {
       unjudged: (invariant, why): void => void incidents.unjudged.set(invariant, why),
       raised: (where): void => void this.raised.push(raisedError(m, where)),
     };
+    const statements = new StatementCache(m);
     this.runner = new Script(m, {
       move: (process, choice) => m.step(process, choice),
+      settle: (run): void => {
+        if (!m.uses.recording) return run();
+        const earlier = this.breaches;
+        const more = statements.run(() => {
+          this.breaches = [];
+          run();
+          return this.breaches;
+        });
+        this.breaches = [...earlier, ...more];
+      },
       operation: (index, operation): void => {
         if (operation.kind === "check" && this.depth > 0 && this.checks.fails(index, operation))
           this.breaches = [
@@ -216,7 +228,7 @@ export class Space {
     }
     if (m.halted === null) this.incidents.noteWaits();
     m.restore(mark, high, low);
-    tails.remember(this.breaches);
+    tails.remember(this.breaches, m.uses.reads);
   }
 
   private halt(): void {

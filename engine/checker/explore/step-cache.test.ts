@@ -17,11 +17,11 @@ function effectOf({ m, learner }, process, choice) {
   m.inputs.watch(process);
   const standing = learner.standing(process);
   const moved = m.step(process, choice);
-  const action = learner.learn(standing, !moved).id;
+  const footprint = learner.learn(standing, !moved);
   m.fingerprint();
   m.retag(mark);
   const effect = {
-    action,
+    footprint,
     choices: m.choices,
     high: m.high,
     low: m.low,
@@ -62,8 +62,8 @@ function walkAndCheck(build, program, walks) {
     expect(effectAmidNonsense(space, actor, choice)).toEqual(effect);
     const mark = m.mark();
     const moved = take(actor, choice);
-    const { action, choices } = outcome;
-    const repeated = { action, choices, high: m.high, low: m.low, stores: storesOf(m, mark) };
+    const { footprint, choices } = outcome;
+    const repeated = { footprint, choices, high: m.high, low: m.low, stores: storesOf(m, mark) };
     expect(repeated).toEqual(effect);
     checked++;
     return moved;

@@ -8,8 +8,8 @@ export const PROBE = -1;
 
 /** What the search has to know of a step, or of an attempt at one. */
 export interface Outcome {
-  /** The id of its action, or -1 without reductions. */
-  action: number;
+  /** The id of its footprint, or -1 without reductions. */
+  footprint: number;
   /** Its length in unmerged steps. */
   steps: number;
   /** How many alternatives it has; 0 if the process cannot move. */
@@ -28,7 +28,7 @@ export interface Outcome {
 
 // An entry is pairs of address and expected value, then END, these words, and pairs of address and new value.
 const END = -1;
-const ACTION = 1;
+const FOOTPRINT = 1;
 const STEPS = 2;
 const CHOICES = 3;
 const AWAITED = 4;
@@ -112,7 +112,7 @@ export class StepCache {
 
   describe(entry: number, outcome: Outcome): void {
     const { words } = this;
-    outcome.action = words[entry + ACTION];
+    outcome.footprint = words[entry + FOOTPRINT];
     outcome.choices = words[entry + CHOICES];
     outcome.awaited = words[entry + AWAITED];
     outcome.steps = words[entry + STEPS];
@@ -152,7 +152,7 @@ export class StepCache {
     let at = this.length;
     for (let i = shared; i < length; i++) words[at++] = pairs[i];
     words[at] = END;
-    words[at + ACTION] = outcome.action;
+    words[at + FOOTPRINT] = outcome.footprint;
     words[at + STEPS] = outcome.steps;
     words[at + CHOICES] = outcome.choices;
     words[at + AWAITED] = outcome.awaited;

@@ -5,19 +5,21 @@ import {
   acquires,
   excludeEachOther,
   isGoneBy,
-  keyOf,
   racesWithReset,
   rivalsOf,
   type Reset,
 } from "./conflicts";
+import { FingerprintMap } from "./fingerprint-map";
 import { reliableLocks, type Access } from "./footprint";
+import { Hasher } from "./hasher";
+import { WordUsers } from "./word-users";
 
 interface Use {
   process: number;
   site: number;
   subject: number;
   /** One bit. */
-  kind: number;
+  kinds: number;
   locks: HeldLock[];
   eras: number;
 }
@@ -35,7 +37,9 @@ export class Stops {
   readonly subjects = new Set<number>();
   private readonly uncontended: Uint8Array;
   private readonly contended: Set<number>[];
-  private readonly uses = new Map<number, Map<string, Use>>();
+  private readonly users = new WordUsers<Use>();
+  private readonly known = new FingerprintMap();
+  private readonly hasher = new Hasher();
   private readonly resets: Reset[] = [];
 
   constructor(private readonly m: Machine) {
@@ -70,29 +74,26 @@ export class Stops {
   }
 
   use(process: number, { site, subject, address, kind, held, eras }: Access): void {
-    const { m } = this;
+    const { m, hasher, known } = this;
+    hasher.begin(process).add(site).add(subject).add(address).add(kind).add(eras).addLocks(held);
+    if (known.get(hasher.high, hasher.low) >= 0) return;
+    known.set(hasher.high, hasher.low, 0);
     const locks = reliableLocks(m, process, held);
-    const kindBit = 1 << kind;
-    let known = this.uses.get(address);
-    if (!known) this.uses.set(address, (known = new Map<string, Use>()));
-    const key = `${process} ${site} ${subject} ${kind} ${eras} ${keyOf(locks)}`;
-    if (known.has(key)) return;
-    const use = { process, site, subject, kind: kindBit, locks, eras };
-    known.set(key, use);
+    const use = { process, site, subject, kinds: 1 << kind, locks, eras };
     // Waiting acquires order themselves: that is what lets them merge with what follows.
-    const rivals = rivalsOf(kindBit) & (kindBit & acquires ? ~acquires : ~0);
-    for (const other of known.values()) {
+    const rivals = rivalsOf(use.kinds) & (use.kinds & acquires ? ~acquires : ~0);
+    this.users.add(address, use, (other) => {
       if (
         other.process === process ||
-        !(other.kind & rivals) ||
-        excludeEachOther(use.locks, other.locks) ||
+        !(other.kinds & rivals) ||
+        excludeEachOther(locks, other.locks) ||
         isGoneBy(m, process, eras, other.eras) ||
         isGoneBy(m, other.process, other.eras, eras)
       )
-        continue;
+        return;
       this.contend(process, use);
       this.contend(other.process, other);
-    }
+    });
     for (const reset of this.resets) this.weigh(address, use, reset);
   }
 
@@ -101,12 +102,11 @@ export class Stops {
     if (this.resets.some(({ node, process }) => node === reset.node && process === reset.process))
       return;
     this.resets.push(reset);
-    for (const [address, known] of this.uses)
-      for (const use of known.values()) this.weigh(address, use, reset);
+    this.users.forEach((address, use) => this.weigh(address, use, reset));
   }
 
   private weigh(address: number, use: Use, reset: Reset): void {
-    if (racesWithReset(this.m, use.process, address, use.kind, reset))
+    if (racesWithReset(this.m, use.process, address, use.kinds, reset))
       this.contend(use.process, use);
   }
 }

@@ -44,10 +44,10 @@ export class TailCache<Outcome> {
     return this.eachKey((key, generation) => this.generations[generation].outcomes.get(key));
   }
 
-  /** Call it in the state from which the tail ran, while `m.uses` has what it read. */
-  remember(outcome: Outcome): void {
+  /** Call it in the state from which the tail ran, with what it read. */
+  remember(outcome: Outcome, addresses: number[]): void {
     const { generations, reads, isRead, m } = this;
-    for (const address of m.uses.reads) {
+    for (const address of addresses) {
       if (isRead.has(address) || !m.map.isVariable(address)) continue;
       isRead.add(address);
       reads.push(address);

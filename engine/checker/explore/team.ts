@@ -136,6 +136,8 @@ export class Team {
     const { m, learner } = this.space;
     this.pause();
     m.unread = m.unread.slice();
+    // Another thread's late read makes this one's known steps stale too.
+    if (this.invalidated) m.lateReads++;
     for (let thread = 0; thread < this.threads.count; thread++) this.threads.post(thread, null);
     learner?.catchUp();
     if (learner) learner.log = null;

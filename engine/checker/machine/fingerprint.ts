@@ -6,9 +6,12 @@ export function scramble(word: number, factor: number): number {
   return word ^ (word >>> 15);
 }
 
-/** Two odd pseudo-random factors per word, the same on every thread. */
+let keys = new Int32Array(0);
+
+/** Two odd pseudo-random factors for each of at least so many words, the same on every thread. */
 export function fingerprintKeys(words: number): Int32Array {
-  const keys = new Int32Array(2 * words);
+  if (keys.length >= 2 * words) return keys;
+  keys = new Int32Array(2 * words);
   for (let i = 0; i < keys.length; i++)
     keys[i] = scramble(scramble(scramble(i + 1, 0x9e3779b1), 0x21f0aaad), 0x735a2d97) | 1;
   return keys;

@@ -29,9 +29,13 @@ export class Inputs {
     this.watching = this.complete = true;
   }
 
+  isOwn(address: number): boolean {
+    return address >= this.ownStart && address < this.ownEnd;
+  }
+
   note(address: number, value: number): void {
     if (address >= this.map.processStart) {
-      if (address < this.ownStart || address >= this.ownEnd) this.giveUp();
+      if (!this.isOwn(address)) this.giveUp();
     } else if (this.listedIn[address] !== this.watches) {
       if (this.length === this.pairs.length) return this.giveUp();
       this.listedIn[address] = this.watches;

@@ -116,9 +116,10 @@ export class Locks {
   heldBy(process: number): HeldLock[] {
     const { state, map } = this.m;
     const base = map.processBase(process);
-    return [...state.subarray(base + LOCKS, base + LOCKS + state[base + LOCK_COUNT])]
-      .map((entry) => ({ address: entry >> 2, mode: entry & 3 }))
-      .filter(({ mode }) => mode !== VANISHED);
+    const held: HeldLock[] = [];
+    for (let at = base + LOCKS; at < base + LOCKS + state[base + LOCK_COUNT]; at++)
+      if ((state[at] & 3) !== VANISHED) held.push({ address: state[at] >> 2, mode: state[at] & 3 });
+    return held;
   }
 
   holds(process: number, lock: number): boolean {

@@ -192,12 +192,16 @@ export class Machine extends Runtime {
   }
 
   /** The sites of its frames, outermost first. */
-  sitesOf(process: number, top: number = this.state[this.bases[process] + TOP]): Site[] {
-    const sites: Site[] = [];
-    for (let at = top; at > this.bases[process] + this.map.stackOffset; at -= sites[0].frameSize) {
-      sites.unshift(this.model.sites[this.state[at - 1]]);
-    }
-    return sites;
+  siteIdsOf(process: number, top: number = this.state[this.bases[process] + TOP]): number[] {
+    const ids: number[] = [];
+    const bottom = this.bases[process] + this.map.stackOffset;
+    for (let at = top; at > bottom; at -= this.frameSizes[this.state[at - 1]])
+      ids.push(this.state[at - 1]);
+    return ids.reverse();
+  }
+
+  sitesOf(process: number, top?: number): Site[] {
+    return this.siteIdsOf(process, top).map((id) => this.model.sites[id]);
   }
 
   /** A hash of its calls and its command. */
@@ -367,7 +371,10 @@ export class Machine extends Runtime {
     const start = this.bases[process] - HEADER_WORDS;
     const birth = this.births[process] as Int32Array | undefined;
     if (!birth) throw new Halt("a process exits before its first step");
-    for (let i = 0; i < birth.length; i++) this.store(start + i, birth[i]);
+    const { state, uses } = this;
+    if (uses.recording) this.noteOverwritten(start, birth.length);
+    for (let i = 0; i < birth.length; i++)
+      if (state[start + i] !== birth[i]) this.store(start + i, birth[i]);
   }
 
   /** A crash in every state meets each process in the same few places, and few of its words differ. */

@@ -44,13 +44,12 @@ export class Memory {
   high = 0;
   low = 0;
   readonly inputs: Inputs;
-  readonly uses: WordUses;
+  uses: WordUses;
   /** Triples of address, old value and new value. */
   private log = new Int32Array(3 << 12);
   private readonly keys: Int32Array;
   private readonly listed: Uint8Array;
   private allRead: Uint8Array | undefined;
-  private alone = false;
   private logLength = 0;
   private hashedLength = 0;
 
@@ -108,10 +107,9 @@ export class Memory {
   runAlone(work: () => void): void {
     const { unread, high, low, hashedLength, uses } = this;
     this.unread = this.allRead ??= new Uint8Array(unread.length);
-    this.alone = true;
     uses.begin();
     work();
-    uses.recording = this.alone = false;
+    uses.recording = false;
     Object.assign(this, { unread, high, low, hashedLength });
     for (const address of uses.reads) if (unread[address] !== 0) this.markRead(address);
   }
@@ -126,8 +124,6 @@ export class Memory {
   write(address: number, value: number): void {
     if (!this.ignoresStore(address)) {
       const kind = this.state[address] === value ? REWRITE : WRITE;
-      // The reductions treat it as a read, which they would not with another old value.
-      if (kind === REWRITE && this.uses.recording && !this.alone) this.uses.read(address);
       this.trail[this.trailLength++] = (address << TRAIL_BITS) | kind;
     }
     this.store(address, value);
@@ -136,8 +132,17 @@ export class Memory {
   /** A write that no other process can see. */
   store(address: number, value: number): void {
     const old = this.input(address);
-    if (this.uses.recording) this.uses.write(address, this.logLength);
-    if (old === value) return;
+    if (this.uses.recording) this.noteOverwritten(address, 1);
+    if (old !== value) this.change(address, old, value);
+  }
+
+  /** It leaves an entry in the log even if no value changes, so that a later mark does not take it back. */
+  protected noteOverwritten(address: number, words: number): void {
+    if (this.uses.write(address, words, this.logLength))
+      this.change(address, this.state[address], this.state[address]);
+  }
+
+  private change(address: number, old: number, value: number): void {
     const at = this.logLength;
     if (at === this.log.length) this.growLog();
     const { log } = this;
@@ -150,7 +155,9 @@ export class Memory {
 
   zero(address: number, words: number): void {
     const { state } = this;
-    const isWatched = this.inputs.watching || this.uses.recording;
+    if (this.uses.recording) this.noteOverwritten(address, words);
+    // A process's own words are no inputs.
+    const isWatched = this.inputs.watching && !this.inputs.isOwn(address);
     for (let at = address; at < address + words; at++)
       if (isWatched || state[at] !== 0) this.store(at, 0);
   }

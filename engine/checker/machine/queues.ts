@@ -77,6 +77,17 @@ export class Queues {
     );
   }
 
+  /** Whether one of those is for this process. */
+  hasWork(process: number): boolean {
+    const { state, program } = this.m;
+    for (const queue of this.served[process]) {
+      const commands = this.plan.commands[queue];
+      for (let at = state[this.positionWord(queue)], end = this.limit(queue); at < end; at++)
+        if (program.commands[commands[at]].process === process) return true;
+    }
+    return false;
+  }
+
   /** The queue whose next command the running process can take, or -1. */
   pending(): number {
     const { m } = this;

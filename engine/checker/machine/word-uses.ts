@@ -5,18 +5,20 @@ const WRITTEN_FIRST = 2;
 export class WordUses {
   recording = false;
   readonly reads: number[] = [];
-  readonly writes: number[] = [];
-  /** For each of `writes`, the length of the undo log before it. */
-  private readonly marks: number[] = [];
+  /** Pairs of a word that was overwritten unseen, and the length of the undo log before that. */
+  private writes = new Int32Array(0);
+  private length = 0;
   private status = new Uint8Array(0);
 
   constructor(private readonly words: number) {}
 
   begin(): void {
-    if (this.status.length === 0) this.status = new Uint8Array(this.words);
-    for (const address of this.reads) this.status[address] = 0;
-    for (const address of this.writes) this.status[address] = 0;
-    this.reads.length = this.writes.length = this.marks.length = 0;
+    if (this.status.length === 0) {
+      this.status = new Uint8Array(this.words);
+      this.writes = new Int32Array(2 * this.words);
+    }
+    this.status.fill(0);
+    this.reads.length = this.length = 0;
     this.recording = true;
   }
 
@@ -26,19 +28,36 @@ export class WordUses {
     this.reads.push(address);
   }
 
-  write(address: number, mark: number): void {
-    if (this.status[address] !== 0) return;
-    this.status[address] = WRITTEN_FIRST;
-    this.writes.push(address);
-    this.marks.push(mark);
+  /** Returns whether any of the words is new to it. */
+  write(address: number, words: number, mark: number): boolean {
+    const { status, writes } = this;
+    let { length } = this;
+    for (let at = address; at < address + words; at++) {
+      if (status[at] !== 0) continue;
+      status[at] = WRITTEN_FIRST;
+      writes[length++] = at;
+      writes[length++] = mark;
+    }
+    const any = length > this.length;
+    this.length = length;
+    return any;
+  }
+
+  /** Pairs of address and length. */
+  overwritten(): number[] {
+    const ranges: number[] = [];
+    for (let i = 0, end = -1; i < this.length; i += 2, end++) {
+      const address = this.writes[i];
+      if (address === end) ranges[ranges.length - 1]++;
+      else ranges.push((end = address), 1);
+    }
+    return ranges;
   }
 
   /** A write that is taken back hides nothing. */
   undoTo(mark: number): void {
-    const { marks } = this;
-    while (marks.length > 0 && marks[marks.length - 1] >= mark) {
-      marks.pop();
-      this.status[this.writes.pop()!] = 0;
-    }
+    const { status, writes } = this;
+    for (; this.length > 0 && writes[this.length - 1] >= mark; this.length -= 2)
+      status[writes[this.length - 2]] = 0;
   }
 }

@@ -9,11 +9,11 @@ function waitsForAnother(m: Machine, process: number): boolean {
 
 /** A session that is held between statements keeps nobody waiting, any more than an idle one. */
 export function isHeldAtWork(m: Machine, process: number): boolean {
-  const { processes, commands } = m.program;
+  const { processes } = m.program;
   if (!m.traps.isHeld(process)) return false;
   const isIdle =
     processes[process].role === "session" && m.model.sites[m.siteOf(process)]?.kind === "idle";
-  return !isIdle || m.queues.unfinished().some((command) => commands[command].process === process);
+  return !isIdle || m.queues.hasWork(process);
 }
 
 /**

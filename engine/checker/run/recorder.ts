@@ -176,11 +176,10 @@ export class Recorder implements Stepper {
   }
 
   private stackOf(process: number): Frame[] {
-    const sites = this.m.sitesOf(process);
-    const key = sites.map(({ id }) => id).join();
+    const key = this.m.siteIdsOf(process).join();
     let stack = this.stacks.get(key);
     if (!stack) {
-      stack = framesOf(sites).map(({ function: name, file, line }) =>
+      stack = framesOf(this.m.sitesOf(process)).map(({ function: name, file, line }) =>
         this.frameAt(name, file, line),
       );
       this.stacks.set(key, stack);

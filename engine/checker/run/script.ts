@@ -9,6 +9,8 @@ export interface Stepper {
   move(process: number, choice: number): boolean;
   /** Called before the operation takes effect. A `check` has no other effect. */
   operation(index: number, operation: Operation): void;
+  /** Has the effect of `run`, which moves the processes after an operation until nothing can move. */
+  settle?(run: () => void): void;
 }
 
 const stepsBeforeLoopWatch = 2000;
@@ -16,10 +18,14 @@ const stepsPerOperation = 1_000_000;
 
 /** Runs a program's operations. All its progress is in the machine's state, so it can be undone. */
 export class Script {
+  private readonly sessions: number[];
+
   constructor(
     private readonly m: Machine,
     private readonly stepper: Stepper,
-  ) {}
+  ) {
+    this.sessions = m.program.processes.flatMap(({ role }, at) => (role === "session" ? at : []));
+  }
 
   /** Builds the cluster. Nobody hears of these steps. */
   setUp(): void {
@@ -62,7 +68,10 @@ export class Script {
       if (operation.kind === "submit") m.queues.submit(operation.command);
       else if (operation.kind === "release") m.traps.release(operation.process);
       else if (operation.kind !== "check") m.traps.arm(index, operation);
-      this.settle(stepsBeforeLoopWatch, (process) => this.isBetweenStatements(process));
+      const run = (): void =>
+        this.settle(stepsBeforeLoopWatch, (process) => this.isBetweenStatements(process));
+      if (this.stepper.settle) this.stepper.settle(run);
+      else run();
     }
     return null;
   }
@@ -77,11 +86,7 @@ export class Script {
   }
 
   private idleSessions(): number[] {
-    const { program, queues } = this.m;
-    const busy = queues.unfinished().map((command) => program.commands[command].process);
-    return program.processes.flatMap(({ role }, process) =>
-      role === "session" && !busy.includes(process) ? process : [],
-    );
+    return this.sessions.filter((process) => !this.m.queues.hasWork(process));
   }
 
   /** What would happen if the scenario let go of every process that it holds or has paused. */
@@ -126,8 +131,11 @@ export class Script {
     const looping = new Set<number>();
     const moves = (process: number, last: boolean): boolean =>
       !looping.has(process) && goesLast(process) === last && this.tryMove(process);
-    const firstToMove = (last: boolean): number =>
-      m.program.processes.findIndex((_, process) => moves(process, last));
+    const firstToMove = (last: boolean): number => {
+      for (let process = 0; process < m.program.processes.length; process++)
+        if (moves(process, last)) return process;
+      return -1;
+    };
     let current = -1;
     for (let steps = 0; m.halted === null; steps++) {
       if (current < 0 || !moves(current, false)) {
