@@ -36,7 +36,7 @@ export interface CompiledModel extends ProgramWords {
   rest: number;
   unjudged: Unjudged[];
   stackWords: number;
-  /** The body of a function that returns the generated functions. */
+  /** Declares the generated functions, and lists them as `functions`. */
   code: string;
 }
 
@@ -171,5 +171,5 @@ function compileExit(unit: Unit): CompiledFunction {
 
 function moduleCode({ functions }: Unit): string {
   const code = functions.map(({ code }) => code).join("\n");
-  return `"use strict";const imul=Math.imul;${code}\nreturn [${functions.map(({ id }) => `f${id}`).join(",")}];`;
+  return `const imul=Math.imul;${code}\nconst functions=[${functions.map(({ id }) => `f${id}`).join(",")}];`;
 }

@@ -9,22 +9,31 @@ export interface Bindings {
   /** Per address, whether an access to it begins a step. */
   stepping: Uint8Array;
   covered: Uint8Array;
+  commandWords: Int32Array;
+  names: string[];
 }
 
-type Factory = (...bindings: unknown[]) => GeneratedFunction[];
+/**
+ * The machines of one compilation share its functions, since V8 drops their optimised code with them.
+ * Each step says first whose it is.
+ */
+export interface Code {
+  functions: GeneratedFunction[];
+  bind(bindings: Bindings): void;
+}
 
-/** By their sites, since models that are cut from one compilation share those, and the code. */
-const factories = new WeakMap<CompiledModel["sites"], Factory>();
+/** By their sites, since models that are cut from one compilation share those. */
+const linked = new WeakMap<CompiledModel["sites"], Code>();
 
-export function link(
-  model: CompiledModel,
-  { machine, state, stepping, covered }: Bindings,
-): GeneratedFunction[] {
-  let factory = factories.get(model.sites);
-  if (!factory) {
+export function link({ sites, code }: CompiledModel): Code {
+  if (!linked.has(sites)) {
+    const bind =
+      "if(m!==b.machine)({machine:m,state:S,stepping:X,covered:C,commandWords:K,names:T}=b)";
     // The text holds only the compiler's own identifiers and numbers.
-    factory = new Function("m", "S", "X", "C", "K", "T", model.code) as Factory;
-    factories.set(model.sites, factory);
+    const make = new Function(
+      `"use strict";var m,S,X,C,K,T;${code};return{functions,bind(b){${bind}}}`,
+    );
+    linked.set(sites, (make as () => Code)());
   }
-  return factory(machine, state, stepping, covered, model.commandWords, model.names);
+  return linked.get(sites)!;
 }

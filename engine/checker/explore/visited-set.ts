@@ -178,7 +178,7 @@ export class VisitedSet {
       const bytes = table.byteLength + (futures?.byteLength ?? 0);
       const full = this.tableHasRoom(states) ? futures! : table;
       // Growing halts every thread. The futures fill from the front, so their spare room costs nothing.
-      const leap = full === table ? 4 : 64;
+      const leap = full === table || !shared ? 4 : 64;
       const factor = full.byteLength < 1 << 24 && leap * bytes < maxBytes ? leap : 2;
       if (bytes + full.byteLength * (factor - 1) > maxBytes || full.length >= 2 ** 29) return false;
       let larger: Int32Array;

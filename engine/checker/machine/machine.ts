@@ -1,5 +1,5 @@
 import type { CompiledModel } from "../compiler/compile";
-import { link, type GeneratedFunction } from "../compiler/link";
+import { link, type Bindings, type Code, type GeneratedFunction } from "../compiler/link";
 import type { Site, SiteKind } from "../compiler/graph";
 import { steppingStorage } from "../compiler/types";
 import {
@@ -72,6 +72,8 @@ export class Machine extends Runtime {
     number,
     { process: number; low: number; offsets: number[] }
   >();
+  private readonly code: Code;
+  private readonly bindings: Bindings;
   private readonly functions: GeneratedFunction[];
   private readonly frameSizes: Int32Array;
   private readonly resumeCases: Int32Array;
@@ -103,7 +105,10 @@ export class Machine extends Runtime {
     this.covered = new Uint8Array(model.lines.length);
     this.everySite = new Uint8Array(sites.length).fill(ALWAYS_STOP);
     const stepping = map.storage.map((storage) => storage & steppingStorage);
-    this.functions = link(model, { machine: this, state, stepping, covered: this.covered });
+    const { commandWords, names } = model;
+    this.bindings = { machine: this, state, stepping, covered: this.covered, commandWords, names };
+    this.code = link(model);
+    this.functions = this.code.functions;
     this.frameSizes = Int32Array.from(sites, (site) => site.frameSize);
     this.resumeCases = Int32Array.from(sites, (site) => site.resumeCase);
     this.resumers = sites.map((site) => this.functions[site.functionId]);
@@ -170,6 +175,7 @@ export class Machine extends Runtime {
   }
 
   private enter(process: number): void {
+    this.code.bind(this.bindings);
     this.process = process;
     this.node = this.nodes[process];
     this.processBase = this.bases[process];

@@ -24,6 +24,8 @@ export const UNREAD = 1;
 const UNREAD_AND_STORED = 2;
 
 const trailCapacity = 1 << 18;
+/** One step runs at a time, so machines can share it. */
+const trail = new Int32Array(trailCapacity);
 
 /**
  * The flat state. Stores go through an undo log, which also keeps the state's 64-bit fingerprint
@@ -35,7 +37,7 @@ const trailCapacity = 1 << 18;
 export class Memory {
   readonly state: Int32Array;
   /** The shared accesses and sites of the current step, in order. */
-  readonly trail = new Int32Array(trailCapacity);
+  readonly trail = trail;
   trailLength = 0;
   /** Per word, 0 once something has depended on it. The fingerprint and the trail leave out the others. */
   unread: Uint8Array;
