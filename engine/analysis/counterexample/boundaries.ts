@@ -65,24 +65,28 @@ export function routeTo(boundaries: Boundary[], from: number, target: number): R
   const vague = !isLandmark(boundaries[target].role);
   if (!vague && first(text, from) === target) return { at: [text], hit: 1 };
 
-  const anchors = boundaries
+  const landmarks = boundaries
     .map((boundary, index) => ({ ...boundary, index }))
     .filter(
       ({ index, holdable, role }) =>
         index >= from && index < target && holdable && isLandmark(role),
     )
-    .filter((anchor) => first(text, first(textOf(anchor), from) + 1) === target)
     .reverse();
-  const encloses = ({ name, after }: Boundary): boolean =>
-    !after && boundaries[target].callers.includes(name);
+  const after = (anchor: Boundary): number => first(textOf(anchor), from) + 1;
+  const anchors = landmarks.filter((anchor) => first(text, after(anchor)) === target);
+  const encloses = (anchor: Boundary): boolean =>
+    !anchor.after && boundaries[target].callers.includes(anchor.name);
   const kept = anchors.filter(({ role }) => !mayBeInlined(role));
   const anchor =
-    kept.find(encloses) ?? kept.findLast(({ after }) => !after) ?? kept.at(0) ?? anchors.at(0);
+    kept.find(encloses) ?? kept.findLast((each) => !each.after) ?? kept.at(0) ?? anchors.at(0);
   if (anchor) return { at: [textOf(anchor), text], hit: 1 };
-  return {
-    at: [text],
-    hit: boundaries.slice(from, target + 1).filter((other) => textOf(other) === text).length,
-  };
+  const hitsFrom = (start: number): number =>
+    boundaries.slice(start, target + 1).filter((other) => textOf(other) === text).length;
+  // A server may call it elsewhere too, so its hits count from the nearest landmark around it.
+  const around = landmarks.filter(encloses);
+  const start = vague && (around.find(({ role }) => !mayBeInlined(role)) ?? around.at(0));
+  if (start) return { at: [textOf(start), text], hit: hitsFrom(after(start)) };
+  return { at: [text], hit: hitsFrom(from) };
 }
 
 function changed({ writes }: TraceStep): number[] {

@@ -45,6 +45,21 @@ test.each([
   expect(holds.length).toBeLessThanOrEqual(most);
 });
 
+test("hits of a function that a server also calls elsewhere count from a landmark", async () => {
+  const advance = "SELECT pg_replication_slot_advance('s', pg_current_wal_lsn())";
+  const steps = [
+    "SELECT pg_create_logical_replication_slot('s', 'test_decoding')",
+    advance,
+    { write_wal: 2 },
+    "SELECT pg_log_standby_snapshot()",
+    { race: { c: ["CHECKPOINT"], a: [advance] }, faults: { save: 1 } },
+  ];
+  const holds = await expectSameFailure(await counterexample(JSON.stringify({ steps }), "17.10"));
+  expect(holds).toMatchObject([
+    { points: [{ name: "SaveSlotToPath" }, { name: "fsync_fname" }], hit: 3 },
+  ]);
+});
+
 test("an exact schedule whose lane writes WAL becomes two holds", async () => {
   const race = readFileSync(join(root, "engine/conformance/cases/race-stale-minimum.yaml"), "utf8");
   const schedule = `  - schedule:

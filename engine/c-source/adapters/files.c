@@ -46,7 +46,7 @@ static int	file_position;
 #define open(path, flags, ...) OpenTransientFile(path, flags)
 #define CloseTransientFile(fd) (file_position = 0, lab_maybe_fail(fd, EIO))
 #define close CloseTransientFile
-#define pg_fsync(fd) (model.fsync_fname(), lab_maybe_fail(fd, EIO))
+#define pg_fsync(fd) (model.SyncOpenFile(), lab_maybe_fail(fd, EIO))
 #define fsync pg_fsync
 #define pg_fdatasync pg_fsync
 #define fsync_fname(path, is_directory) model.fsync_fname()

@@ -74,6 +74,22 @@ function JudgeRowsRetained(): void {
 }
 
 /**
+ * A slot can also take a position whose rows have gone already.
+ * @invariant rows-retained
+ * @after store ReplicationSlot.data.confirmed_flush
+ */
+function JudgeStartPoint(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
+  if (old_lsn !== InvalidXLogRecPtr && old_lsn <= slot.data.confirmed_flush) return;
+
+  // Until a vacuum has removed something, not looking at the WAL races with nobody.
+  for (let i = 0; i < MAX_XACTS; i++) {
+    if (!CatalogRowsVacuumed[i]) continue;
+    JudgeRowsRetained();
+    return;
+  }
+}
+
+/**
  * While a slot raises the level, every row is logged as decoding needs it.
  * @change effective-wal-level
  * @invariant rows-retained

@@ -33,6 +33,14 @@ function fsync_fname(): void {
   countCost("fsyncs");
 }
 
+/**
+ * Of a file that is open.
+ * @helper
+ */
+function SyncOpenFile(): void {
+  countCost("fsyncs");
+}
+
 /** @landmark inlined */
 function CreateSlotOnDisk(slot: ReplicationSlot): void {
   const dir = SlotDirectoryOf(slot.data.name);

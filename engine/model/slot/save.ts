@@ -87,7 +87,7 @@ function WriteStateFile(dir: SlotDirectory, cp: ReplicationSlotPersistentData): 
     }
     return false;
   }
-  fsync_fname();
+  SyncOpenFile();
 
   atomic(() => {
     copy(dir.state, cp);
