@@ -28,8 +28,8 @@ const shareOfTime = 0.8;
 const firstWalks = 25;
 /** At this size a search calls in the other threads. It is sampled then, and at each fourfold size. */
 const manyStates = 10_000;
-const statesPerWalk = 300;
-const mostWalks = 2000;
+/** For so many quiet runs at first, and twice as many each later time. */
+const laterWalks = { first: 150, most: 2000 };
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
 class Prover {
@@ -38,6 +38,7 @@ class Prover {
   private readonly sampler: Sampler | null;
   private helpers: number;
   private firstBreachAt = Infinity;
+  private samplings = 0;
 
   constructor(
     private readonly space: Space,
@@ -104,7 +105,6 @@ class Prover {
     }
 
     let limit: string | null = null;
-    let nextSampling = manyStates;
     try {
       while (!search.done && !findings.suffice && !invalidated()) {
         if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
@@ -116,9 +116,8 @@ class Prover {
         if (search.done || invalidated()) break;
         if (!team && helpers > 0) Team.rouse(threads!);
         if (team?.followReports(findings)) search.restart();
-        if (!sampler || visited.states < nextSampling) continue;
-        sampler.run(Math.min(mostWalks, nextSampling / statesPerWalk));
-        nextSampling *= 4;
+        if (!sampler || visited.states < manyStates * 4 ** this.samplings) continue;
+        sampler.run(Math.min(laterWalks.most, laterWalks.first * 2 ** this.samplings++));
         search.restart();
       }
     } finally {
