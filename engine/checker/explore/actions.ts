@@ -105,6 +105,11 @@ export class Actions {
     return this.all.length > 32 * this.capacity;
   }
 
+  /** A capacity for a search that follows this one, and may get further. */
+  get roomForNext(): number {
+    return Math.max(this.capacity, this.words * (this.overflowed ? 4 : 2));
+  }
+
   of(footprint: Footprint, accesses: Access[], heldAfter: HeldLock[]): Action {
     const { process, blocked, eras } = footprint;
     const id = this.all.length;

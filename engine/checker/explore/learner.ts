@@ -94,9 +94,7 @@ export class Learner {
   }
 
   /** Drops the actions of steps that have since been split. */
-  beginSearch(
-    actionWords: number = this.actions.capacity * (this.actions.overflowed ? 4 : 1),
-  ): void {
+  beginSearch(actionWords: number = this.actions.roomForNext): void {
     this.mergeSteps();
     this.forgetActions(actionWords);
   }

@@ -30,6 +30,7 @@ const firstWalks = 25;
 const manyStates = 10_000;
 /** For so many quiet runs at first, and twice as many each later time. */
 const laterWalks = { first: 150, most: 2000 };
+const statesPerWalkAfterNews = 400;
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
 class Prover {
@@ -124,9 +125,13 @@ class Prover {
       team?.dismiss();
     }
     const total = states();
-    if (!invalidated()) team?.followReports(findings);
+    team?.followReports(findings);
     if (team?.failed) this.helpers = 0;
-    if (limit === null && !findings.suffice && invalidated()) return null;
+    if (limit === null && !findings.suffice && invalidated()) {
+      // More is likely to be new near here, and the next search would come to it just as late.
+      sampler?.run(Math.min(laterWalks.most, total / statesPerWalkAfterNews), space.schedules());
+      return null;
+    }
     return {
       findings: [...findings.values()],
       limit,

@@ -1,3 +1,4 @@
+import type { Move } from "../../core/program";
 import { Findings, type Finding } from "./findings";
 import type { Space } from "./space";
 
@@ -14,6 +15,7 @@ export function seededRandom(seed: number): (limit: number) => number {
 const longestWalk = 5000;
 const mostRepeats = 50;
 const mostChangePoints = 5;
+const shortestRest = 8;
 
 /**
  * Probabilistic concurrency testing (PCT): the process of highest priority moves, and at a few random
@@ -39,21 +41,43 @@ export class RandomWalker {
     return space.script;
   }
 
-  /** One run to the end, or for `limit` transitions. It goes on after a breach. */
-  walk(limit: number): Finding[] {
+  /** Follows the schedules to a random point. The steps may have been cut shorter since they were written. */
+  private follow(schedules: Move[][], order: number[], findings: Findings): void {
+    const { space } = this;
+    const moves = schedules.flatMap((race, index) => [
+      ...(index > 0 ? [{ process: space.script, choice: 0, steps: 1 }] : []),
+      ...race,
+    ]);
+    for (const { process, choice, steps } of moves.slice(0, this.random(moves.length + 1))) {
+      if (process === space.script && this.first(order, false) !== process) return;
+      for (let taken = 0; taken < steps!; taken += Math.max(1, space.outcome.steps)) {
+        if (!space.take(process, taken === 0 ? choice : 0)) return;
+        findings.addLatest(space);
+        if (!space.goesOn) return space.back();
+      }
+    }
+  }
+
+  /**
+   * One run to the end, or for `limit` transitions. It goes on after a breach. With `near`, it begins as
+   * those schedules do.
+   */
+  walk(limit: number, near?: Move[][]): Finding[] {
     const { space, random } = this;
     const { m } = space;
     const order: number[] = [];
     for (let process = 0; process < space.script; process++)
       order.splice(random(process + 1), 0, process);
-    const changes = new Set(
-      Array.from({ length: 1 + (this.walks++ % mostChangePoints) }, () => random(this.length)),
-    );
-    const faultFrom = random(this.length + (this.length >> 2));
     const findings = new Findings();
+    space.rewind();
+    if (near) this.follow(near, order, findings);
+    const [start, ahead] = [space.depth, Math.max(this.length - space.depth, shortestRest)];
+    const changes = new Set(
+      Array.from({ length: 1 + (this.walks++ % mostChangePoints) }, () => start + random(ahead)),
+    );
+    const faultFrom = start + random(ahead + (ahead >> 2));
     let repeats = 0;
     const mayFault = m.model.faultKinds.length > 0;
-    space.rewind();
     do {
       const choice = random(4) === 0 ? random(720) : 0;
       let actor = mayFault && space.depth >= faultFrom ? this.first(order, true) : space.script;

@@ -1,3 +1,4 @@
+import type { Move } from "../../core/program";
 import type { Budget } from "./budget";
 import type { Findings } from "./findings";
 import { RandomWalker } from "./random-walk";
@@ -19,7 +20,7 @@ export class Sampler {
   }
 
   /** Until so many runs in a row have taught nothing, or one has failed and that is enough. */
-  run(quietWalks: number): void {
+  run(quietWalks: number, near?: Move[][]): void {
     const { space, budget } = this;
     const learner = space.learner!;
     const last = space.transitions + budget.limits.maxStates;
@@ -31,7 +32,7 @@ export class Sampler {
       quiet++
     ) {
       const { version } = learner;
-      this.findings.add(this.walker.walk(last - space.transitions));
+      this.findings.add(this.walker.walk(last - space.transitions, near));
       if (this.findings.suffice) return;
       if (learner.version !== version) {
         learner.mergeSteps();

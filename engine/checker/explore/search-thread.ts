@@ -53,6 +53,7 @@ function prepare({
     learner.log = new SharedLog(learning.log);
   }
   const version = learner?.version;
+  const log = new SharedLog(reports);
   let finished: VisitedSet | undefined;
   let search: Search | undefined;
 
@@ -61,7 +62,7 @@ function prepare({
     if (!onDuty()) return;
     finished ??= new VisitedSet(memory);
     finished.memory = memory;
-    search ??= reportingSearch(space, finished, order, new SharedLog(reports));
+    search ??= reportingSearch(space, finished, order, log);
     const room = (): boolean =>
       finished!.hasRoom(
         team.attemptsPerSlice * order + search!.unfinished,
@@ -69,7 +70,10 @@ function prepare({
       );
     while (onDuty() && !search.done && learner?.version === version && room())
       search.run(team.attemptsPerSlice);
-    if (learner?.version !== version) Atomics.store(control, team.INVALIDATED, 1);
+    if (learner?.version !== version) {
+      log.append([0, ...space.path]);
+      Atomics.store(control, team.INVALIDATED, 1);
+    }
     team.mergeSightings(m.sightings, sightings);
     Atomics.add(control, team.THOUSANDS_OF_TRANSITIONS, Math.floor(space.transitions / 1000));
     space.transitions %= 1000;
