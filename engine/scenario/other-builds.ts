@@ -47,7 +47,7 @@ export function otherBuilds(
   return {
     siblings: () => (siblings ??= catalogsOf(names, assets, patchFiles)),
     known: () => (known ??= knownNames(assets, patchFiles)),
-    released: () => unionWith({ ...assets, patches: [] }, []),
+    releasedViews: () => unionCatalog(assets.model.filter(({ text }) => /@view|@facts/.test(text))),
     lacks(setting) {
       const firsts = BASES.filter((base) => !/\.[1-9]/.test(base)).toReversed();
       const first = firsts.find((base) => catalogsOf([base], assets, [])[0].settings.has(setting));

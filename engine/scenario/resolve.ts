@@ -34,8 +34,8 @@ export interface OtherBuilds {
   siblings(): Catalog[];
   /** The names of all the builds and patches that the lab knows. */
   known(): Catalog;
-  /** The same without any patch. */
-  released(): Catalog;
+  /** The views and slot facts of all releases. */
+  releasedViews(): Catalog;
   /** Says that this build lacks a setting which a known one has. */
   lacks(setting: string): string;
 }
@@ -263,7 +263,7 @@ class Resolver {
       check("key", column, slotColumnNames);
       // A check looks at the slots without a lock or a step, which a tree's own view cannot do.
       const isOfTree = catalog.views.get(SLOTS_VIEW)?.model.startsWith(TREE_SQL_PREFIX);
-      if (isOfTree && !slotColumnNames(others.released()).includes(column.name))
+      if (isOfTree && !slotColumnNames(others.releasedViews()).includes(column.name))
         refuse(
           column.range,
           `only a query can read "${column.name}": SELECT it, and check the rows`,

@@ -1,6 +1,6 @@
 import type { Macro } from "../syntax/macros";
 import type { CFile, Item } from "../syntax/source-file";
-import { closing, type Token } from "../syntax/tokens";
+import { closing, isIdentifier, type Token } from "../syntax/tokens";
 
 export type Symbol = Item | Macro | "ignored";
 
@@ -18,16 +18,33 @@ export interface Layers {
 }
 
 const WRITES = new Set("= += -= *= /= %= &= |= ^= <<= >>= ++ --".split(" "));
+const EXPOSES = new Set(["&", "++", "--"]);
+
+function selects(token: Token | undefined): boolean {
+  return token?.text === "." || token?.text === "->";
+}
 
 function isWrittenAt(tokens: Token[], at: number): boolean {
   let [before, after] = [at - 1, at + 1];
-  while (/^(\.|->)$/.test(tokens[before]?.text)) before -= 2;
+  while (selects(tokens[before])) before -= 2;
   for (;;) {
-    if (tokens[after]?.text === "[") after = closing(tokens, after) + 1;
-    else if (tokens[after]?.text === ".") after += 2;
-    else if (tokens[after]?.text === "->") return false;
-    else return WRITES.has(tokens[after]?.text) || /^(&|\+\+|--)$/.test(tokens[before]?.text);
+    const next = tokens[after]?.text;
+    if (next === "[") after = closing(tokens, after) + 1;
+    else if (next === ".") after += 2;
+    else return next !== "->" && (WRITES.has(next) || EXPOSES.has(tokens[before]?.text));
   }
+}
+
+function indexWriters(functions: Item[]): Map<string, Set<Item>> {
+  const writers = new Map<string, Set<Item>>();
+  for (const item of functions) {
+    item.tokens.forEach(({ text }, at, tokens) => {
+      if (!isIdentifier(text) || !isWrittenAt(tokens, at)) return;
+      const key = selects(tokens[at - 1]) ? `.${text}` : text;
+      writers.set(key, (writers.get(key) ?? new Set<Item>()).add(item));
+    });
+  }
+  return writers;
 }
 
 /** What a function that sets up shared memory does to leave a field zero, as it is here from the start. */
@@ -51,6 +68,8 @@ export class Symbols {
   /** By trust, file and name. */
   private readonly found = [0, 1].map(() => new Map<string, Map<string, Symbol | undefined>>());
   private reachable: Set<Item> | undefined;
+  /** By the name of a variable, or of a field after a dot. */
+  private writers: Map<string, Set<Item>> | undefined;
   /** The writers on whose word a read was trusted. */
   readonly reliedOn = new Set<Item>();
   /** Functions of the translated layer that nothing here has turned out to call. */
@@ -123,13 +142,8 @@ export class Symbols {
 
   /** The functions that store to a variable, or a field, of that name. */
   writersOf(name: string, isField: boolean): Item[] {
-    const writes = ({ text }: Token, at: number, tokens: Token[]): boolean =>
-      text === name &&
-      /^(\.|->)$/.test(tokens[at - 1]?.text) === isField &&
-      isWrittenAt(tokens, at);
-    return this.treeFunctions().filter(
-      ({ file, tokens }) => this.file(file)!.text.includes(name) && tokens.some(writes),
-    );
+    this.writers ??= indexWriters(this.treeFunctions());
+    return [...(this.writers.get(isField ? `.${name}` : name) ?? [])];
   }
 
   /** Why a read would be a guess, if code that never runs here keeps it up to date. */
