@@ -11,7 +11,8 @@ export interface VisitedMemory {
 
 const initialEntries = 1 << 16;
 const fullTable = 0.85;
-const recentFutures = 1 << 14;
+const leastRecentFutures = 1 << 14;
+const entriesPerRecentFuture = 16;
 /** A thread claims this many words of `futures` at a time. */
 const chunk = 1 << 14;
 
@@ -38,7 +39,7 @@ export class VisitedSet {
   private free = 0;
   private chunkEnd = 0;
   /** By hash, where an equal future may stand already. */
-  private readonly recent = new Int32Array(recentFutures);
+  private recent = new Int32Array(0);
 
   constructor(memory: VisitedMemory) {
     this.memory = memory;
@@ -60,6 +61,10 @@ export class VisitedSet {
     [this.table, this.futures, this.counts] = [table, futures, counts];
     this.stride = futures ? 3 : 2;
     this.mask = ((table.length / this.stride) | 0) - 1;
+    const recent = futures
+      ? Math.max(leastRecentFutures, (this.mask + 1) / entriesPerRecentFuture)
+      : 0;
+    if (recent > this.recent.length) this.recent = new Int32Array(recent);
   }
 
   /** Those of all threads, as far as they have published them. */
@@ -139,7 +144,7 @@ export class VisitedSet {
     let hash = 0;
     for (let i = 0; i < words; i++)
       hash = Math.imul((hash ^ (hash >>> 15)) + from[start + i], 0x9e3779b1);
-    const slot = (hash >>> 16) & (recentFutures - 1);
+    const slot = (hash ^ (hash >>> 15)) & (this.recent.length - 1);
     const known = this.recent[slot];
     let same = known !== 0 && futures[known - 1] === words;
     for (let i = 0; same && i < words; i++) same = futures[known + i] === from[start + i];
