@@ -132,9 +132,10 @@ export class Hunter {
     let smallest: [Candidate, Sighting] = [start, this.sightings.get(lead.signature)!];
     const failure = async (candidate: Candidate): Promise<(() => boolean) | null> => {
       const race = await this.bench.open(this.written(candidate));
-      const found = race.find((breach) => breachKey(breach) === breachKey(lead), limit());
+      const any = race.find((breach) => breachKey(breach) === breachKey(lead), limit());
       // A step less is not worth a preemption more, which is a hold more in the recipe.
-      if (!found || !race.needsAtMost(smallest[1].preemptions, found, limit())) return null;
+      const found = any && race.within(smallest[1].preemptions, any, limit());
+      if (!found) return null;
       return function isSame(): boolean {
         const sighting = race.sight(found, { maxStates, seconds });
         if (!comesFirst(sighting) || signatureOf(sighting.run) !== lead.signature) return false;

@@ -9,6 +9,7 @@ import { Space, type Breach, type Finding } from "../../checker/explore/space";
 import { openReasons, unjudgedIn } from "../../checker/explore/verdicts";
 import {
   ascend,
+  ascendNear,
   preemptionsIn,
   shorten,
   unscheduled,
@@ -119,12 +120,16 @@ export class RaceSearch {
     return early ? unscheduled(early) : this.search(limit, wanted).findings.find(wanted);
   }
 
-  /** Whether the breach turns up with at most so many preemptions, where the finding has them. */
-  needsAtMost(preemptions: number, finding: Finding, limit: SearchLimit): boolean {
+  /** The breach with at most so many preemptions, if it needs none but where the finding has them. */
+  within(preemptions: number, finding: Finding, limit: SearchLimit): Finding | null {
+    const { space } = this;
     const { pauses } = finding;
-    if (pauses === null) return true;
-    const ascent = { ...towards(finding), pauses, below: preemptions + 1 };
-    return ascend(this.space, this.budget(limit), ascent).finding !== null;
+    if (pauses === null) return finding;
+    const [budget, ascent] = [this.budget(limit), { ...towards(finding), below: preemptions + 1 }];
+    return (
+      ascendNear(space, budget, finding, ascent).finding ??
+      ascend(space, budget, { ...ascent, pauses }).finding
+    );
   }
 
   sight(finding: Finding, limit: SearchLimit): Sighting {

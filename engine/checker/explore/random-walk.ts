@@ -1,5 +1,6 @@
 import type { Move } from "../../core/program";
 import { Findings, type Finding } from "./findings";
+import { follow, turnsOf } from "./follow";
 import type { Space } from "./space";
 
 /** Mulberry32: small, and the same on every host. Returns a number from 0 to below `limit`. */
@@ -41,20 +42,13 @@ export class RandomWalker {
     return space.script;
   }
 
-  /** Follows the schedules to a random point. The steps may have been cut shorter since they were written. */
-  private follow(schedules: Move[][], order: number[], findings: Findings): void {
+  /** Follows the schedules to a random point. */
+  private approach(schedules: Move[][], findings: Findings): void {
     const { space } = this;
-    const moves = schedules.flatMap((race, index) => [
-      ...(index > 0 ? [{ process: space.script, choice: 0, steps: 1 }] : []),
-      ...race,
-    ]);
-    for (const { process, choice, steps } of moves.slice(0, this.random(moves.length + 1))) {
-      if (process === space.script && this.first(order, false) !== process) return;
-      for (let taken = 0; taken < steps!; taken += Math.max(1, space.outcome.steps)) {
-        if (!space.take(process, taken === 0 ? choice : 0)) return;
-        findings.addLatest(space);
-        if (!space.goesOn) return space.back();
-      }
+    const turns = turnsOf(space, schedules);
+    for (const _ of follow(space, turns.slice(0, this.random(turns.length + 1)))) {
+      findings.addLatest(space);
+      if (!space.goesOn || space.depth > longestWalk) return space.back();
     }
   }
 
@@ -70,7 +64,7 @@ export class RandomWalker {
       order.splice(random(process + 1), 0, process);
     const findings = new Findings();
     space.rewind();
-    if (near) this.follow(near, order, findings);
+    if (near) this.approach(near, findings);
     const [start, ahead] = [space.depth, Math.max(this.length - space.depth, shortestRest)];
     const changes = new Set(
       Array.from({ length: 1 + (this.walks++ % mostChangePoints) }, () => start + random(ahead)),

@@ -2,6 +2,7 @@ import type { Recording } from "../run/run";
 import { BoundedSearch } from "./bounded-search";
 import type { Budget } from "./budget";
 import type { Breach, Finding } from "./findings";
+import { joinTurns } from "./join-turns";
 import type { Space } from "./space";
 
 export interface Witness extends Finding {
@@ -60,17 +61,28 @@ export function ascend(
   return { finding: null, clearUpTo: below - 1 };
 }
 
+/** Searches with preemptions only where the finding needs a switch. */
+export function ascendNear(
+  space: Space,
+  budget: Budget,
+  known: Finding,
+  ascent: Ascent,
+): ReturnType<typeof ascend> & { joined: Finding } {
+  const joined = joinTurns(space, known, ascent.wanted, () => budget.seconds < ascent.untilSeconds);
+  return { ...ascend(space, budget, { ...ascent, pauses: joined.pauses! }), joined };
+}
+
 /**
  * A schedule with the fewest preemptions. The places where the known one pauses are few, so they are
  * tried first; all places then have to be tried only for smaller numbers.
  */
 export function shorten(space: Space, budget: Budget, known: Finding, ascent: Ascent): Witness {
   if (known.pauses === null) return { ...known, clearUpTo: -1, preemptions: null };
-  const near = ascend(space, budget, { ...ascent, pauses: known.pauses });
+  const near = ascendNear(space, budget, known, ascent);
   const below = near.finding ? near.clearUpTo + 1 : Infinity;
   const { finding, clearUpTo } = ascend(space, budget, { ...ascent, below });
   if (finding) return { ...finding, clearUpTo, preemptions: clearUpTo + 1 };
-  return { ...(near.finding ?? known), clearUpTo, preemptions: near.finding ? below : null };
+  return { ...(near.finding ?? near.joined), clearUpTo, preemptions: near.finding ? below : null };
 }
 
 /** For a breach that needs no schedule. */
@@ -102,14 +114,14 @@ export function witnessesOf(
   for (const finding of findings) {
     if ([...witnesses, ...space.earlyBreaches].some((known) => alike(known, finding))) continue;
     const wanted = (breach: Breach): boolean => alike(breach, finding);
-    const asFound = { ...finding, clearUpTo: -1, preemptions: null };
-    if (!shortens || finding.pauses === null) witnesses.push(asFound);
+    if (!shortens || finding.pauses === null)
+      witnesses.push({ ...finding, clearUpTo: -1, preemptions: null });
     else if (all)
       witnesses.push(shorten(space, budget, finding, { wanted, untilSeconds: deadline() }));
     else {
-      const near = ascend(space, budget, { wanted, untilSeconds, pauses: finding.pauses });
-      const preemptions = near.clearUpTo + 1;
-      witnesses.push(near.finding ? { ...near.finding, clearUpTo: -1, preemptions } : asFound);
+      const near = ascendNear(space, budget, finding, { wanted, untilSeconds });
+      const preemptions = near.finding && near.clearUpTo + 1;
+      witnesses.push({ ...(near.finding ?? near.joined), clearUpTo: -1, preemptions });
     }
   }
   return witnesses.sort((a, b) => (a.preemptions ?? Infinity) - (b.preemptions ?? Infinity) || 0);
