@@ -6,7 +6,7 @@ about: |
   entry of a dropped slot still shows both. So the copy
   gets positions that nothing has protected since the drop.
   Vacuum has removed catalog rows that its first change
-  needs.
+  needs, and decoding fails with "could not map filenumber".
 
   Replayed on 17.10 and 18.6, which do the same.
 source: slotlab hunt
@@ -29,8 +29,6 @@ steps:
   - release: copier
 
   - sql: SELECT data FROM pg_logical_slot_get_changes('copied', NULL, NULL)
-  - check:
-      error: could not map filenumber
 expect:
   master: rows-retained
   "18.6": rows-retained

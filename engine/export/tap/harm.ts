@@ -183,6 +183,8 @@ const terminates = ofLog(/^terminating process \d+ to release/, "nobody is termi
 
 const cannotSave = ofLog(/^could not create file/, "a slot can be saved");
 
+const lacksRows = ofLog(/^could not map filenumber/, "decoding finds its catalog rows");
+
 const goesDown: Probe = ({ plan, node, from }) => {
   const stage = plan.stages.findIndex(
     ({ moments }, index) =>
@@ -237,6 +239,7 @@ const PROBES: Record<string, Probe[]> = {
   "wal-retained": [lacksWal, misbehaves],
   "rows-retained": [
     misbehaves,
+    lacksRows,
     (found): Assertion | null => (found.plan.fixIsKnown ? isSyncReady(found) : null),
   ],
   "resources-freed": [keepsWal],
