@@ -12,11 +12,16 @@ export interface Entry extends Ingredients {
   finished: boolean;
 }
 
+/**
+ * `clean`: every schedule was searched, and those without a fault show nothing new. `failed`: they may.
+ * `fruitless`: there was nothing to judge. `hopeless`: more states would not help.
+ */
+export type Outcome = "clean" | "failed" | "fruitless" | "cut short" | "hopeless";
+
 export interface Turn {
   entry: Entry;
   maxStates: number;
-  /** `clean`: every schedule was searched, and those without a fault show nothing new. */
-  done(outcome: "clean" | "finished" | "cut short" | "hopeless", states: number): void;
+  done(outcome: Outcome, states: number): void;
   /** With the writing up of what it found. */
   took(seconds: number): void;
 }
@@ -148,16 +153,11 @@ export class Agenda {
     return 2 * wanted > maxStates ? maxStates : wanted;
   }
 
-  private note(
-    entry: Entry,
-    given: number,
-    outcome: Parameters<Turn["done"]>[0],
-    states: number,
-  ): void {
-    Object.assign(entry, { given, finished: outcome === "clean" || outcome === "finished" });
+  private note(entry: Entry, given: number, outcome: Outcome, states: number): void {
+    Object.assign(entry, { given, finished: outcome !== "cut short" && outcome !== "hopeless" });
     // Only in a small race is it worth looking again for what a failed save may have hidden.
-    if (entry.faultless && (entry.group.length > SMALL ? entry.finished : outcome === "clean"))
-      Object.assign(entry.faultless, { given, finished: true });
+    const covers = outcome === "clean" || (outcome === "failed" && entry.group.length > SMALL);
+    if (entry.faultless && covers) Object.assign(entry.faultless, { given, finished: true });
     if (entry.group.length === 2) this.pairStates.set(keyOf(entry), states);
     if (outcome !== "cut short" || given >= this.options.maxStates) return;
     this.again.entries.push(entry);

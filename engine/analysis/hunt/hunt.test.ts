@@ -91,15 +91,24 @@ function turnsOf(operations, shard, outcomeOf) {
 
 test("every pair is finished before a triple is tried", () => {
   const { agenda, turns } = turnsOf(named("vacuum"), WHOLE, ({ entry, maxStates }) =>
-    entry.group.length === 2 && maxStates < 1e6 ? "cut short" : "finished",
+    entry.group.length === 2 && maxStates < 1e6 ? "cut short" : "fruitless",
   );
   expect(turns.map(({ group }) => group.length).join("")).toMatch(/^12{9}3+$/);
   expect(agenda.sizes.map(({ finished }) => finished)).toEqual([1, 3, 3]);
 });
 
+test("a triple with a failed save counts for the one without, unless it judged nothing", () => {
+  const faultsOf = (outcome) =>
+    turnsOf(named("vacuum"), WHOLE, () => outcome)
+      .turns.filter(({ group }) => group.length === 3)
+      .map(({ faults }) => faults.join());
+  expect(faultsOf("failed")).toEqual(["save", "crash"]);
+  expect(faultsOf("fruitless")).toEqual(["save", "", "crash"]);
+});
+
 test("shards have every race between them, and none twice", () => {
   const titles = (shard) =>
-    turnsOf(named("checkpoint", "decode", "vacuum", "sync"), shard, () => "finished").turns.map(
+    turnsOf(named("checkpoint", "decode", "vacuum", "sync"), shard, () => "fruitless").turns.map(
       (entry) => titleOf(compose(entry)),
     );
   const parts = [1, 2, 3].flatMap((index) => titles({ index, count: 3 }));

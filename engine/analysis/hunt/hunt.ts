@@ -2,7 +2,7 @@ import type { Workers } from "../../core/assets";
 import type { Build } from "../../core/build";
 import { infoOf } from "../../builds/resolve";
 import { functionCoverage, unexercisedLines } from "../../checker/run/coverage";
-import { Agenda, type Turn } from "./agenda";
+import { Agenda, type Outcome, type Turn } from "./agenda";
 import { contains, titleOf, type Candidate } from "./candidate";
 import { compose } from "./compose";
 import { work, type Ask, type Job } from "./crew";
@@ -133,17 +133,17 @@ class Hunt {
     const hunted = await ask("search", candidate, { maxStates, seconds: this.secondsLeft }, known);
     const { status, states, breaches, doubt } = hunted;
     const knownWithoutFaults = this.breachesWithin({ ...candidate, faults: [] });
-    const outcomes = {
-      finished:
-        breaches.every((key) => knownWithoutFaults.includes(key)) && !doubt ? "clean" : "finished",
-      refused: "finished",
+    const isClean = breaches.every((key) => knownWithoutFaults.includes(key));
+    const outcomes: Record<typeof status, Outcome> = {
+      finished: doubt ? "fruitless" : isClean ? "clean" : "failed",
+      refused: "fruitless",
       "cut short": "cut short",
       "has gaps": "hopeless",
-    } as const;
+    };
     done(outcomes[status], states);
     if (doubt) this.unjudgedRaces.push(`${titleOf(candidate)}. ${doubt}`);
     this.refused += Number(status === "refused");
-    this.fruitless += Number(status === "refused" || (status === "finished" && Boolean(doubt)));
+    this.fruitless += Number(outcomes[status] === "fruitless");
     this.states += states;
     for (const line of hunted.lines) this.covered.add(line);
     this.locks.add(hunted.edges);

@@ -128,13 +128,16 @@ export class Hunter {
     { maxStates, seconds }: SearchLimit,
   ): Promise<[Candidate, Sighting]> {
     const until = performance.now() + 1000 * seconds;
-    const limit = (): SearchLimit => ({ maxStates, seconds: (until - performance.now()) / 1000 });
     let smallest: [Candidate, Sighting] = [start, this.sightings.get(lead.signature)!];
-    const failure = async (candidate: Candidate): Promise<(() => boolean) | null> => {
+    const failure = async (
+      candidate: Candidate,
+      secondsLeft: number = (until - performance.now()) / 1000,
+    ): Promise<(() => boolean) | null> => {
+      const limit = { maxStates, seconds: secondsLeft };
       const race = await this.bench.open(this.written(candidate));
-      const any = race.find((breach) => breachKey(breach) === breachKey(lead), limit());
+      const any = race.find((breach) => breachKey(breach) === breachKey(lead), limit);
       // A step less is not worth a preemption more, which is a hold more in the recipe.
-      const found = any && race.within(smallest[1].preemptions, any, limit());
+      const found = any && race.within(smallest[1].preemptions, any, limit);
       if (!found) return null;
       return function isSame(): boolean {
         const sighting = race.sight(found, { maxStates, seconds });
@@ -143,16 +146,8 @@ export class Hunter {
         return true;
       };
     };
-    const untraced: (() => boolean)[] = [];
-    await shrink(
-      start,
-      async (candidate) => {
-        const isSame = await failure(candidate);
-        return isSame !== null && untraced.push(isSame) > 0;
-      },
-      until,
-    );
-    if (untraced.length === 0 || untraced.at(-1)!()) return smallest;
+    const guess = await shrink(start, async (each) => (await failure(each)) !== null, until);
+    if (guess === start || (await failure(guess, seconds))?.()) return smallest;
     await shrink(start, async (candidate) => (await failure(candidate))?.() ?? false, until);
     return smallest;
   }

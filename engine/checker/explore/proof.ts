@@ -26,7 +26,7 @@ export interface ProofOptions {
 /** The rest of the time is for the searches that follow an unfinished one. */
 const shareOfTime = 0.8;
 const firstWalks = 25;
-/** At this size a search calls in the other threads. It is sampled then, and at each fourfold size. */
+/** At this size a search calls in the other threads. The first to reach it, or a fourfold size, is sampled. */
 const manyStates = 10_000;
 /** For so many quiet runs at first, and twice as many each later time. */
 const laterWalks = { first: 150, most: 2000 };
@@ -84,6 +84,7 @@ class Prover {
       return { findings: [...findings.values()], limit: null, states: 0, metUnfairCycle: false };
     learner?.beginSearch();
     const version = learner?.version;
+    const { stopsOf } = space.m;
     const helpers = learner?.logOverflowed ? 0 : this.helpers;
     const visited = VisitedSet.empty(learner !== null, helpers > 0);
     const search = new Search(space, visited, 0, findings);
@@ -125,7 +126,8 @@ class Prover {
       team?.dismiss();
     }
     const total = states();
-    team?.followReports(findings);
+    // The threads' paths fit only the steps that they were given.
+    if (space.m.stopsOf === stopsOf) team?.followReports(findings);
     if (team?.failed) this.helpers = 0;
     if (limit === null && !findings.suffice && invalidated()) {
       // More is likely to be new near here, and the next search would come to it just as late.

@@ -58,11 +58,20 @@ function SlotCanDecode(slot: ReplicationSlot): boolean {
  * @after store CatalogRowsVacuumed[]
  */
 function JudgeRowsRetained(): void {
+  JudgeRowsOf(null);
+}
+
+/**
+ * For one slot, or for all.
+ * @invariant
+ */
+function JudgeRowsOf(only: ReplicationSlot | null): void {
   for (const record of WalRecords) {
     if (!RecordPrecedes(record, EndOfHistory)) break;
     if (!IsRowChange(record) || !CatalogRowsRemoved(record)) continue;
     const commit_lsn = TransactionIdGetCommitLSN(record.xact.xid, EndOfHistory);
     for (const slot of replication_slots) {
+      if (only !== null && slot !== only) continue;
       if (!SlotCanDecode(slot) || slot.data.database !== record.xact.dbId) continue;
       if (commit_lsn >= slot.data.confirmed_flush)
         violation(
@@ -84,7 +93,7 @@ function JudgeStartPoint(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   // Until a vacuum has removed something, not looking at the WAL races with nobody.
   for (let i = 0; i < MAX_XACTS; i++) {
     if (!CatalogRowsVacuumed[i]) continue;
-    JudgeRowsRetained();
+    JudgeRowsOf(slot);
     return;
   }
 }
