@@ -65,7 +65,12 @@ function ofLines({ lines }: Changes, { ran, judged }: Ledger): OpenQuestion[] {
 function doubtsOf({ subject, required, awaited, verdicts }: Entry): Doubt[] {
   if (!verdicts)
     return required || awaited
-      ? [["not-tried", "The review did not get to some of the scenarios that it rests on."]]
+      ? [
+          [
+            "not-tried",
+            "The review ended before it had tried every scenario that a clean result needs.",
+          ],
+        ]
       : [];
   const { base, patched } = verdicts;
   const isOwn = subject.origin === "own";
