@@ -7,6 +7,8 @@ export default defineConfig({
   test: {
     include: ["{engine,electron,renderer,build,scenarios,docs}/**/*.test.ts"],
     maxWorkers: "100%",
+    // Most generated code runs briefly, and optimising it took a third of the time. Later Nodes lack the flag.
+    execArgv: process.versions.node.startsWith("20.") ? ["--interrupt-budget=2000000"] : [],
     // No test measures time; the limits only end one that hangs.
     testTimeout: 300_000,
     hookTimeout: 300_000,

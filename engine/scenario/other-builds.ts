@@ -47,7 +47,10 @@ export function otherBuilds(
   return {
     siblings: () => (siblings ??= catalogsOf(names, assets, patchFiles)),
     known: () => (known ??= knownNames(assets, patchFiles)),
-    releasedViews: () => unionCatalog(assets.model.filter(({ text }) => /@view|@facts/.test(text))),
+    releasedViews: () =>
+      unionCatalog(
+        assets.model.filter(({ text }) => /@view|@facts|^interface \w+Row\b/m.test(text)),
+      ),
     lacks(setting) {
       const firsts = BASES.filter((base) => !/\.[1-9]/.test(base)).toReversed();
       const first = firsts.find((base) => catalogsOf([base], assets, [])[0].settings.has(setting));

@@ -4,7 +4,8 @@ about: |
   The copy of a physical slot takes the position that it
   read from its source, and does not look whether that WAL
   still exists. If the source is dropped and a checkpoint
-  runs meanwhile, the copy is valid and has no WAL.
+  runs meanwhile, the copy is valid and has no WAL. Only a
+  server with assertions notices.
 
   Replayed on 17.10 and 18.6, which do the same.
 source: slotlab hunt

@@ -18,9 +18,10 @@ function nextToMove(space: Space): number {
 
 /**
  * Takes turns that may not quite fit, from the start. A process that cannot move loses the rest of its
- * turn, and the script's turn waits until nothing has to move. It yields after each transition.
+ * turn, and the script's turn waits until nothing has to move. It ends once `goesOn`, which it asks
+ * after each transition, says no.
  */
-export function* follow(space: Space, turns: Turn[]): Generator<void> {
+export function follow(space: Space, turns: Turn[], goesOn: () => boolean): void {
   const { m, script } = space;
   space.rewind();
   for (const { process, choice, steps } of turns) {
@@ -28,8 +29,7 @@ export function* follow(space: Space, turns: Turn[]): Generator<void> {
       for (let actor = -1; actor !== script;) {
         if (actor < 0 || m.awaitsFault(actor) || !space.canMove(actor)) actor = nextToMove(space);
         space.take(actor, 0);
-        yield;
-        if (!space.goesOn) return;
+        if (!goesOn() || !space.goesOn) return;
       }
       continue;
     }
@@ -37,8 +37,7 @@ export function* follow(space: Space, turns: Turn[]): Generator<void> {
       if (taken > 0 && m.awaitsFault(process)) break;
       const chooses = taken === 0 && m.model.sites[m.siteOf(process)]?.kind === "choice";
       if (!space.take(process, chooses ? choice : 0)) break;
-      yield;
-      if (!space.goesOn) return;
+      if (!goesOn() || !space.goesOn) return;
     }
   }
 }

@@ -28,11 +28,12 @@ export function joinTurns(
 ): Finding {
   const toEnd = { process: space.script, choice: 0, steps: 1 };
   function outcomeOf(turns: Turn[]): Finding | undefined {
-    for (const _ of follow(space, [...turns, toEnd])) {
-      if (space.breaches.some(wanted)) return space.findings().find(wanted);
-      if (space.depth > mostTransitions) break;
-    }
-    return undefined;
+    let outcome: Finding | undefined;
+    follow(space, [...turns, toEnd], () => {
+      if (space.breaches.some(wanted)) outcome = space.findings().find(wanted);
+      return !outcome && space.depth <= mostTransitions;
+    });
+    return outcome;
   }
   space.learner?.mergeSteps();
   let turns = turnsOf(space, found.schedules);

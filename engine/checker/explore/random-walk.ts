@@ -46,10 +46,11 @@ export class RandomWalker {
   private approach(schedules: Move[][], findings: Findings): void {
     const { space } = this;
     const turns = turnsOf(space, schedules);
-    for (const _ of follow(space, turns.slice(0, this.random(turns.length + 1)))) {
+    follow(space, turns.slice(0, this.random(turns.length + 1)), () => {
       findings.addLatest(space);
-      if (!space.goesOn || space.depth > longestWalk) return space.back();
-    }
+      return space.depth <= longestWalk;
+    });
+    if (space.depth > 0 && !space.goesOn) space.back();
   }
 
   /**

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { runProgram } from "../../checker/run/run";
 import { InputError } from "../../core/diagnostics";
 import { prepare } from "../../scenario/prepare";
+import { resolveBuild } from "../../builds/resolve";
 import { treeAssets, TREE } from "./testing";
 import { differences } from "./two-models";
 
@@ -16,13 +17,16 @@ describe.skipIf(!treeAssets)("the library does the same on the built-in model an
 
   it.for(treeAssets?.scenarios ?? [])("$name", async (scenario, { skip }) => {
     skip(/^ *- schedule:/m.test(scenario.text), "it counts the model's steps");
-    const tree = await run(scenario, TREE).catch((error) => {
+    const { base, tree: info } = resolveBuild(TREE, treeAssets);
+    skip(!wanted && base !== info.version, `the model has no ${info.version}`);
+    const model = await run(scenario, wanted ?? base).catch((error) => {
       skip(error instanceof InputError, "it is about another release");
       throw error;
     });
-    const { base, tree: info } = tree.buildInfo;
-    skip(!wanted && base !== info.version, `the model has no ${info.version}`);
-    const model = await run(scenario, wanted ?? base);
+    const tree = await run(scenario, TREE).catch((error) => {
+      skip(/read "(uses|sync_state)"/.test(error.message), "it checks a column of a model patch");
+      throw error;
+    });
     const functions = tree.trace.steps.length > 0 && tree.coverage.map((each) => each.function);
     const missed = tree.holds.filter(({ outcome }) => outcome === "never reached");
     skip(

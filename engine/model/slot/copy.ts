@@ -75,6 +75,7 @@ function copy_replication_slot(
   ReplicationSlotsComputeRequiredXmin(false);
   ReplicationSlotsComputeRequiredLSN();
   ReplicationSlotSave();
+  Assert(XLogGetLastRemovedSegno() < XLByteToSeg(second.data.restart_lsn));
 
   if (logical_slot && !temporary) ReplicationSlotPersist();
   emitRow({ slot_name: dst_name, lsn: slot.data.confirmed_flush });
