@@ -43,11 +43,8 @@ test("every change is one that the model switches on", () => {
   expect(unused).toEqual([]);
 });
 
-/** A whole build takes a second. The scenarios run most of those that lack a change, so a longer run has all. */
-const stride = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1) > 1 ? 1 : 6;
-
 test.each([
   ...new Map(BASES.map((base) => [changesOf(base).join(), base])).values(),
-  ...changesOf("master").flatMap((change, i) => (i % stride === 0 ? `master~${change}` : [])),
+  ...changesOf("master").map((change) => `master~${change}`),
   ...assets.patches.map(describePatch).map(({ base, name }) => `${base}+${name}`),
 ])("%s compiles", (name) => expect(() => checkModel(resolveBuild(name, assets))).not.toThrow());
