@@ -1,6 +1,6 @@
 import { HEADER_WORDS, TOP } from "../machine/address-map";
-import { scramble } from "../machine/fingerprint";
 import type { Machine } from "../machine/machine";
+import { Hasher } from "./hasher";
 
 /**
  * What the script does after its last race is decided by the words that it reads, and many end states
@@ -12,30 +12,24 @@ export class TailCache<Outcome> {
   private readonly isRead = new Set<number>();
   /** The lengths that `reads` has had, and the outcomes that were stored at each. */
   private readonly generations: { length: number; outcomes: Map<string, Outcome> }[] = [];
-  private high = 0;
-  private low = 0;
+  private readonly hasher = new Hasher();
 
   constructor(private readonly m: Machine) {}
-
-  private mix(word: number): void {
-    this.high = scramble(this.high + word + 1, 0x9e3779b1);
-    this.low = scramble((this.low ^ word) + 1, 0x85ebca6b);
-  }
 
   /** Calls `visit` with each generation's key for the current state, until it returns something. */
   private eachKey(visit: (key: string, generation: number) => Outcome | void): Outcome | void {
     const { state, map, program } = this.m;
-    this.high = this.low = 0;
-    for (let at = map.controlStart; at < map.processStart; at++) this.mix(state[at]);
+    const hasher = this.hasher.begin(0);
+    for (let at = map.controlStart; at < map.processStart; at++) hasher.add(state[at]);
     for (let process = 0; process < program.processes.length; process++) {
       const base = map.processBase(process);
-      for (let at = base - HEADER_WORDS; at < base; at++) this.mix(state[at]);
-      for (let at = base + map.stackOffset; at < state[base + TOP]; at++) this.mix(state[at]);
+      for (let at = base - HEADER_WORDS; at < base; at++) hasher.add(state[at]);
+      for (let at = base + map.stackOffset; at < state[base + TOP]; at++) hasher.add(state[at]);
     }
     let hashed = 0;
     for (const [generation, { length }] of this.generations.entries()) {
-      for (; hashed < length; hashed++) this.mix(state[this.reads[hashed]]);
-      const outcome = visit(`${this.high} ${this.low}`, generation);
+      for (; hashed < length; hashed++) hasher.add(state[this.reads[hashed]]);
+      const outcome = visit(`${hasher.high} ${hasher.low}`, generation);
       if (outcome) return outcome;
     }
   }
