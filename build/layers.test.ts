@@ -5,7 +5,7 @@ import { root } from "./paths";
 
 /** A folder of the engine may import those before it. */
 const ENGINE = [
-  ...["core", "model", "builds", "checker", "c-source", "scenario", "analysis", "view"],
+  ...["core", "model", "syntax", "builds", "checker", "c-source", "scenario", "analysis", "view"],
   ...["replay", "export", "service", "cli", "conformance", "bench"],
 ];
 const RENDERER = ["base", "features", "shell"];

@@ -9,7 +9,9 @@ import { mergeComments, splitComment } from "./merge-comments";
 import { migrateSection } from "./migrate";
 import type { ParsedSection, Patch } from "./patch-file";
 import { toBlocks, type Block, type Line, type SourceTree } from "./source-tree";
-import { lineRange, parseExcerpt, type Excerpt } from "./syntax";
+import { lineRange } from "./lines";
+import { parse } from "../syntax/parse";
+import { type Excerpt } from "../syntax/source";
 
 export interface Target {
   tree: SourceTree;
@@ -91,7 +93,7 @@ class SectionMerge {
 
   private read(excerpt: Excerpt): TracedLine[] {
     // Each text must stand alone, or an open comment could swallow the code after it.
-    const [statement] = parseExcerpt(excerpt).body;
+    const [statement] = parse(excerpt).body;
     if (statement && isHeaderName(this.section.name))
       refuse(this.section.range, "a file's header holds comments only");
     return foldExcerpt(excerpt, this.target.changes);

@@ -1,6 +1,8 @@
-import type { Statement } from "@babel/types";
-import { refuse } from "../core/diagnostics";
-import { declaredNames, parseExcerpt, rangeOf, type Excerpt } from "./syntax";
+import type { Statement } from "../syntax/ast";
+import { refuse } from "../syntax/refusals";
+import { declaredNames } from "../syntax/ast";
+import { parse } from "../syntax/parse";
+import { lineOf, endLineOf, commentsBefore, type Excerpt } from "../syntax/source";
 
 /** The unit that patches work in: a top-level declaration, with the comments above it. */
 export interface Declaration {
@@ -32,7 +34,7 @@ function nameOf(statement: Statement): string | undefined {
 export function splitDeclarations(excerpt: Excerpt, header: boolean = false): Declaration[] {
   const { file, firstLine, text } = excerpt;
   const lines = text.split("\n");
-  const program = parseExcerpt(excerpt);
+  const program = parse(excerpt);
   const declarations: Declaration[] = [];
   const add = (name: string, end: number): void => {
     let start = declarations.at(-1)?.end ?? 0;
@@ -42,23 +44,25 @@ export function splitDeclarations(excerpt: Excerpt, header: boolean = false): De
   };
 
   const [first] = program.body;
+  const endOfText = { ...program, start: text.length };
   if (header) {
-    const comments = (first ? first.leadingComments : program.innerComments) ?? [];
-    const last = comments.find(({ loc }) => lines[loc!.end.line - firstLine + 1] === "");
-    if (last) add(headerName(file), last.loc!.end.line - firstLine + 1);
+    const comments = commentsBefore(first ?? endOfText);
+    const last = comments.find((comment) => lines[endLineOf(comment) - firstLine + 1] === "");
+    if (last) add(headerName(file), endLineOf(last) - firstLine + 1);
   }
-  for (const statement of program.body) {
+  for (const [index, statement] of program.body.entries()) {
     if (statement.type === "EmptyStatement") continue;
     const name = nameOf(statement);
-    if (!name) refuse(rangeOf(file, statement), "only declarations may stand at the top level");
+    if (!name) refuse(statement, "only declarations may stand at the top level");
     const previous = declarations.at(-1);
-    const end = statement.loc!.end.line - firstLine + 1;
-    const sharesLine = previous && statement.loc!.start.line - firstLine < previous.end;
+    const end = endLineOf(statement) - firstLine + 1;
+    const sharesLine = previous && lineOf(statement) - firstLine < previous.end;
     if (sharesLine) previous.end = end;
     else add(name, end);
-    for (const { loc } of statement.trailingComments ?? []) {
+    for (const comment of commentsBefore(program.body[index + 1] ?? endOfText)) {
       const current = declarations.at(-1)!;
-      if (loc!.start.line - firstLine < current.end) current.end = loc!.end.line - firstLine + 1;
+      if (lineOf(comment) - firstLine < current.end)
+        current.end = endLineOf(comment) - firstLine + 1;
     }
   }
   const last = declarations.at(-1);

@@ -1,16 +1,11 @@
-import type { BlockStatement, Comment, IfStatement, Node, Statement } from "@babel/types";
+import type { BlockStatement, IfStatement, Node, Statement } from "../syntax/ast";
 import type { SourceFile } from "../core/assets";
-import { InputError, refuse, unknownName } from "../core/diagnostics";
+import { refuse, refuseName } from "../syntax/refusals";
 import { CHANGES } from "./changes";
 import { LineEditor, traceLines, type TracedLine } from "./line-editor";
-import {
-  childrenOf,
-  declaredNames,
-  lineRange,
-  parseExcerpt,
-  rangeOf,
-  type Excerpt,
-} from "./syntax";
+import { childrenOf, declaredNames } from "../syntax/ast";
+import { parse } from "../syntax/parse";
+import { lineOf, endLineOf, commentsBefore, type Comment, type Excerpt } from "../syntax/source";
 
 const MENTIONS_SWITCH = /\bchange\(|@change\b|@if\b/;
 const TAG = /@change +(!?)([\w-]+)/g;
@@ -22,12 +17,12 @@ const JUMPS = ["ReturnStatement", "BreakStatement", "ContinueStatement"];
 export function foldExcerpt(excerpt: Excerpt, changes: ReadonlySet<string>): TracedLine[] {
   if (!MENTIONS_SWITCH.test(excerpt.text)) return traceLines(excerpt);
   const folder = new Folder(excerpt, changes);
-  const program = parseExcerpt(excerpt);
+  const program = parse(excerpt);
   try {
     folder.visit(program, program);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    refuse(lineRange(excerpt.file, excerpt.firstLine), "the code is nested too deeply");
+    refuse({ ...program, end: 0 }, "the code is nested too deeply");
   }
   return folder.editor.finish();
 }
@@ -84,14 +79,16 @@ class Folder {
   /** `scope` is the block or function that a folded branch's declarations would land in. */
   visit(node: Node, scope: Node): void {
     if (isChangeCall(node))
-      refuse(this.range(node), "change() must be the whole condition of an if, with or without !");
+      refuse(node, "change() must be the whole condition of an if, with or without !");
     if (node.type === "FunctionDeclaration" || node.type === "ArrowFunctionExpression") {
       if (node.body.type === "BlockStatement") return void this.statements(node.body.body, node);
     }
     if (node.type === "BlockStatement") return void this.statements(node.body, node);
     if (node.type === "SwitchCase") return void this.statements(node.consequent, scope);
     for (const child of childrenOf(node)) {
-      if (!this.passesTags(child)) continue;
+      // A comment belongs to the outermost node that it stands before.
+      const isOutermost = node.type === "Program" || child.start !== node.start;
+      if (isOutermost && !this.passesTags(child)) continue;
       if (this.isSwitch(child)) this.foldBranch(child, node, scope);
       else this.visit(child, node.type === "SwitchStatement" ? node : scope);
     }
@@ -117,17 +114,17 @@ class Folder {
       this.remove(node);
       return false;
     }
-    const [outer, first, last] = [node.loc!.start.line, kept.loc!.start.line, kept.loc!.end.line];
+    const [outer, first, last] = [lineOf(node), lineOf(kept), endLineOf(kept)];
     if (kept.type !== "BlockStatement" || this.needsBraces(kept, scope)) {
-      this.keepOnly(node, kept.start!, kept.end!);
+      this.keepOnly(node, kept.start, kept.end);
       this.editor.dedent(first + 1, last, first, outer);
       this.visit(kept, scope);
       return JUMPS.includes(kept.type);
     }
     const inner = kept.body[0];
-    const sameLine = inner?.loc!.start.line === first;
-    this.keepOnly(node, sameLine ? inner.start! : kept.start! + 1, kept.end! - 1);
-    if (inner) this.editor.dedent(first + 1, last, inner.loc!.start.line, outer);
+    const sameLine = inner && lineOf(inner) === first;
+    this.keepOnly(node, sameLine ? inner.start : kept.start + 1, kept.end - 1);
+    if (inner) this.editor.dedent(first + 1, last, lineOf(inner), outer);
     return this.statements(kept.body, scope);
   }
 
@@ -138,35 +135,35 @@ class Folder {
     if (!kept) {
       // Without braces around them, dropping this `else` could hand an outer one to the parent.
       const mayDrop = isElse && !/^\s*else\b/.test(this.textAfter(node));
-      if (mayDrop) this.editor.cut(parent.consequent.end!, node.end!);
-      else this.editor.cut(node.start!, node.end!, "{}");
+      if (mayDrop) this.editor.cut(parent.consequent.end, node.end);
+      else this.editor.cut(node.start, node.end, "{}");
       return;
     }
-    this.keepOnly(node, kept.start!, kept.end!);
+    this.keepOnly(node, kept.start, kept.end);
     this.visit(kept, scope);
   }
 
   private keepOnly(node: Node, start: number, end: number): void {
-    this.editor.cut(node.start!, start);
-    this.editor.cut(end, node.end!);
+    this.editor.cut(node.start, start);
+    this.editor.cut(end, node.end);
   }
 
   /** Takes its comments and its comma along. */
   private remove(node: Node): void {
-    let start = node.start!;
-    for (const comment of (node.leadingComments ?? []).toReversed()) {
-      const gap = this.excerpt.text.slice(comment.end!, start);
-      const lineStart = this.excerpt.text.lastIndexOf("\n", comment.start!) + 1;
-      const trailsOtherCode = this.excerpt.text.slice(lineStart, comment.start!).trim() !== "";
+    let start = node.start;
+    for (const comment of commentsBefore(node).toReversed()) {
+      const gap = this.excerpt.text.slice(comment.end, start);
+      const lineStart = this.excerpt.text.lastIndexOf("\n", comment.start) + 1;
+      const trailsOtherCode = this.excerpt.text.slice(lineStart, comment.start).trim() !== "";
       if (gap.includes("\n\n") || (trailsOtherCode && gap.includes("\n"))) break;
-      start = comment.start!;
+      start = comment.start;
     }
     const tail = /^,? *(\/\/.*)?/.exec(this.textAfter(node))![0];
-    this.editor.cut(start, node.end! + tail.length);
+    this.editor.cut(start, node.end + tail.length);
   }
 
   private textAfter(node: Node): string {
-    return this.excerpt.text.slice(node.end!);
+    return this.excerpt.text.slice(node.end);
   }
 
   private isSwitch(node: Node): node is IfStatement {
@@ -183,13 +180,13 @@ class Folder {
     const call = test.type === "UnaryExpression" ? test.argument : test;
     const [name, ...more] = isChangeCall(call) ? call.arguments : [];
     if (name?.type !== "StringLiteral" || more.length > 0)
-      refuse(this.range(call), "change() takes the name of a change, in quotes");
+      refuse(call, "change() takes the name of a change, in quotes");
     return this.taken(this.has(name.value, name) === (call === test) ? consequent : alternate);
   }
 
   /** Removes the node if its `@change` tags exclude it from this build, and otherwise the tags. */
   private passesTags(node: Node): boolean {
-    const comment = node.leadingComments?.at(-1);
+    const comment = commentsBefore(node).at(-1);
     const tags = comment ? [...comment.value.matchAll(TAG)] : [];
     if (!comment) return true;
     const wanted = tags.every(([, not, name]) => this.has(name, comment) === (not === ""));
@@ -202,7 +199,7 @@ class Folder {
   private foldLines(comment: Comment): void {
     for (const match of comment.value.matchAll(CONDITIONAL_LINE)) {
       const [line, lead, tag, not, name] = match;
-      const start = comment.start! + 2 + match.index;
+      const start = comment.start + 2 + match.index;
       if (this.has(name, comment) !== (not === "")) this.editor.cut(start, start + line.length);
       else this.editor.cut(start + lead.length, start + lead.length + tag.length);
     }
@@ -210,10 +207,10 @@ class Folder {
 
   private removeTags(comment: Comment, node: Node): void {
     if (/^[\s*]*$/.test(comment.value.replace(TAG, "")))
-      return this.editor.cut(comment.start!, node.start!);
+      return this.editor.cut(comment.start, node.start);
     const tagWithLead = new RegExp(`(\\n *\\*)? ${TAG.source}`, "g");
     for (const { 0: tag, 1: lead, index } of comment.value.matchAll(tagWithLead)) {
-      const start = comment.start! + 2 + index;
+      const start = comment.start + 2 + index;
       const sharesLine = comment.value[index + tag.length] !== "\n";
       this.editor.cut(start + (lead && sharesLine ? lead.length : 0), start + tag.length);
     }
@@ -221,14 +218,12 @@ class Folder {
 
   private has(name: string, at: Node | Comment): boolean {
     const known = CHANGES.map((change) => change.name);
-    if (known.includes(name)) return this.changes.has(name);
-    const { range, message } = unknownName("change", name, known, this.range(at));
-    throw new InputError([{ range, message }]);
+    return known.includes(name) ? this.changes.has(name) : refuseName(at, "change", name, known);
   }
 
   /** Whether a name that the block declares is also used elsewhere in the scope. */
   private needsBraces(block: BlockStatement, scope: Node): boolean {
-    const outside = (offset: number): boolean => offset < block.start! || offset >= block.end!;
+    const outside = (offset: number): boolean => offset < block.start || offset >= block.end;
     return block.body
       .flatMap((statement) => this.landing(statement))
       .flatMap(declaredNames)
@@ -248,17 +243,13 @@ class Folder {
     const uses = new Map<string, number[]>();
     const walk = (written: Node): void => {
       const node = this.isSwitch(written) ? this.taken(written) : written;
-      if (node?.type === "MemberExpression" && !node.computed) walk(node.object);
+      if (node?.type === "MemberExpression") walk(node.object);
       else if (node?.type !== "Identifier") (node ? childrenOf(node) : []).forEach(walk);
-      else if (uses.has(node.name)) uses.get(node.name)!.push(node.start!);
-      else uses.set(node.name, [node.start!]);
+      else if (uses.has(node.name)) uses.get(node.name)!.push(node.start);
+      else uses.set(node.name, [node.start]);
     };
     walk(scope);
     this.uses.set(scope, uses);
     return uses;
-  }
-
-  private range(node: Node | Comment): ReturnType<typeof rangeOf> {
-    return rangeOf(this.excerpt.file, node);
   }
 }

@@ -1,4 +1,4 @@
-import type { Excerpt } from "./syntax";
+import type { Excerpt } from "../syntax/source";
 
 /** A line of edited text, with the place that it came from. */
 export interface TracedLine {

@@ -7,7 +7,7 @@ import { buildOption, parseBuildName } from "./name";
 import { checkModelFileName, printPatch, type Section } from "./patch-file";
 import type { PatchHeader } from "./patch-header";
 import { joinLines, SourceTree, type Block } from "./source-tree";
-import { lineRange, normalize } from "./syntax";
+import { lineRange, normalize } from "./lines";
 
 export type PatchDescription = Partial<Pick<PatchHeader, "title" | "about" | "evidence">>;
 

@@ -1,9 +1,10 @@
 // Patches of the first release carry calls of the invariants in PostgreSQL's functions. Events have
 // replaced those calls, so they are cut from both texts of a section before it is merged.
 
-import type { Node } from "@babel/types";
+import type { Node } from "../syntax/ast";
 import { LineEditor, type TracedLine } from "./line-editor";
-import { childrenOf, parseExcerpt } from "./syntax";
+import { childrenOf } from "../syntax/ast";
+import { parse } from "../syntax/parse";
 
 const RETIRED_CALLS = new Set(
   `BeginDelivery ConsumerAcknowledged ConsumerReceived ExcuseFailure JudgeBlockedSave JudgeCopy
@@ -47,13 +48,13 @@ function cutCalls(lines: TracedLine[], kept: string[]): TracedLine[] {
   const excerpt = { file: "", firstLine: 1, text };
   const editor = new LineEditor(excerpt);
   let found = false;
-  const pending: Node[] = [parseExcerpt(excerpt)];
+  const pending: Node[] = [parse(excerpt)];
   for (let parent; (parent = pending.pop());) {
     const isList = parent.type === "BlockStatement" || parent.type === "SwitchCase";
     for (const node of childrenOf(parent)) {
       if (!isRetired(node, kept)) pending.push(node);
       else {
-        editor.cut(node.start!, node.end!, isList ? "" : "{}");
+        editor.cut(node.start, node.end, isList ? "" : "{}");
         found = true;
       }
     }

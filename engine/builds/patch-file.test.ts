@@ -83,7 +83,7 @@ test.each([
     patch.replace("=== end", "process.exit();\n=== end"),
     "only declarations",
   ],
-  ["an open comment", patch.replace("=== end", "/*\n=== end"), "Unterminated comment"],
+  ["an open comment", patch.replace("=== end", "/*\n=== end"), "this comment has no end"],
   ["two patches in a file", patch + patch, 'this stands after "=== end"'],
   ["too many characters", patch + " ".repeat(1_000_000), "at most 1000000 characters"],
   [

@@ -1,7 +1,8 @@
 import type { SourceFile } from "../core/assets";
 import { refuse, type SourceRange, startOfFile } from "../core/diagnostics";
 import { parseHeader, printHeader, type ParsedHeader, type PatchHeader } from "./patch-header";
-import { lineRange, normalize, type Excerpt } from "./syntax";
+import { lineRange, normalize } from "./lines";
+import { type Excerpt } from "../syntax/source";
 
 export const PATCH_LIMITS = {
   characters: 1_000_000,

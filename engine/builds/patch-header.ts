@@ -9,7 +9,7 @@ import {
 } from "yaml";
 import { InputError, refuse, type SourceRange, unknownName } from "../core/diagnostics";
 import { EVIDENCE, UNCHECKED, type Evidence } from "../core/build";
-import { lineRange } from "./syntax";
+import { lineRange } from "./lines";
 
 export interface PatchHeader {
   title: string;

@@ -11,7 +11,7 @@ import { foldFile } from "./fold";
 import { buildOption } from "./name";
 import { findCPatch, readRecipe, type Recipe } from "./recipe";
 import { SourceTree, type Line } from "./source-tree";
-import { normalize } from "./syntax";
+import { normalize } from "./lines";
 import { isTreeName, MissingTree, parseTreeName } from "./tree-name";
 
 export const PRELUDE = "prelude.d.ts";

@@ -97,7 +97,7 @@ function link(inputs: Inputs, watchesPointers: boolean): Linked {
   const layer = symbols.treeFunctions().filter(isInTranslatedLayer);
 
   for (const [name, node] of model.types) {
-    const item = node.type === "TSEnumDeclaration" ? symbols.find(name, "", false) : undefined;
+    const item = node.type === "EnumDeclaration" ? symbols.find(name, "", false) : undefined;
     if (typeof item === "object")
       program.types.resolve(program.writerFor(item), { kind: "named", name, trusted: false });
   }

@@ -4,7 +4,7 @@ import { catalogOf } from "../builds/catalog/catalog";
 import { withSettings } from "../builds/catalog/settings-source";
 import { foldExcerpt } from "../builds/fold";
 import { joinLines } from "../builds/source-tree";
-import { normalize } from "../builds/syntax";
+import { normalize } from "../builds/lines";
 import { checkModel } from "../checker/compiler/compile";
 import { InputError, type Diagnostic, type SourceRange } from "../core/diagnostics";
 

@@ -5,6 +5,7 @@ import { parseModel } from "../../checker/compiler/model";
 import { functionCoverage } from "../../checker/run/coverage";
 import type { Build, TreeDifference } from "../../core/build";
 import { memoize } from "../../core/collections";
+import { lineOf } from "../../syntax/source";
 import type { ReviewedLine } from "./types";
 
 export const SIDES = ["base", "patched"] as const;
@@ -46,7 +47,7 @@ const bodiesOf = memoize((build: Build): Body[] => {
     file,
     line,
     endLine,
-    statements: statements.get(name) ?? node.body.body.map(({ loc }) => loc!.start.line),
+    statements: statements.get(name) ?? node.body.body.map(lineOf),
   }));
 });
 

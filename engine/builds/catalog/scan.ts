@@ -1,7 +1,7 @@
 // Finds the top-level declarations and their tags without parsing, which would take ten times as long.
 import type { SourceFile } from "../../core/assets";
 import type { SourceRange } from "../../core/diagnostics";
-import { lineRange } from "../syntax";
+import { lineRange } from "../lines";
 
 export interface Comment {
   /** The text before the first tag. */

@@ -1,7 +1,8 @@
 // Takes out of the model's text what the C replaces, and puts in the tree's fields and enums.
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import { FOR_CHECKS, type Model } from "../../checker/compiler/model";
 import type { SourceFile } from "../../core/assets";
+import { commentsBefore } from "../../syntax/source";
 import type { Program } from "../lower/program";
 import type { Division } from "./seam";
 
@@ -12,17 +13,16 @@ interface Edit {
 }
 
 function withComment(node: ast.Node, text: string): number {
-  const comment = node.leadingComments?.at(-1);
-  const isOwn = comment && !text.slice(comment.end!, node.start!).includes("\n\n");
-  return isOwn ? comment.start! : node.start!;
+  const comment = commentsBefore(node).at(-1);
+  const isOwn = comment && !text.slice(comment.end, node.start).includes("\n\n");
+  return isOwn ? comment.start : node.start;
 }
 
 /** The tree's numbers. A member that only the model has gets a bit of its own. */
-function enumBody(node: ast.TSEnumDeclaration, ofTree: Map<string, { constant?: bigint }>): string {
+function enumBody(node: ast.EnumDeclaration, ofTree: Map<string, { constant?: bigint }>): string {
   const values = new Map([...ofTree].map(([name, { constant }]) => [name, Number(constant)]));
   let spare = 1;
-  for (const { id } of node.members) {
-    const { name } = id as ast.Identifier;
+  for (const { name } of node.members) {
     if (values.has(name)) continue;
     while (spare < 2 ** 30 && [...values.values()].some((value) => value >= spare)) spare *= 2;
     values.set(name, spare);
@@ -40,27 +40,27 @@ export function editModel(
 ): SourceFile[] {
   const edits = new Map<string, Edit[]>(files.map(({ name }) => [name, []]));
   const edit = (node: ast.Node, start: number, end: number, text: string): void =>
-    void edits.get(node.loc!.filename)!.push({ start, end, text });
+    void edits.get(node.source.excerpt.file)!.push({ start, end, text });
 
   for (const { name, node, fileText } of model.functions.values()) {
     const start = withComment(node, fileText);
     if (forChecks.has(name))
-      edit(node, start, node.id!.end!, `/** @helper */\nfunction ${FOR_CHECKS}${name}`);
-    else if (!kept.has(name)) edit(node, start, Math.min(node.end! + 2, fileText.length), "");
-    else if (emptied.has(name)) edit(node, node.body.start!, node.end!, "{}");
+      edit(node, start, node.id.end, `/** @helper */\nfunction ${FOR_CHECKS}${name}`);
+    else if (!kept.has(name)) edit(node, start, Math.min(node.end + 2, fileText.length), "");
+    else if (emptied.has(name)) edit(node, node.body.start, node.end, "{}");
   }
   for (const [name, fields] of program.structs.additions) {
     const node = model.types.get(name)!;
     edit(
       node,
-      node.end! - 1,
-      node.end! - 1,
+      node.end - 1,
+      node.end - 1,
       [...fields.values()].map((field) => `  ${field}\n`).join(""),
     );
   }
   for (const [name, members] of program.types.sharedEnums) {
-    const node = model.types.get(name) as ast.TSEnumDeclaration;
-    edit(node, node.start!, node.end!, enumBody(node, members));
+    const node = model.types.get(name) as ast.EnumDeclaration;
+    edit(node, node.start, node.end, enumBody(node, members));
   }
   return files.map(({ name, text }) => {
     const ordered = edits.get(name)!.sort((a, b) => b.start - a.start);

@@ -1,8 +1,8 @@
 // Decides, for each function of the model, what becomes of it in a build from C.
-import type * as ast from "@babel/types";
-import { childrenOf } from "../../builds/syntax";
+import type * as ast from "../../syntax/ast";
+import { childrenOf } from "../../syntax/ast";
 import type { Model, ModelFunction } from "../../checker/compiler/model";
-import { docCommentOf } from "../../checker/compiler/syntax";
+import { docCommentOf } from "../../syntax/source";
 import { TRANSLATED } from "../layers";
 import type { Symbols } from "../lower/symbols";
 import type { Item } from "../syntax/source-file";
@@ -34,7 +34,8 @@ function factsOf({ node }: ModelFunction): Facts {
       facts.callees.add(next.callee.name);
       facts.acts ||= ACTING_CALLS.test(next.callee.name);
     }
-    facts.acts ||= next.type === "AssignmentExpression" && next.left.type === "MemberExpression";
+    facts.acts ||=
+      next.type === "AssignmentExpression" && /^(Member|Index)Expression$/.test(next.left.type);
     if (next.type !== "Identifier") pending.push(...childrenOf(next));
   }
   factsOfNodes.set(node, facts);

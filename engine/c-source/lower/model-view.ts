@@ -1,6 +1,7 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import type { Model } from "../../checker/compiler/model";
-import { parseFile } from "../../checker/compiler/syntax";
+import { parse } from "../../syntax/parse";
+import { textOf } from "../../syntax/source";
 import type { SourceFile } from "../../core/assets";
 import {
   boolType,
@@ -38,12 +39,18 @@ const NUMBERS = new Map<string, CType>([
   ["Capacity", intType],
 ]);
 const number: Seen = { type: intType, held: "number" };
+const KEYWORDS = new Map<string, Seen>([
+  ["boolean", { type: boolType, held: "boolean" }],
+  ["string", { type: stringType, held: "Name" }],
+  ["void", { type: voidType, held: "number" }],
+  ["never", { type: voidType, held: "number" }],
+]);
 
 /** The model's declarations, with the types that translated C uses them by. */
 export class ModelView {
   /** The functions that translated code calls. */
   readonly used = new Set<string>();
-  private readonly primitives = new Map<string, ast.TSDeclareFunction>();
+  private readonly primitives = new Map<string, ast.FunctionSignature>();
   private readonly primitiveValues = new Set<string>();
 
   constructor(
@@ -51,8 +58,10 @@ export class ModelView {
     prelude: SourceFile,
     private readonly structOf: (name: string) => Struct,
   ) {
-    for (const node of parseFile(prelude).body) {
-      if (node.type === "TSDeclareFunction") this.primitives.set(node.id!.name, node);
+    // Its interfaces are for TypeScript alone.
+    const text = prelude.text.match(/^declare [^;]*;/gm)!.join("\n");
+    for (const node of parse({ file: prelude.name, firstLine: 1, text }).body) {
+      if (node.type === "FunctionSignature") this.primitives.set(node.id.name, node);
       if (node.type === "VariableDeclaration")
         this.primitiveValues.add((node.declarations[0].id as ast.Identifier).name);
     }
@@ -68,26 +77,24 @@ export class ModelView {
   signature(name: string): Signature | undefined {
     const node = this.model.functions.get(name)?.node ?? this.primitives.get(name);
     if (!node) return undefined;
-    const parameters = node.params.map((parameter): Signature["parameters"][number] => {
-      const id = (
-        parameter.type === "AssignmentPattern" ? parameter.left : parameter
-      ) as ast.Identifier;
-      const type = annotationOf(id);
-      if (type?.type === "TSFunctionType")
-        return { ...this.see(annotationOf(type)), name: id.name, form: "callback" };
-      const form = type?.type === "TSStringKeyword" ? "message" : "plain";
-      const fallback = parameter.type === "AssignmentPattern" ? parameter.right : undefined;
-      return { ...(type ? this.passed(type) : this.seeValue(fallback)), name: id.name, form };
-    });
+    const parameters = node.params.map(
+      ({ id, annotation: type, fallback }): Signature["parameters"][number] => {
+        if (type?.type === "FunctionType")
+          return { ...this.see(type.result), name: id.name, form: "callback" };
+        const form =
+          type?.type === "TypeReference" && type.id.name === "string" ? "message" : "plain";
+        return { ...(type ? this.passed(type) : this.seeValue(fallback)), name: id.name, form };
+      },
+    );
     return {
       parameters,
-      required: node.params.filter((each) => each.type === "Identifier" && !each.optional).length,
-      result: this.passed((node.returnType as ast.TSTypeAnnotation).typeAnnotation),
+      required: node.params.filter((each) => !each.fallback && !each.optional).length,
+      result: this.passed(node.result!),
       isPrimitive: !this.model.functions.has(name),
     };
   }
 
-  private passed(node: ast.TSType): Seen {
+  private passed(node: ast.Type): Seen {
     const seen = this.see(node);
     return seen.type.kind === "struct" ? { ...seen, type: pointerTo(seen.type) } : seen;
   }
@@ -99,25 +106,19 @@ export class ModelView {
     if (!declaration) return this.primitiveValues.has(name) ? { ...number, ...fixed } : undefined;
     if (declaration.kind === "member")
       return { type: intType, held: declaration.owner.name, ...fixed };
-    const { id, init } = declaration.node;
+    const { annotation, init } = declaration.node;
     if (declaration.kind === "storage") {
-      const [type] = (init as ast.CallExpression).typeParameters!.params as ast.TSType[];
+      const [type] = (init as ast.CallExpression).typeArguments!;
       return { ...this.see(type), isVariable: true, isShared: true };
     }
-    const type = annotationOf(id as ast.Identifier);
-    const seen = type ? this.see(type) : this.seeValue(init);
+    const seen = annotation ? this.see(annotation) : this.seeValue(init);
     return { ...seen, ...fixed, isVariable: declaration.kind === "variable" };
   }
 
-  fieldsOf(name: string): Map<string, ast.TSType> {
+  fieldsOf(name: string): Map<string, ast.Type> {
     const node = this.model.types.get(name);
-    const members = node?.type === "TSInterfaceDeclaration" ? node.body.body : [];
-    return new Map(
-      (members as ast.TSPropertySignature[]).map((member) => [
-        (member.key as ast.Identifier).name,
-        annotationOf(member)!,
-      ]),
-    );
+    const fields = node?.type === "InterfaceDeclaration" ? node.fields : [];
+    return new Map(fields.map(({ id, annotation }) => [id.name, annotation]));
   }
 
   private seeValue(node?: ast.Node | null): Seen {
@@ -125,25 +126,15 @@ export class ModelView {
     return node?.type === "StringLiteral" ? { type: stringType, held: "Name" } : number;
   }
 
-  see(node: ast.TSType | undefined): Seen {
+  see(node: ast.Type | undefined): Seen {
     switch (node?.type) {
-      case "TSBooleanKeyword":
-        return { type: boolType, held: "boolean" };
-      case "TSStringKeyword":
-        return { type: stringType, held: "Name" };
-      case "TSVoidKeyword":
-      case "TSNeverKeyword":
-        return { type: voidType, held: "number" };
-      case "TSUnionType":
+      case "UnionType":
         return this.passed(node.types[0]);
-      case "TSTypeReference": {
-        const { name } = node.typeName as ast.Identifier;
-        if (name !== "FixedArray") return this.named(name) ?? number;
-        const [element, size] = node.typeParameters!.params;
-        const length =
-          size.type === "TSTypeQuery"
-            ? `typeof ${(size.exprName as ast.Identifier).name}`
-            : String(((size as ast.TSLiteralType).literal as ast.NumericLiteral).value);
+      case "TypeReference": {
+        const { name } = node.id;
+        if (name !== "FixedArray") return KEYWORDS.get(name) ?? this.named(name) ?? number;
+        const [element, size] = node.typeArguments!;
+        const length = size.type === "TypeQuery" ? `typeof ${size.id.name}` : textOf(size);
         const { type, held } = this.see(element);
         return { type: { kind: "array", of: type, length }, held };
       }
@@ -156,13 +147,9 @@ export class ModelView {
     if (name === "Name") return { type: stringType, held: name };
     if (NUMBERS.has(name)) return { type: NUMBERS.get(name)!, held: "number" };
     const node = this.model.types.get(name);
-    if (node?.type === "TSTypeAliasDeclaration") return this.see(node.typeAnnotation);
-    if (node?.type === "TSEnumDeclaration") return { type: intType, held: name };
+    if (node?.type === "TypeAliasDeclaration") return this.see(node.annotation);
+    if (node?.type === "EnumDeclaration") return { type: intType, held: name };
     if (!node && name !== "LWLock" && name !== "slock_t") return undefined;
     return { type: { kind: "struct", struct: this.structOf(name) }, held: name };
   }
-}
-
-function annotationOf(node: { typeAnnotation?: ast.Node | null }): ast.TSType | undefined {
-  return (node.typeAnnotation as ast.TSTypeAnnotation | undefined)?.typeAnnotation;
 }

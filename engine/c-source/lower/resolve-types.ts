@@ -134,7 +134,7 @@ export class TypeResolver {
       ? intType
       : unsignedType;
     if (!name || this.program.isAdapter(f.scopeFile)) return type;
-    if (this.program.model.model.types.get(name)?.type === "TSEnumDeclaration") {
+    if (this.program.model.model.types.get(name)?.type === "EnumDeclaration") {
       this.sharedEnums.set(name, values);
       return { ...type, shownAs: name };
     }

@@ -1,4 +1,5 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
+import { lineOf } from "../../syntax/source";
 import type { Block, Exit, Site, SiteKind } from "./graph";
 import type { Variable } from "./layout";
 import { sizeOf, voidType, type WordType } from "./types";
@@ -240,7 +241,7 @@ export class FunctionBuilder {
   markCovered(node: ast.Node): void {
     this.unit.countStatement(node);
     // Translated code says itself where each statement of the C begins.
-    if (!this.declaration.isTranslated) this.coverLine(node.loc!.start.line);
+    if (!this.declaration.isTranslated) this.coverLine(lineOf(node));
   }
 
   coverLine(line: number): Value {

@@ -1,4 +1,5 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
+import { lineOf } from "../../syntax/source";
 import { counted } from "../../core/words";
 import { nothing, type FunctionBuilder, type Value } from "./builder";
 import { lowerAs } from "./expressions";
@@ -6,7 +7,7 @@ import { aroundCall, whereFaultsStrike } from "./fire";
 import { calledByModel, type ModelFunction } from "./model";
 import { primitives } from "./primitives";
 import { pointedName, translationPrimitives } from "./primitives/c-translation";
-import { refuse, refuseName } from "./syntax";
+import { refuse, refuseName } from "../../syntax/refusals";
 import { cStringType, numberType, voidType } from "./types";
 import type { CompiledFunction } from "./unit";
 import { logLevels, pointKey } from "./vocabulary";
@@ -59,7 +60,7 @@ export function invoke(
 ): Value {
   if (f.observingDepth > 0) return directCall(f, target, args(), node);
   if (target.kind === "observer" || target.kind === "invariant")
-    return callCheck(f, target, args, node, node.loc!.start.line);
+    return callCheck(f, target, args, node, lineOf(node));
   const values = args();
   const nameId = f.unit.definitions.names.idOf(target.name);
   const isShown = !target.isQuiet || f.unit.options.namedPoints.has(target.name);

@@ -10,7 +10,7 @@ import { fireMoment } from "./fire";
 import type { Site } from "./graph";
 import type { Layout } from "./layout";
 import { parseModel, type ModelSource } from "./model";
-import { refuse } from "./syntax";
+import { refuse } from "../../syntax/refusals";
 import { isNumeric, numberType, voidType, type WordType } from "./types";
 import { Unit, type CompiledFunction, type Variant } from "./unit";
 import { RESTARTED } from "./vocabulary";

@@ -1,8 +1,9 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import { arithmetic, resultType } from "./arithmetic";
 import { Interner } from "./interner";
-import type { Model, TypeDeclaration } from "./model";
-import { refuse, refuseName, refuseSyntax, tagOf } from "./syntax";
+import type { Model } from "./model";
+import { refuse, refuseName, refuseSyntax } from "../../syntax/refusals";
+import { tagOf } from "../../syntax/source";
 import * as types from "./types";
 import type { ArrayType, EnumType, StructType, Type, WordType } from "./types";
 import { builtInConstants, maxWords } from "./vocabulary";
@@ -23,6 +24,11 @@ export class Definitions {
   readonly lwlock = emptyStruct("LWLock", 1);
   readonly spinlock = emptyStruct("slock_t", 1);
   private readonly types = new Map<string, Type>([
+    ["number", types.numberType],
+    ["boolean", types.booleanType],
+    ["string", types.nameType],
+    ["void", types.voidType],
+    ["never", types.voidType],
     ["XLogRecPtr", types.lsnType],
     ["TransactionId", types.xidType],
     ["Pid", types.pidType],
@@ -36,7 +42,7 @@ export class Definitions {
   ]);
   private readonly constants = new Map<string, Constant>();
   private readonly arrays: ArrayType[] = [];
-  private readonly unfilled = new Map<StructType, ast.TSInterfaceDeclaration>();
+  private readonly unfilled = new Map<StructType, ast.InterfaceDeclaration>();
   private readonly inProgress = new Set<ast.Node>();
 
   constructor(
@@ -48,45 +54,34 @@ export class Definitions {
     }
   }
 
-  annotated(annotation: ast.Node | null | undefined, owner: ast.Node): Type {
-    if (annotation?.type !== "TSTypeAnnotation") refuse(owner, "this needs a type annotation");
-    return this.type(annotation.typeAnnotation);
+  annotated(annotation: ast.Type | null, owner: ast.Node): Type {
+    return this.type(annotation ?? refuse(owner, "this needs a type annotation"));
   }
 
-  type(node: ast.TSType): Type {
+  type(node: ast.Type): Type {
     const type = this.shallowType(node);
     if (this.inProgress.size === 0) for (const struct of this.unfilled.keys()) this.fill(struct);
     return type;
   }
 
   /** Structs may refer to each other, so their fields are filled in only when a size is needed. */
-  private shallowType(node: ast.TSType): Type {
+  private shallowType(node: ast.Type): Type {
     switch (node.type) {
-      case "TSNumberKeyword":
-        return types.numberType;
-      case "TSBooleanKeyword":
-        return types.booleanType;
-      case "TSStringKeyword":
-        return types.nameType;
-      case "TSVoidKeyword":
-      case "TSNeverKeyword":
-        return types.voidType;
-      case "TSLiteralType":
+      case "LiteralType":
         return this.requireConstant(node.literal).type;
-      case "TSParenthesizedType":
-        return this.shallowType(node.typeAnnotation);
-      case "TSUnionType":
+      case "UnionType":
         return this.union(node);
-      case "TSTypeReference":
-        if (node.typeName.type !== "Identifier") refuseSyntax(node.typeName);
-        return node.typeName.name === "FixedArray" ? this.array(node) : this.named(node.typeName);
+      case "TypeReference":
+        return node.id.name === "FixedArray" ? this.array(node) : this.named(node.id);
       default:
         refuseSyntax(node);
     }
   }
 
-  private union(node: ast.TSUnionType): Type {
-    const parts = node.types.filter((part) => part.type !== "TSNullKeyword");
+  private union(node: ast.UnionType): Type {
+    const parts = node.types.filter(
+      (part) => part.type !== "TypeReference" || part.id.name !== "null",
+    );
     const [first, ...rest] = parts.map((part) => this.shallowType(part));
     const nullable = parts.length < node.types.length;
     if (first && rest.every((type) => type === first)) {
@@ -96,11 +91,11 @@ export class Definitions {
     refuse(node, "a union is a struct or null, or literals of one type");
   }
 
-  private array(node: ast.TSTypeReference): ArrayType {
-    const [elementNode, sizeNode] = node.typeParameters?.params ?? [];
+  private array(node: ast.TypeReference): ArrayType {
+    const [elementNode, sizeNode] = node.typeArguments ?? [];
     let length: ast.Node | undefined;
-    if (sizeNode?.type === "TSTypeQuery") length = sizeNode.exprName;
-    if (sizeNode?.type === "TSLiteralType") length = sizeNode.literal;
+    if (sizeNode?.type === "TypeQuery") length = sizeNode.id;
+    if (sizeNode?.type === "LiteralType") length = sizeNode.literal;
     if (!length) refuse(node, "write FixedArray<T, 4> or FixedArray<T, typeof CONSTANT>");
     const element = this.sized(elementNode);
     const count = this.requireConstant(length).value;
@@ -120,7 +115,7 @@ export class Definitions {
     return array;
   }
 
-  private sized(node: ast.TSType): Type {
+  private sized(node: ast.Type): Type {
     const type = this.shallowType(node);
     if (type.kind === "struct") this.fill(type);
     return type;
@@ -137,12 +132,11 @@ export class Definitions {
     return type;
   }
 
-  private declared(node: TypeDeclaration): Type {
-    if (node.type === "TSTypeAliasDeclaration") {
-      return this.guarded(node.id, () => this.shallowType(node.typeAnnotation));
+  private declared(node: ast.TypeDeclaration): Type {
+    if (node.type === "TypeAliasDeclaration") {
+      return this.guarded(node.id, () => this.shallowType(node.annotation));
     }
-    if (node.type === "TSEnumDeclaration")
-      return this.guarded(node.id, () => this.enumeration(node));
+    if (node.type === "EnumDeclaration") return this.guarded(node.id, () => this.enumeration(node));
     const struct = emptyStruct(node.id.name, 0);
     this.unfilled.set(struct, node);
     return struct;
@@ -156,12 +150,12 @@ export class Definitions {
     return result;
   }
 
-  private enumeration(node: ast.TSEnumDeclaration): EnumType {
+  private enumeration(node: ast.EnumDeclaration): EnumType {
     const members = new Map<string, number>();
     let next = 0;
-    for (const { id, initializer } of node.members) {
+    for (const { name, initializer } of node.members) {
       if (initializer) next = this.requireConstant(initializer).value;
-      members.set(id.type === "Identifier" ? id.name : id.value, next++);
+      members.set(name, next++);
     }
     return { kind: "enum", name: node.id.name, members };
   }
@@ -169,19 +163,11 @@ export class Definitions {
   private fill(struct: StructType): void {
     const node = this.unfilled.get(struct);
     if (!node) return;
-    if (node.extends?.length) refuse(node.extends[0], "embed the other struct as a field instead");
     this.guarded(node.id, () => {
-      for (const member of node.body.body) {
-        if (
-          member.type !== "TSPropertySignature" ||
-          member.key.type !== "Identifier" ||
-          !member.typeAnnotation
-        ) {
-          refuse(member, "a field is a name and a type");
-        }
-        const { name } = member.key;
-        if (struct.fields.has(name)) refuse(member.key, `"${name}" is declared twice`);
-        const type = this.sized(member.typeAnnotation.typeAnnotation);
+      for (const member of node.fields) {
+        const { name } = member.id;
+        if (struct.fields.has(name)) refuse(member.id, `"${name}" is declared twice`);
+        const type = this.sized(member.annotation);
         const waitEvent = type === this.lwlock ? tagOf(member, "event") : undefined;
         struct.fields.set(name, { name, offset: struct.size, type, waitEvent });
         struct.size += types.sizeOf(type);
@@ -218,12 +204,12 @@ export class Definitions {
       case "Identifier":
         return this.namedConstant(node.name);
       case "MemberExpression":
-        if (node.object.type !== "Identifier" || node.property.type !== "Identifier")
-          return undefined;
-        return this.member(node.object, node.property);
-      case "TSAsExpression": {
+        return node.object.type === "Identifier"
+          ? this.member(node.object, node.property)
+          : undefined;
+      case "AsExpression": {
         const inner = this.constant(node.expression);
-        const type = this.type(node.typeAnnotation);
+        const type = this.type(node.annotation);
         return inner && types.isNumeric(type)
           ? { value: inner.value, type: types.asWord(type) }
           : inner;
@@ -262,9 +248,10 @@ export class Definitions {
       constant = { value, type: types.numberType };
     } else if (declaration.kind === "constant") {
       const id = declaration.node.id as ast.Identifier;
+      const { annotation } = declaration.node;
       constant = this.guarded(id, () => this.requireConstant(declaration.node.init!));
-      if (id.typeAnnotation) {
-        const type = types.asWord(this.annotated(id.typeAnnotation, id));
+      if (annotation) {
+        const type = types.asWord(this.type(annotation));
         if (!types.isAssignable(constant.type, type))
           refuse(id, `this is not a ${types.typeName(type)}`);
         constant = { value: constant.value, type };
@@ -275,7 +262,7 @@ export class Definitions {
   }
 
   member(owner: ast.Identifier, member: ast.Identifier): Constant | undefined {
-    if (this.model.types.get(owner.name)?.type !== "TSEnumDeclaration") return undefined;
+    if (this.model.types.get(owner.name)?.type !== "EnumDeclaration") return undefined;
     const type = this.named(owner) as EnumType;
     const value =
       type.members.get(member.name) ??

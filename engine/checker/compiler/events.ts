@@ -1,6 +1,6 @@
 import type { Layout, Variable } from "./layout";
 import type { EventTag, Model, ModelFunction } from "./model";
-import { refuse, refuseName } from "./syntax";
+import { refuse, refuseName } from "../../syntax/refusals";
 import { isAggregate, sizeOf, Storage, type Aggregate, type Type } from "./types";
 
 /** What `@on` can name. */

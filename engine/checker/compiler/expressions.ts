@@ -1,11 +1,11 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import { arithmetic, resultType } from "./arithmetic";
 import { newBlock, type FunctionBuilder, type Value } from "./builder";
 import { lowerCall } from "./calls";
 import type { Constant } from "./definitions";
 import type { Block } from "./graph";
 import { convert, follow, load, notNull, placeOf, store, type Place } from "./places";
-import { refuse, refuseName, refuseSyntax } from "./syntax";
+import { refuse, refuseName, refuseSyntax } from "../../syntax/refusals";
 import * as types from "./types";
 import { booleanType, numberType, type WordType } from "./types";
 
@@ -38,6 +38,8 @@ export function lowerExpression(f: FunctionBuilder, node: ast.Node): Value {
       return constantValue(f.unit.definitions.requireConstant(node));
     case "Identifier":
       return identifier(f, node);
+    case "IndexExpression":
+      return load(f, lowerElement(f, node));
     case "MemberExpression": {
       const member = lowerMember(f, node);
       return "address" in member ? load(f, member) : member;
@@ -52,11 +54,11 @@ export function lowerExpression(f: FunctionBuilder, node: ast.Node): Value {
       return logical(f, node);
     case "ConditionalExpression":
       return conditional(f, node);
-    case "TSNonNullExpression":
+    case "NonNullExpression":
       return notNull(f, lowerExpression(f, node.expression));
-    case "TSAsExpression": {
+    case "AsExpression": {
       const value = lowerExpression(f, node.expression);
-      const type = types.asWord(f.unit.definitions.type(node.typeAnnotation));
+      const type = types.asWord(f.unit.definitions.type(node.annotation));
       const numeric = types.isNumeric(value.type) && types.isNumeric(type);
       return numeric ? { code: value.code, type } : convert(f, value, type, node);
     }
@@ -133,25 +135,27 @@ function identifier(f: FunctionBuilder, node: ast.Identifier): Value {
   ]);
 }
 
-function lowerMember(f: FunctionBuilder, node: ast.MemberExpression): Place | Value {
-  const { object, property, computed } = node;
-  if (!computed && object.type === "Identifier" && property.type === "Identifier") {
-    const member = f.unit.definitions.member(object, property);
-    if (member) return constantValue(member);
-  }
+function lowerElement(f: FunctionBuilder, node: ast.IndexExpression): Place {
+  const whole = follow(f, lowerExpression(f, node.object), node.object);
+  const { type } = whole;
+  if (type.kind !== "array") refuse(node, `${type.name} is not an array`);
+  const index = lowerAs(f, node.index, numberType).code;
+  const checked = `m.index(${index},${type.length},${f.where()})`;
+  const element = f.compute(
+    `${whole.address}+${checked}*${types.sizeOf(type.element)}`,
+    types.asWord(type),
+  );
+  return { ...whole, address: element.code, type: type.element, part: { of: type, field: null } };
+}
+
+function lowerMember(
+  f: FunctionBuilder,
+  { object, property }: ast.MemberExpression,
+): Place | Value {
+  const member = object.type === "Identifier" && f.unit.definitions.member(object, property);
+  if (member) return constantValue(member);
   const whole = follow(f, lowerExpression(f, object), object);
   const { type } = whole;
-  if (computed) {
-    if (type.kind !== "array") refuse(node, `${type.name} is not an array`);
-    const index = lowerAs(f, property, numberType).code;
-    const checked = `m.index(${index},${type.length},${f.where()})`;
-    const element = f.compute(
-      `${whole.address}+${checked}*${types.sizeOf(type.element)}`,
-      types.asWord(type),
-    );
-    return { ...whole, address: element.code, type: type.element, part: { of: type, field: null } };
-  }
-  if (property.type !== "Identifier") refuseSyntax(property);
   if (type.kind === "array") {
     if (property.name !== "length") refuse(property, "an array has only indexes and length");
     return { code: `(${type.length})`, type: numberType };
@@ -280,6 +284,7 @@ export function lowerPlace(f: FunctionBuilder, node: ast.Node): Place {
 }
 
 function assignable(f: FunctionBuilder, node: ast.Node): Place | Value {
+  if (node.type === "IndexExpression") return lowerElement(f, node);
   if (node.type === "MemberExpression") {
     const member = lowerMember(f, node);
     if ("address" in member) return member;

@@ -5,7 +5,7 @@ import { callCheck } from "./calls";
 import { offsetsOf, repeat, type Moment, type Watch } from "./events";
 import type { ModelFunction } from "./model";
 import { read, type Place } from "./places";
-import { refuse } from "./syntax";
+import { refuse } from "../../syntax/refusals";
 import { asWord, isAggregate, isAssignable, typeName, type WordType } from "./types";
 
 function applies(f: FunctionBuilder, check: ModelFunction): boolean {

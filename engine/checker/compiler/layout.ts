@@ -1,6 +1,6 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import type { Definitions } from "./definitions";
-import { refuse, refuseName } from "./syntax";
+import { refuse, refuseName } from "../../syntax/refusals";
 import { asWord, isAggregate, sizeOf, Storage, type Type } from "./types";
 import { maxWords } from "./vocabulary";
 
@@ -45,7 +45,7 @@ export class Layout {
     const kind = call.callee.type === "Identifier" ? call.callee.name : "";
     const [area, storage] =
       storageKinds.get(kind) ?? refuseName(call.callee, "storage", kind, storageKinds.keys());
-    const [typeNode] = (call.typeParameters?.params ?? []) as ast.TSType[];
+    const [typeNode] = call.typeArguments ?? [];
     const type = typeNode && this.definitions.type(typeNode);
     if (!type || !isAggregate(type))
       refuse(call, `write ${kind}<T>() with a struct or an array as T`);
@@ -54,11 +54,11 @@ export class Layout {
   }
 
   private processVariable(name: string, node: ast.VariableDeclarator): Variable {
-    const { typeAnnotation } = node.id as ast.Identifier;
+    const { annotation } = node;
     const initial = node.init ? this.definitions.requireConstant(node.init) : undefined;
     if (initial?.value) refuse(node.init!, 'a per-process variable starts as 0, false, "" or null');
-    const inferred = typeAnnotation || initial?.type.kind === "null" ? undefined : initial?.type;
-    const type = inferred ?? asWord(this.definitions.annotated(typeAnnotation, node.id));
+    const inferred = annotation || initial?.type.kind === "null" ? undefined : initial?.type;
+    const type = inferred ?? asWord(this.definitions.annotated(annotation, node.id));
     const held = type.kind === "reference" ? { ...type, nullable: true } : type;
     return this.allocate({ name, area: "process", type: held, storage: Storage.local }, node);
   }

@@ -1,7 +1,7 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import type { FunctionBuilder, Value } from "./builder";
 import { lowerArms, lowerAs, lowerExpression } from "./expressions";
-import { refuse } from "./syntax";
+import { refuse } from "../../syntax/refusals";
 import { booleanType, numberType, type WordType, voidType } from "./types";
 
 // Messages are JavaScript strings in variables that never outlive their step, so they stay out of
@@ -29,8 +29,8 @@ export function render(f: FunctionBuilder, value: Value, as: Rendering): string 
 export function lowerMessage(f: FunctionBuilder, node: ast.Node, as: Rendering = "text"): string {
   if (node.type === "NullLiteral") return "null";
   if (node.type === "TemplateLiteral") {
-    const parts = node.quasis.flatMap(({ value }, i) => [
-      f.text(value.cooked ?? ""),
+    const parts = node.texts.flatMap((text, i) => [
+      f.text(text),
       ...(i < node.expressions.length ? [lowerMessage(f, node.expressions[i])] : []),
     ]);
     return `(${parts.join("+")})`;
@@ -68,13 +68,5 @@ function isText(node: ast.Node): boolean {
 /** The properties of an object literal, by name. */
 export function propertiesOf(node: ast.Node): Map<string, ast.Node> {
   if (node.type !== "ObjectExpression") refuse(node, "write the fields in braces here");
-  return new Map(
-    node.properties.map((property) => {
-      if (property.type !== "ObjectProperty" || property.computed)
-        refuse(property, "write name: value");
-      const { key, value } = property;
-      if (key.type === "Identifier") return [key.name, value];
-      return key.type === "StringLiteral" ? [key.value, value] : refuse(key, "write name: value");
-    }),
-  );
+  return new Map(node.properties.map(({ name, value }) => [name, value]));
 }

@@ -1,8 +1,9 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import type { SourceFile } from "../../core/assets";
 import { type Build, withOrigin } from "../../core/build";
-import { parseLazily } from "./lazy-bodies";
-import { docCommentOf, parseFile, refuse, refuseSyntax, tagIn, tagOf } from "./syntax";
+import { lineOf, endLineOf, docCommentOf, tagIn, tagOf } from "../../syntax/source";
+import { parse } from "../../syntax/parse";
+import { refuse, refuseSyntax } from "../../syntax/refusals";
 import { builtInInvariants } from "./vocabulary";
 
 /** `@before store Slot.dirty`, `@after SomeFunction` or `@on idle`. */
@@ -33,9 +34,6 @@ export interface ModelFunction {
   fileText: string;
 }
 
-export type TypeDeclaration =
-  ast.TSInterfaceDeclaration | ast.TSTypeAliasDeclaration | ast.TSEnumDeclaration;
-
 export type ValueDeclaration =
   | { kind: "constant" | "storage" | "variable" | "capacity"; node: ast.VariableDeclarator }
   | { kind: "member"; node: ast.Identifier; owner: ast.Identifier };
@@ -43,7 +41,7 @@ export type ValueDeclaration =
 /** The declarations of one build, before they are fitted to a scenario. */
 export interface Model {
   functions: Map<string, ModelFunction>;
-  types: Map<string, TypeDeclaration>;
+  types: Map<string, ast.TypeDeclaration>;
   values: Map<string, ValueDeclaration>;
   holdPoints: string[];
   injectionPoints: string[];
@@ -86,12 +84,12 @@ export function calledByModel(
 }
 
 /** Builds share most of their files, so each text is parsed once. */
-function parseOnce(file: SourceFile, isFromC: boolean): ast.Program {
-  const key = `${file.name}\n${file.text}`;
+function parseOnce({ name, text }: SourceFile): ast.Program {
+  const key = `${name}\n${text}`;
   let program = parsedFiles.get(key);
   if (!program) {
     if (parsedFiles.size >= cachedFileLimit) parsedFiles.clear();
-    parsedFiles.set(key, (program = isFromC ? parseLazily(file) : parseFile(file)));
+    parsedFiles.set(key, (program = parse({ file: name, firstLine: 1, text })));
   }
   return program;
 }
@@ -110,8 +108,7 @@ function collect(files: SourceFile[], translatedFiles: Set<string>): Model {
   };
   for (const file of files) {
     const source = tagIn(file.text, "source") ?? null;
-    const isFromC = translatedFiles.has(file.name) && !file.name.endsWith(".ts");
-    for (const statement of parseOnce(file, isFromC).body) declare(model, statement, file, source);
+    for (const statement of parseOnce(file).body) declare(model, statement, file, source);
   }
   for (const { name, kind } of model.functions.values()) {
     if (kind === "plain" || kind === "atomic") model.holdPoints.push(name);
@@ -147,11 +144,11 @@ function describeFunction(
     target,
   })) as EventTag[];
   return {
-    name: node.id!.name,
+    name: node.id.name,
     file: file.name,
     fileText: file.text,
-    line: node.loc!.start.line,
-    endLine: node.loc!.end.line,
+    line: lineOf(node),
+    endLine: endLineOf(node),
     source: tagOf(node, "source") ?? fileSource,
     kind,
     events,
@@ -165,16 +162,11 @@ function describeFunction(
 
 function declare(model: Model, node: ast.Statement, file: SourceFile, source: string | null): void {
   switch (node.type) {
-    case "ExportNamedDeclaration":
-      if (!node.declaration) refuseSyntax(node);
-      node.declaration.leadingComments = node.leadingComments;
-      return declare(model, node.declaration, file, source);
     case "FunctionDeclaration":
-      if (node.async || node.generator) refuse(node, "a function cannot be async or a generator");
-      return addOnce(model.functions, node.id!, describeFunction(model, node, file, source));
-    case "TSInterfaceDeclaration":
-    case "TSTypeAliasDeclaration":
-    case "TSEnumDeclaration":
+      return addOnce(model.functions, node.id, describeFunction(model, node, file, source));
+    case "InterfaceDeclaration":
+    case "TypeAliasDeclaration":
+    case "EnumDeclaration":
       return addOnce(model.types, node.id, node);
     case "VariableDeclaration":
       for (const declarator of node.declarations) declareValue(model, node, declarator);
@@ -193,17 +185,14 @@ function declareValue(
 ): void {
   const { id, init } = node;
   if (id.type === "ObjectPattern" && init?.type === "Identifier") {
-    for (const property of id.properties) {
-      if (property.type !== "ObjectProperty" || !property.shorthand) refuseSyntax(property);
-      const member = property.key as ast.Identifier;
+    for (const member of id.members)
       addOnce(model.values, member, { kind: "member", node: member, owner: init });
-    }
     return;
   }
   if (id.type !== "Identifier") refuseSyntax(id);
   if (statement.declare) addOnce(model.values, id, { kind: "capacity", node });
   else if (statement.kind !== "const") addOnce(model.values, id, { kind: "variable", node });
-  else if (init?.type === "CallExpression" && init.typeParameters)
+  else if (init?.type === "CallExpression" && init.typeArguments)
     addOnce(model.values, id, { kind: "storage", node });
   else addOnce(model.values, id, { kind: "constant", node });
 }

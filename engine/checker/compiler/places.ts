@@ -1,8 +1,8 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import type { FunctionBuilder, Value } from "./builder";
 import { afterLoad, aroundStore } from "./fire";
 import type { Variable } from "./layout";
-import { refuse } from "./syntax";
+import { refuse } from "../../syntax/refusals";
 import {
   asWord,
   isAggregate,

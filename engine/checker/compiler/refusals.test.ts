@@ -25,6 +25,8 @@ test.each([
   ["s.count = ;", /^toy.ts:4:11: /],
   ["var a = 1;", /^toy.ts:4:1: use let or const/],
   ["const f = () => 1;", /^toy.ts:4:11: /],
+  ["let a = 1, a = 2;", /^toy.ts:4:12: "a" is declared twice/],
+  ["} function G(a: number): void { let a = 1;", /^toy.ts:4:37: "a" is declared twice/],
   ["throw 1;", /^toy.ts:4:1: /],
   ['eval("1");', /^toy.ts:4:1: .*"eval"/],
   ["globalThis.x = 1;", /^toy.ts:4:1: .*"globalThis"/],

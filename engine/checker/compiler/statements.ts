@@ -1,9 +1,9 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import { newBlock, type Enclosure, type FunctionBuilder, type Value } from "./builder";
 import { lowerAs, lowerCondition, lowerEffect, lowerExpression } from "./expressions";
 import type { Block } from "./graph";
 import { convert, follow, load, placeOf } from "./places";
-import { refuse, refuseSyntax } from "./syntax";
+import { refuse, refuseSyntax } from "../../syntax/refusals";
 import { asWord, isAggregate, sizeOf } from "./types";
 
 export function lowerStatement(f: FunctionBuilder, node: ast.Statement): void {
@@ -17,7 +17,6 @@ export function lowerStatement(f: FunctionBuilder, node: ast.Statement): void {
       return declaration(f, node);
     case "IfStatement":
       return ifStatement(f, node);
-    case "WhileStatement":
     case "DoWhileStatement":
     case "ForStatement":
       return f.scoped(() => conditionLoop(f, node));
@@ -26,9 +25,9 @@ export function lowerStatement(f: FunctionBuilder, node: ast.Statement): void {
     case "SwitchStatement":
       return f.scoped(() => switchStatement(f, node));
     case "BreakStatement":
-      return leave(f, node, "breakTo");
+      return leave(f, "breakTo");
     case "ContinueStatement":
-      return leave(f, node, "continueTo");
+      return leave(f, "continueTo");
     case "ReturnStatement":
       return returnStatement(f, node);
     case "TryStatement":
@@ -44,23 +43,23 @@ function lowerStatements(f: FunctionBuilder, statements: ast.Statement[]): void 
   f.scoped(() => statements.forEach((statement) => lowerStatement(f, statement)));
 }
 
-function bind(f: FunctionBuilder, id: ast.Node, value: Value, mutable: boolean): void {
-  if (id.type !== "Identifier") refuseSyntax(id);
+export function bind(f: FunctionBuilder, id: ast.Identifier, value: Value, mutable: boolean): void {
+  // A function's parameters are in the scope around its body's.
+  const rivals = f.scopes.slice(f.scopes.length === 2 ? 0 : -1);
+  if (rivals.some((scope) => scope.has(id.name))) refuse(id, `"${id.name}" is declared twice`);
   f.scopes.at(-1)!.set(id.name, { ...value, mutable });
 }
 
 function declaration(f: FunctionBuilder, node: ast.VariableDeclaration): void {
   if (node.kind !== "let" && node.kind !== "const") refuse(node, "use let or const");
-  for (const { id, init } of node.declarations) {
+  for (const { id, annotation, init } of node.declarations) {
     if (id.type !== "Identifier") refuseSyntax(id);
-    if (init?.type === "CallExpression" && init.typeParameters && node.kind === "const") {
+    if (init?.type === "CallExpression" && init.typeArguments && node.kind === "const") {
       bind(f, id, ownStorage(f, id.name, init), false);
       continue;
     }
     const declared =
-      id.typeAnnotation || !init
-        ? asWord(f.unit.definitions.annotated(id.typeAnnotation, id))
-        : null;
+      annotation || !init ? asWord(f.unit.definitions.annotated(annotation, id)) : null;
     let value: Value;
     if (init) value = declared ? lowerAs(f, init, declared) : lowerExpression(f, init);
     else
@@ -109,7 +108,11 @@ interface Loop {
   update?: () => void;
 }
 
-function loop(f: FunctionBuilder, node: ast.Loop, { testFirst, test, enter, update }: Loop): void {
+function loop(
+  f: FunctionBuilder,
+  node: { body: ast.Statement },
+  { testFirst, test, enter, update }: Loop,
+): void {
   const [head, body, next, after] = [newBlock(), newBlock(), newBlock(), newBlock()];
   const { line } = f;
   f.jump(testFirst ? head : body);
@@ -132,10 +135,7 @@ function enclosed(f: FunctionBuilder, enclosure: Enclosure, lower: () => void): 
   f.enclosures.pop();
 }
 
-function conditionLoop(
-  f: FunctionBuilder,
-  node: ast.WhileStatement | ast.DoWhileStatement | ast.ForStatement,
-): void {
+function conditionLoop(f: FunctionBuilder, node: ast.DoWhileStatement | ast.ForStatement): void {
   const { init, update } = node.type === "ForStatement" ? node : { init: null, update: null };
   if (init?.type === "VariableDeclaration") declaration(f, init);
   else if (init) lowerEffect(f, init);
@@ -147,12 +147,8 @@ function conditionLoop(
 }
 
 function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
-  const { left } = node;
-  if (left.type !== "VariableDeclaration" || left.kind !== "const" || node.await) {
-    refuse(left, "write for (const element of array)");
-  }
-  const array = follow(f, lowerExpression(f, node.right), node.right);
-  if (array.type.kind !== "array") refuse(node.right, "for...of needs an array");
+  const array = follow(f, lowerExpression(f, node.array), node.array);
+  if (array.type.kind !== "array") refuse(node.array, "for...of needs an array");
   const { element, size } = array.type;
   const part = { of: array.type, field: null };
   const cursor = f.compute(array.address, asWord(array.type)).code;
@@ -165,7 +161,7 @@ function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
       const value = load(f, { ...array, address: cursor, type: element, part });
       bind(
         f,
-        left.declarations[0].id,
+        node.element,
         isAggregate(element) ? value : f.compute(value.code, value.type),
         false,
       );
@@ -194,12 +190,7 @@ function switchStatement(f: FunctionBuilder, node: ast.SwitchStatement): void {
   f.fallInto(after);
 }
 
-function leave(
-  f: FunctionBuilder,
-  node: ast.BreakStatement | ast.ContinueStatement,
-  to: "breakTo" | "continueTo",
-): void {
-  if (node.label) refuseSyntax(node.label);
+function leave(f: FunctionBuilder, to: "breakTo" | "continueTo"): void {
   const index = f.enclosures.findLastIndex((enclosure) => enclosure[to]);
   f.leave(index + 1, f.enclosures[index][to]!);
 }
@@ -232,12 +223,11 @@ export function lowerArrowBody(f: FunctionBuilder, statements: ast.Statement[]):
 function tryStatement(f: FunctionBuilder, { block, handler, finalizer }: ast.TryStatement): void {
   function tryAndCatch(): void {
     if (!handler) return lowerStatement(f, block);
-    if (handler.param) refuse(handler.param, "write catch without a binding");
     const [caught, after] = [newBlock(), newBlock()];
     enclosed(f, { handler: caught }, () => lowerStatement(f, block));
     f.jump(after);
     f.begin(caught);
-    lowerStatement(f, handler.body);
+    lowerStatement(f, handler);
     f.fallInto(after);
   }
   if (finalizer) f.protect(tryAndCatch, () => lowerStatement(f, finalizer));

@@ -1,4 +1,4 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
 import { FunctionBuilder, nothing, type Origin } from "./builder";
 import type { Definitions } from "./definitions";
 import { emitFunction, type EmittedFunction } from "./emit";
@@ -7,8 +7,8 @@ import type { Site, SiteKind } from "./graph";
 import { Interner } from "./interner";
 import { Layout } from "./layout";
 import type { ModelFunction } from "./model";
-import { lowerStatement } from "./statements";
-import { refuse, refuseSyntax } from "./syntax";
+import { bind, lowerStatement } from "./statements";
+import { refuse } from "../../syntax/refusals";
 import { asWord, isAssignable, typeName, type WordType } from "./types";
 import { pointKey } from "./vocabulary";
 
@@ -93,8 +93,8 @@ export class Unit {
   signature(target: ModelFunction): Signature {
     let signature = this.signatures.get(target);
     if (!signature) {
-      const { params, returnType, id } = target.node;
-      const result = asWord(this.definitions.annotated(returnType, id!));
+      const { params, id } = target.node;
+      const result = asWord(this.definitions.annotated(target.node.result, id));
       this.signatures.set(
         target,
         (signature = { parameters: params.map((node) => this.parameter(node)), result }),
@@ -103,16 +103,13 @@ export class Unit {
     return signature;
   }
 
-  private parameter(node: ast.Node): Signature["parameters"][number] {
-    const id = node.type === "AssignmentPattern" ? node.left : node;
-    if (id.type !== "Identifier") refuseSyntax(id);
-    if (id.optional) refuse(id, "give it a default value instead");
-    const fallback =
-      node.type === "AssignmentPattern" ? this.definitions.requireConstant(node.right) : null;
+  private parameter(node: ast.Parameter): Signature["parameters"][number] {
+    const { id, annotation } = node;
+    if (node.optional)
+      refuse(node, "a parameter takes one argument, and is optional by a default value");
+    const fallback = node.fallback && this.definitions.requireConstant(node.fallback);
     const type =
-      fallback && !id.typeAnnotation
-        ? fallback.type
-        : asWord(this.definitions.annotated(id.typeAnnotation, id));
+      fallback && !annotation ? fallback.type : asWord(this.definitions.annotated(annotation, id));
     const nullToRequired = type.kind === "reference" && !type.nullable;
     if (fallback && (nullToRequired || !isAssignable(fallback.type, type)))
       refuse(node, `expected ${typeName(type)}`);
@@ -129,8 +126,9 @@ export class Unit {
     return this.once(`${target.name} ${checking}`, target, caller, (f) => {
       f.checking = checking;
       const { parameters, result } = this.signature(target);
-      for (const { name, type } of parameters)
-        f.scopes[0].set(name, { code: f.variable(), type, mutable: true });
+      parameters.forEach(({ type }, i) =>
+        bind(f, target.node.params[i].id, { code: f.variable(), type }, true),
+      );
       f.parameterCount = parameters.length;
       f.result = result.kind === "void" ? nothing : { code: f.variable(), type: result };
       f.atomicDepth = Number(checking || target.kind === "atomic");

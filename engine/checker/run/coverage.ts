@@ -1,4 +1,5 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../syntax/ast";
+import { lineOf } from "../../syntax/source";
 import type { Build, PatchedLine } from "../../core/build";
 import { parseModel, type ModelFunction } from "../compiler/model";
 import type { Machine } from "../machine/machine";
@@ -15,7 +16,6 @@ function nestedStatements(node: ast.Statement): (ast.Statement | null | undefine
       return node.body;
     case "IfStatement":
       return [node.consequent, node.alternate];
-    case "WhileStatement":
     case "DoWhileStatement":
     case "ForStatement":
     case "ForOfStatement":
@@ -23,7 +23,7 @@ function nestedStatements(node: ast.Statement): (ast.Statement | null | undefine
     case "SwitchStatement":
       return node.cases.flatMap(({ consequent }) => consequent);
     case "TryStatement":
-      return [node.block, node.handler?.body, node.finalizer];
+      return [node.block, node.handler, node.finalizer];
     case "ExpressionStatement": {
       const [block] = node.expression.type === "CallExpression" ? node.expression.arguments : [];
       return block?.type === "ArrowFunctionExpression" && block.body.type === "BlockStatement"
@@ -37,13 +37,13 @@ function nestedStatements(node: ast.Statement): (ast.Statement | null | undefine
 
 function statementLines(node: ast.Statement | null | undefined): number[] {
   if (!node) return [];
-  const own = node.type === "BlockStatement" ? [] : [node.loc!.start.line];
+  const own = node.type === "BlockStatement" ? [] : [lineOf(node)];
   return [...own, ...nestedStatements(node).flatMap(statementLines)];
 }
 
 /** Translated code marks each statement of the C with `at(line)`. */
 function markedLines({ node, fileText }: ModelFunction): number[] {
-  const marks = fileText.slice(node.start!, node.end!).matchAll(/\bat\((\d+)\)/g);
+  const marks = fileText.slice(node.start, node.end).matchAll(/\bat\((\d+)\)/g);
   return [...marks].map(([, line]) => Number(line));
 }
 

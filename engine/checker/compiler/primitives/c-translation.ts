@@ -1,12 +1,12 @@
 // What C needs beyond the model language. Only a build that was translated from a tree has these.
-import type * as ast from "@babel/types";
+import type * as ast from "../../../syntax/ast";
 import { newBlock, nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerExpression, lowerPlace } from "../expressions";
 import type { Block } from "../graph";
 import { wantsMessages } from "../messages";
 import { store } from "../places";
 import { lowerArrowBody } from "../statements";
-import { refuse } from "../syntax";
+import { refuse } from "../../../syntax/refusals";
 import { asWord, numberType, sizeOf, Storage, type Type } from "../types";
 import { ADDRESS_MASK } from "../vocabulary";
 import { arrowBody, literalName, primitive, type Primitive } from "./primitive";
@@ -30,7 +30,7 @@ function labelOf(f: FunctionBuilder, node: ast.Node): Label {
 }
 
 function typeArgument(f: FunctionBuilder, call: ast.CallExpression): Type {
-  return f.unit.definitions.type(call.typeParameters!.params[0] as ast.TSType);
+  return f.unit.definitions.type(call.typeArguments![0]);
 }
 
 function lowerBlock(f: FunctionBuilder, node: ast.Node): Value {

@@ -1,4 +1,4 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../../syntax/ast";
 import type { FunctionBuilder } from "../builder";
 import { lowerAs } from "../expressions";
 import { asWord, booleanType, nameType, numberType } from "../types";

@@ -1,9 +1,9 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../../syntax/ast";
 import { nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerExpression } from "../expressions";
 import { afterLoad, aroundStore, wordsOf } from "../fire";
 import { convert, follow, pauseBefore } from "../places";
-import { refuse } from "../syntax";
+import { refuse } from "../../../syntax/refusals";
 import { asWord, booleanType, numberType, trackedStorage } from "../types";
 import { primitive, type Primitive } from "./primitive";
 

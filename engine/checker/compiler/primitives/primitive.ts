@@ -1,6 +1,6 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../../syntax/ast";
 import type { FunctionBuilder, Value } from "../builder";
-import { refuse } from "../syntax";
+import { refuse } from "../../../syntax/refusals";
 
 export interface Primitive {
   /** The least and the most arguments. */
@@ -13,10 +13,7 @@ export function primitive(arity: number | [number, number], lower: Primitive["lo
 }
 
 export function arrowBody(node: ast.Node): ast.BlockStatement | ast.Expression {
-  if (node.type !== "ArrowFunctionExpression" || node.params.length > 0 || node.async) {
-    refuse(node, "write () => ... here");
-  }
-  return node.body;
+  return node.type === "ArrowFunctionExpression" ? node.body : refuse(node, "write () => ... here");
 }
 
 export function literalName(node: ast.Node): string {

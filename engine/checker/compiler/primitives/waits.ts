@@ -1,9 +1,9 @@
-import type * as ast from "@babel/types";
+import type * as ast from "../../../syntax/ast";
 import { newBlock, nothing, type FunctionBuilder, type Value } from "../builder";
 import { lowerAs, lowerEffect, lowerTruth } from "../expressions";
 import { fireMoment } from "../fire";
 import { lowerArrowBody, lowerStatement } from "../statements";
-import { refuse } from "../syntax";
+import { refuse } from "../../../syntax/refusals";
 import { booleanType, nameType, numberType, pidType } from "../types";
 import { arrowBody, literalName, primitive, type Primitive } from "./primitive";
 
