@@ -5,15 +5,11 @@ import type { SourceFile } from "../core/assets";
 
 interface Declaration {
   file: string;
-  /** Without comments and layout, and with the tags that attach a check. */
-  code: string;
+  /** Those that attach a check. */
+  tags: string;
+  /** Without comments. */
+  body: string;
   kind: "invariant" | "observer" | "type" | "other";
-  /** The names in its code, outside its messages. */
-  uses: string[];
-  /** Those, and the names in its messages. */
-  mentions: string[];
-  /** Its calls of the primitives that judge. */
-  judging: string;
 }
 
 const TOKEN = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/g;
@@ -31,6 +27,28 @@ function namesIn(code: string): string[] {
   return [...new Set(code.match(/(?<![\w.$])[A-Za-z_]\w*/g))];
 }
 
+/** Without layout. */
+function codeOf(declaration: Declaration | undefined): string | undefined {
+  return declaration && (declaration.tags + declaration.body).replace(/\s+/g, "");
+}
+
+/** The names in its code, outside its messages. */
+function usesOf({ body }: Declaration): string[] {
+  return namesIn(body.replace(TOKEN, ""));
+}
+
+/** Those, and the names in its messages. */
+function mentionsOf(declaration: Declaration | undefined): string[] {
+  if (!declaration) return [];
+  const inMessages = declaration.body.match(/\$\{[^}]*/g)?.join(" ") ?? "";
+  return [...usesOf(declaration), ...namesIn(inMessages)];
+}
+
+/** Its calls of the primitives that judge. */
+function judgingOf(declaration: Declaration | undefined): string {
+  return declaration?.body.match(JUDGING)?.join() ?? "";
+}
+
 function declarationsOf({ name: file, text }: SourceFile): [string, Declaration][] {
   // A comment's tags move behind a mark, so that they can go with the declaration below them.
   const bare = text.replace(TOKEN, (token) => {
@@ -39,19 +57,17 @@ function declarationsOf({ name: file, text }: SourceFile): [string, Declaration]
     return tags ? `\0${tags.join(" ")}\0\n` : "";
   });
   const starts = [...bare.matchAll(START)];
-  const tagsBefore = (end: number): string =>
-    /\0([^\0]*)\0\s*$/.exec(bare.slice(Math.max(0, end - 2000), end))?.[1] ?? "";
+  /** Where the mark that ends the text before `end` begins, or else `end`. */
+  const markBefore = (end: number): number => {
+    const close = bare.slice(0, end).trimEnd().length - 1;
+    return bare[close] === "\0" ? bare.lastIndexOf("\0", close - 1) : end;
+  };
   return starts.map(({ 1: keyword, 2: pattern, 3: name, index }, i) => {
-    const tags = tagsBefore(index);
-    const body = bare.slice(index, starts[i + 1]?.index).replace(/\0[^\0]*\0\s*$/, "");
+    const tags = bare.slice(markBefore(index), index);
+    const body = bare.slice(index, markBefore(starts[i + 1]?.index ?? bare.length));
     const isType = pattern !== undefined || !["function", "const", "let"].includes(keyword);
     const check = (["observer", "invariant"] as const).find((tag) => tags.includes(`@${tag}`));
-    const code = `${tags} ${body}`.replace(/\s+/g, "");
-    const kind = check ?? (isType ? "type" : "other");
-    const judging = body.match(JUDGING)?.join() ?? "";
-    const uses = namesIn(body.replace(TOKEN, ""));
-    const mentions = [...uses, ...namesIn(body.match(/\$\{[^}]*/g)?.join(" ") ?? "")];
-    return [name, { file, code, kind, uses, mentions, judging }];
+    return [name, { file, tags, body, kind: check ?? (isType ? "type" : "other") }];
   });
 }
 
@@ -61,7 +77,7 @@ function neededByInvariants(model: Map<string, Declaration>): Set<string> {
     [...model].flatMap(([name, { kind }]) => (kind === "invariant" ? name : [])),
   );
   for (const name of needed)
-    for (const used of model.get(name)!.uses)
+    for (const used of usesOf(model.get(name)!))
       if (model.get(used)?.kind === "other") needed.add(used);
   return needed;
 }
@@ -81,12 +97,9 @@ export function alteredChecks(before: SourceFile[], after: SourceFile[]): string
   const edited = [...old].filter(([, { file }]) => editedFiles.has(file)).map(([name]) => name);
   return [...new Set([...edited, ...next.keys()])].filter((name) => {
     const [was, is] = [old.get(name), next.get(name)];
-    if (was?.code === is?.code) return false;
+    if (codeOf(was) === codeOf(is)) return false;
     if (was && (needed.has(name) || was.kind === "observer" || isOfChecks(name))) return true;
-    if (was && was.judging !== (is?.judging ?? "")) return true;
-    return (
-      is !== undefined &&
-      is.mentions.some((used) => isOfChecks(used) && !was?.mentions.includes(used))
-    );
+    if (was && judgingOf(was) !== judgingOf(is)) return true;
+    return mentionsOf(is).some((used) => isOfChecks(used) && !mentionsOf(was).includes(used));
   });
 }

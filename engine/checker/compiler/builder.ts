@@ -2,6 +2,7 @@ import type * as ast from "../../syntax/ast";
 import { lineOf } from "../../syntax/source";
 import type { Block, Exit, Site, SiteKind } from "./graph";
 import type { Variable } from "./layout";
+import { variablesIn } from "./liveness";
 import { sizeOf, voidType, type WordType } from "./types";
 import type { Unit } from "./unit";
 import { RAISED } from "./vocabulary";
@@ -37,11 +38,12 @@ export interface Origin {
 }
 
 const callsMachine = /\w\(/;
+const BASES = { cluster: "", node: "m.nodeBase+", process: "m.processBase+" };
 
 export const nothing: Value = { code: "0", type: voidType };
 
 export function newBlock(): Block {
-  return { statements: [], exit: null };
+  return { statements: [], exit: null, live: [] };
 }
 
 /** The graph of one function while it is being lowered. */
@@ -77,11 +79,11 @@ export class FunctionBuilder {
   }
 
   assign(variable: string, code: string, pure: boolean = !callsMachine.test(code)): void {
-    this.current.statements.push({ defines: variable, code, pure });
+    this.current.statements.push({ defines: variable, code, uses: variablesIn(code), pure });
   }
 
   perform(code: string): Value {
-    this.current.statements.push({ defines: null, code });
+    this.current.statements.push({ defines: null, code, uses: variablesIn(code), pure: false });
     return nothing;
   }
 
@@ -93,7 +95,9 @@ export class FunctionBuilder {
   }
 
   lookUp(name: string): Local | undefined {
-    return this.scopes.findLast((scope) => scope.has(name))?.get(name);
+    let local: Local | undefined;
+    for (let i = this.scopes.length - 1; i >= 0 && !local; i--) local = this.scopes[i].get(name);
+    return local;
   }
 
   scoped(lower: () => void): void {
@@ -234,8 +238,7 @@ export class FunctionBuilder {
   }
 
   addressOf({ area, offset }: Variable): string {
-    const base = { cluster: "", node: "m.nodeBase+", process: "m.processBase+" }[area];
-    return `(${base}${offset})`;
+    return `(${BASES[area]}${offset})`;
   }
 
   markCovered(node: ast.Node): void {

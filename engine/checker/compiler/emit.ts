@@ -1,6 +1,6 @@
 import type { FunctionBuilder } from "./builder";
 import { orderBlocks, successors, type Block, type Exit, type Site } from "./graph";
-import { dropUnusedValues, liveVariables, variablesIn } from "./liveness";
+import { dropUnusedValues, findLiveVariables, variablesIn } from "./liveness";
 import { PAUSED, RAISED } from "./vocabulary";
 
 export interface EmittedFunction {
@@ -23,7 +23,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
   const blocks = orderBlocks(builder.entry);
   const used = dropUnusedValues(blocks);
   const suspends = blocks.some(({ exit }) => exit && "site" in exit && exit.site);
-  const live = suspends ? liveVariables(blocks) : new Map<Block, Set<string>>();
+  if (suspends) findLiveVariables(blocks);
   const labels = new Map<Block, number>([[builder.entry, 0]]);
   const resumes: string[] = [];
   let cases = 1;
@@ -53,9 +53,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
     const assign = defines ? `${defines}=` : "";
     const whenRaised = `if(m.signal===${RAISED}){m.signal=0;${goTo(handler)}}`;
     if (!site) return `${assign}${exit.code};if(m.signal!==0){${whenRaised}return 0}`;
-    const saved = [...new Set([...live.get(exit.next)!, ...live.get(handler)!])].filter(
-      (v) => v !== defines,
-    );
+    const saved = [...new Set(exit.next.live.concat(handler.live))].filter((v) => v !== defines);
     const save = frame(
       site,
       saved,
@@ -83,9 +81,9 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
         const { site, condition, lock, next } = exit;
         // A fixed address says no more than the site does. One that is not used must not enter the state.
         const parts = variablesIn(exit.subject ?? "");
-        const varies = parts.length > 0 && parts.every((part) => live.get(next)!.has(part));
+        const varies = parts.length > 0 && parts.every((part) => next.live.includes(part));
         const plain = varies ? `m.pauseAtLoad(${site.id},${exit.subject})` : `m.pause(${site.id})`;
-        const save = frame(site, [...live.get(next)!], `${plain};${goTo(next)}`);
+        const save = frame(site, next.live, `${plain};${goTo(next)}`);
         depth = Math.max(depth, site.frameSize);
         const pause = lock ? `m.pauseAtLock(${site.id},${lock})` : plain;
         const test = condition ? `${condition}&&${pause}` : pause;
@@ -94,20 +92,23 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
     }
   }
 
-  const bodies = blocks.map(
-    (block, i) =>
-      block.statements
-        .map(({ defines, code }) => (defines ? `${defines}=${code};` : `${code};`))
-        .join("") + exitCode(block.exit!, blocks[i + 1]),
-  );
-  const body = blocks
-    .map((block, i) => (labels.has(block) ? `\ncase ${labels.get(block)}:` : "") + bodies[i])
-    .join("");
+  const bodies = blocks.map(({ statements, exit }, i) => {
+    let text = "";
+    for (const { defines, code } of statements)
+      text += defines ? `${defines}=${code};` : `${code};`;
+    return text + exitCode(exit!, blocks[i + 1]);
+  });
   const jumps = cases > 1 || blocks.some((block) => successors(block).includes(builder.entry));
   const variables = Array.from({ length: builder.variableCount }, (_, i) => `v${i}`);
   const parameters = ["pc", "fp", ...variables.splice(0, builder.parameterCount)];
   const declarations = variables.length > 0 ? `var ${variables.join("=0,")}=0;` : "";
-  const code = jumps ? `for(;;)switch(pc){${body}\n${resumes.join("\n")}}` : bodies.join("");
+  if (jumps)
+    blocks.forEach(
+      (block, i) => labels.has(block) && (bodies[i] = `\ncase ${labels.get(block)}:${bodies[i]}`),
+    );
+  const code = jumps
+    ? `for(;;)switch(pc){${bodies.join("")}\n${resumes.join("\n")}}`
+    : bodies.join("");
   return {
     code: `function f${id}(${parameters.join(",")}){${declarations}${code}}`,
     signals: suspends || blocks.some(({ exit }) => exit?.kind === "call"),

@@ -84,6 +84,7 @@ export class Events {
   readonly watches: Watch[] = [];
   /** The invariants that depend on an event which this build lacks. */
   readonly unjudged: Unjudged[] = [];
+  private readonly byContainer = new Map<Aggregate | undefined, Watch[]>();
   private readonly named = new Map<string, ModelFunction[]>();
 
   constructor(
@@ -109,6 +110,10 @@ export class Events {
     }
   }
 
+  watchesIn(container: Aggregate | undefined): Watch[] {
+    return this.byContainer.get(container) ?? [];
+  }
+
   /** For a function or a moment. */
   checksOf(when: EventTag["when"], target: string): ModelFunction[] {
     return this.named.get(`${when} ${target}`) ?? [];
@@ -121,7 +126,9 @@ export class Events {
       const offsets = starts
         .flatMap((start) => word.offsets.map((offset) => variable.offset + start + offset))
         .sort((a, b) => a - b);
-      this.watches.push({ check, tag, variable, ...word, offsets, owner });
+      const watch = { check, tag, variable, ...word, offsets, owner };
+      this.watches.push(watch);
+      this.byContainer.set(word.container, [...this.watchesIn(word.container), watch]);
     };
     const named = this.layout.globals.get(root);
     for (const variable of named ? [named] : this.layout.globals.values()) {

@@ -79,12 +79,14 @@ interface Hit {
 
 /** The words of `place` that may be watched. Only their addresses can tell. */
 function hitsOf(f: FunctionBuilder, place: Place, access: "store" | "load"): Hit[] {
-  return f.unit.events.watches.flatMap((watch) => {
+  const { events } = f.unit;
+  const watches = isAggregate(place.type) ? events.watches : events.watchesIn(place.part?.of);
+  return watches.flatMap((watch) => {
     const { container, field, tag, variable, check } = watch;
     if (tag.access !== access || !(place.storage & variable.storage) || !applies(f, check))
       return [];
     if (!isAggregate(place.type)) {
-      const matches = place.part?.of === container && place.part.field === field;
+      const matches = place.part!.field === field;
       return matches ? [{ watch, word: place, offset: 0 }] : [];
     }
     const starts = offsetsOf(place.type, (part) => part === container);

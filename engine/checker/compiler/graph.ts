@@ -20,8 +20,10 @@ export interface Site {
 export interface Statement {
   defines: string | null;
   code: string;
+  /** The variables in its code. */
+  uses: string[];
   /** It may be left out if what it defines is not used. */
-  pure?: boolean;
+  pure: boolean;
 }
 
 export type Exit =
@@ -52,6 +54,7 @@ export type Exit =
 export interface Block {
   statements: Statement[];
   exit: Exit | null;
+  live: string[];
 }
 
 export function successors({ exit }: Block): Block[] {
@@ -77,7 +80,9 @@ export function orderBlocks(entry: Block): Block[] {
     const block = pending.pop()!;
     if (ordered.has(block)) continue;
     ordered.add(block);
-    pending.push(...successors(block).reverse());
+    const [first, second] = successors(block);
+    if (second) pending.push(second);
+    if (first) pending.push(first);
   }
   return [...ordered];
 }

@@ -1,52 +1,66 @@
-import { successors, type Block, type Exit } from "./graph";
+import { successors, type Block, type Exit, type Statement } from "./graph";
+
+const VARIABLE = /\bv\d+/g;
+const none: string[] = [];
 
 export function variablesIn(code: string): string[] {
-  return code.match(/\bv\d+/g) ?? [];
+  return code.includes("v") ? (code.match(VARIABLE) ?? none) : none;
 }
 
-function exitCode(exit: Exit): string {
+function exitUses(exit: Exit): string[] {
   switch (exit.kind) {
     case "branch":
-      return exit.condition;
+      return variablesIn(exit.condition);
     case "return":
-      return exit.value;
+      return variablesIn(exit.value);
     case "pause":
-      return exit.condition ?? "";
+      return variablesIn(exit.condition ?? "");
     case "call":
-      return exit.code;
+      return variablesIn(exit.code);
     case "jump":
-      return "";
+      return none;
   }
 }
 
-/** The variables whose values matter on entry to each block. Only these enter the state. */
-export function liveVariables(blocks: Block[]): Map<Block, Set<string>> {
-  const live = new Map<Block, Set<string>>();
-  const defined = new Map<Block, Set<string>>();
+/**
+ * Fills in each block's `live`, the variables whose values matter on entry to it. Only these enter the
+ * state. Most die in the block that defines them, so each is followed backwards from its uses.
+ */
+export function findLiveVariables(blocks: Block[]): void {
+  const predecessors = new Map<Block, Block[]>();
+  const usedOnEntry = new Map<string, Block[]>();
+  const lastWriter = new Map<string, Block>();
   for (const block of blocks) {
-    const [used, written] = [new Set<string>(), new Set<string>()];
-    const exit = block.exit!;
-    const last = { code: exitCode(exit), defines: exit.kind === "call" ? exit.defines : null };
-    for (const { code, defines } of [...block.statements, last]) {
-      for (const variable of variablesIn(code)) if (!written.has(variable)) used.add(variable);
-      if (defines) written.add(defines);
+    const use = (variable: string): void => {
+      if (lastWriter.get(variable) !== block) append(usedOnEntry, variable, block);
+    };
+    for (const next of successors(block)) append(predecessors, next, block);
+    for (const { uses, defines } of block.statements) {
+      uses.forEach(use);
+      if (defines) lastWriter.set(defines, block);
     }
-    live.set(block, used);
-    defined.set(block, written);
+    exitUses(block.exit!).forEach(use);
   }
-  const backwards = blocks.toReversed();
-  for (let changed = true; changed;) {
-    changed = false;
-    for (const block of backwards) {
-      const [mine, written] = [live.get(block)!, defined.get(block)!];
-      const before = mine.size;
-      for (const next of successors(block)) {
-        for (const variable of live.get(next)!) if (!written.has(variable)) mine.add(variable);
-      }
-      changed ||= mine.size > before;
+  for (const [variable, pending] of usedOnEntry) {
+    for (const block of pending) {
+      if (block.live.at(-1) === variable) continue;
+      block.live.push(variable);
+      for (const earlier of predecessors.get(block) ?? [])
+        if (!defines(earlier, variable)) pending.push(earlier);
     }
   }
-  return live;
+}
+
+function append<Key>(lists: Map<Key, Block[]>, key: Key, block: Block): void {
+  const list = lists.get(key);
+  if (list) list.push(block);
+  else lists.set(key, [block]);
+}
+
+function defines({ statements, exit }: Block, variable: string): boolean {
+  if (exit!.kind === "call" && exit!.defines === variable) return true;
+  for (const statement of statements) if (statement.defines === variable) return true;
+  return false;
 }
 
 /**
@@ -56,15 +70,17 @@ export function liveVariables(blocks: Block[]): Map<Block, Set<string>> {
 export function dropUnusedValues(blocks: Block[]): Set<string> {
   const used = new Set<string>();
   const sources = new Map<string, string[]>();
+  const use = (variable: string): void => void used.add(variable);
   for (const { statements, exit } of blocks) {
-    for (const variable of variablesIn(exitCode(exit!))) used.add(variable);
-    for (const { code, defines, pure } of statements) {
-      if (pure) sources.set(defines!, [...(sources.get(defines!) ?? []), ...variablesIn(code)]);
-      else for (const variable of variablesIn(code)) used.add(variable);
+    exitUses(exit!).forEach(use);
+    for (const { uses, defines, pure } of statements) {
+      if (pure) sources.set(defines!, sources.get(defines!)?.concat(uses) ?? uses);
+      else uses.forEach(use);
     }
   }
-  for (const variable of used) for (const source of sources.get(variable) ?? []) used.add(source);
+  for (const variable of used) sources.get(variable)?.forEach(use);
+  const isNeeded = ({ defines, pure }: Statement): boolean => !pure || used.has(defines!);
   for (const block of blocks)
-    block.statements = block.statements.filter(({ defines, pure }) => !pure || used.has(defines!));
+    if (!block.statements.every(isNeeded)) block.statements = block.statements.filter(isNeeded);
   return used;
 }
