@@ -1,4 +1,5 @@
-const initialEntries = 1 << 12;
+/** V8 drops the optimised code of every user when a map first grows, so that had better be early. */
+const initialEntries = 1 << 6;
 
 /**
  * Maps 64-bit fingerprints to numbers from 0 up, and grows by itself. A low half of 0 is stored as 1,

@@ -13,7 +13,7 @@ export class Hasher {
 
   add(word: number): this {
     const high = Math.imul(this.high ^ word, 0x9e3779b1);
-    const low = Math.imul(this.low + word + 1, 0x85ebca6b);
+    const low = Math.imul((this.low - ~word) | 0, 0x85ebca6b);
     this.high = high ^ (high >>> 15);
     this.low = low ^ (low >>> 13);
     return this;

@@ -1,6 +1,7 @@
 import type { Action, Actions } from "./actions";
 import type { Learner } from "./learner";
 import type { VisitedSet } from "./visited-set";
+import { Places } from "./places";
 import { Seeds } from "./seeds";
 import type { Space } from "./space";
 import { atLeast } from "./words";
@@ -18,6 +19,7 @@ export class Reduction {
   private readonly learner: Learner;
   private readonly actions: Actions;
   private readonly seeds: Seeds;
+  private readonly places: Places;
   private readonly stride: number;
   /** Per state on the path, its future as far as it is known. */
   private futures: Int32Array<ArrayBuffer>;
@@ -35,19 +37,21 @@ export class Reduction {
     this.actions = this.learner.actions;
     this.stride = this.actions.capacity;
     this.futures = new Int32Array(this.triedFrom.length * this.stride);
-    this.seeds = new Seeds(space);
+    this.places = new Places(space);
+    this.seeds = new Seeds(space, this.places);
   }
 
   /** Enters a state, and returns the process to try first. */
   enter(order: number): number {
-    const { space, stride } = this;
-    const { depth } = space;
+    const { depth } = this.space;
     if (depth === this.triedFrom.length) this.deepen();
-    const { futures } = this;
-    for (let i = depth * stride, end = i + stride; i < end; i++) futures[i] = 0;
-    if (depth === 0) this.triedLength = 0;
+    if (depth === 0) {
+      this.triedLength = 0;
+      this.futures.fill(0);
+    }
+    this.places.enter(this.lastTried);
     this.triedFrom[depth] = this.triedLength;
-    const seed = this.seeds.choose(order, this.lastTried);
+    const seed = this.seeds.choose(order);
     return seed < 0 ? EVERYONE : seed;
   }
 
@@ -153,6 +157,10 @@ export class Reduction {
     const from = this.triedFrom[depth];
     if (this.seeds.review(this.triedLength - from)) this.noteThreats(from);
     this.triedLength = from;
-    for (let i = 0; depth > 0 && i < words; i++) futures[at - stride + i] |= futures[at + i];
+    this.places.leave();
+    for (let i = at; depth > 0 && i < at + words; i++) {
+      futures[i - stride] |= futures[i];
+      futures[i] = 0;
+    }
   }
 }

@@ -1,32 +1,25 @@
-import { scramble } from "../machine/fingerprint";
+import type { Places } from "./places";
 import type { Space } from "./space";
 import { atLeast } from "./words";
-
-// Per state on the path: these, then a hash of each process's place.
-/** The sum of the places. */
-const CONTROL_STATE = 0;
-/** Whether its seed was taken over from an earlier state. */
-const REUSED = 1;
-const GUESS = 2;
-const PLACES = 3;
 
 // A guess is one more than its seed, and whether no other process is expected to follow.
 const SEED_BITS = 0x7fff;
 const ALONE = 0x8000;
+/** On the path, marks a guess that was taken over from an earlier state. */
+const REUSED = 0x10000;
 
 const THREAT_BITS = 18;
 const GUESS_BITS = 16;
 /** A seed that others have to follow is weighed again after so many uses, in case a better one has turned up. */
 const usesPerWeighing = 16;
 
-const scatter = (word: number): number => scramble(scramble(word, 0x2c1b3c6d), 0x297a2d39);
-
 /**
  * Guesses which process to move first so that few others have to follow, from which places have
  * threatened which before. A poor guess costs states and nothing else.
  */
 export class Seeds {
-  private levels = new Int32Array(1024);
+  /** Per state on the path, its guess. */
+  private levels = new Int32Array(256);
   private readonly threats = new Uint8Array(1 << THREAT_BITS);
   /** By a control state's high bits: its low 16, then its guess. */
   private readonly guesses = new Int32Array(1 << GUESS_BITS);
@@ -34,23 +27,23 @@ export class Seeds {
   /** Per process, in the current state: 1 if it can move, -1 if not, 0 if that is not known. */
   private readonly enabled: Int8Array;
   private readonly count: number;
-  private readonly stride: number;
   private reuses = 0;
 
-  constructor(private readonly space: Space) {
+  constructor(
+    private readonly space: Space,
+    private readonly places: Places,
+  ) {
     this.count = space.script;
-    this.stride = PLACES + this.count;
     this.members = new Int32Array(this.count);
     this.enabled = new Int8Array(this.count);
   }
 
-  /** For the state just entered, by `action` if by a step. Returns -1 if no process seems to have to move. */
-  choose(order: number, action: number): number {
+  /** For the state just entered. Returns -1 if no process seems to have to move. */
+  choose(order: number): number {
     const { space } = this;
-    const { m } = space;
-    const at = space.depth * this.stride;
-    const controlState = this.enter(at, action);
-    const { levels } = this;
+    const { m, depth } = space;
+    const { controlState } = this.places;
+    if (depth === this.levels.length) this.levels = atLeast(this.levels, depth + 1);
     const guess = this.guesses[controlState >>> (32 - GUESS_BITS)];
     const seed = (guess & SEED_BITS) - 1;
     if (
@@ -58,53 +51,28 @@ export class Seeds {
       guess >>> 16 !== (controlState & 0xffff) ||
       ((guess & ALONE) === 0 && ++this.reuses % usesPerWeighing === 0) ||
       (m.mayWait(seed) && (m.awaitsFault(seed) || !space.canMove(seed)))
-    ) {
-      levels[at + REUSED] = 0;
-      return this.weigh(at, order);
-    }
-    levels[at + REUSED] = 1;
-    levels[at + GUESS] = guess;
+    )
+      return this.weigh(order);
+    this.levels[depth] = (guess & (SEED_BITS | ALONE)) | REUSED;
     return seed;
   }
 
   /** Call it on leaving a state. Returns whether it should be told of the threats there. */
   review(attempts: number): boolean {
-    const { levels } = this;
-    const at = this.space.depth * this.stride;
-    const guess = levels[at + GUESS];
+    const guess = this.levels[this.space.depth];
     const wrong = (guess & ALONE) !== 0 && attempts > 1;
-    if (levels[at + REUSED] !== 0 && !wrong) return false;
-    const controlState = levels[at + CONTROL_STATE];
+    if ((guess & REUSED) !== 0 && !wrong) return false;
+    const { controlState } = this.places;
     this.guesses[controlState >>> (32 - GUESS_BITS)] = wrong ? 0 : (controlState << 16) | guess;
     return true;
   }
 
   /** In the current state, whether `other` turned out to threaten the next step of `process`. */
   note(process: number, other: number, threatens: boolean): void {
-    this.threats[this.slot(this.space.depth * this.stride, process, other)] = threatens ? 1 : 0;
+    this.threats[this.slot(process, other)] = threatens ? 1 : 0;
   }
 
-  /** Fills in the places, and returns the control state. */
-  private enter(at: number, action: number): number {
-    const { space, stride } = this;
-    if (at + stride > this.levels.length) this.levels = atLeast(this.levels, at + stride);
-    const { levels } = this;
-    const { place, movesOthers } = space.outcome;
-    let controlState = 0;
-    if (at === 0 || movesOthers) {
-      for (let process = 0; process < this.count; process++)
-        controlState += levels[at + PLACES + process] = scatter(space.m.placeOf(process));
-    } else {
-      for (let i = at + PLACES; i < at + stride; i++) levels[i] = levels[i - stride];
-      const word = at + PLACES + space.actorAt(space.depth - 1);
-      const after = scatter((place + action) | 0);
-      controlState = levels[at - stride + CONTROL_STATE] - levels[word] + after;
-      levels[word] = after;
-    }
-    return (levels[at + CONTROL_STATE] = controlState | 0);
-  }
-
-  private weigh(at: number, order: number): number {
+  private weigh(order: number): number {
     const { space, count, levels, enabled } = this;
     for (let process = 0; process < count; process++) enabled[process] = 0;
     let best = -1;
@@ -112,12 +80,12 @@ export class Seeds {
     for (let i = 0; i < count && least > 1; i++) {
       const process = order === 0 ? i : (order * (count - 1) + count - i) % count;
       if (space.m.awaitsFault(process) || !this.isEnabled(process)) continue;
-      const cost = this.cost(at, process, least);
+      const cost = this.cost(process, least);
       if (cost >= least) continue;
       best = process;
       least = cost;
     }
-    levels[at + GUESS] = (best + 1) | (least === 1 ? ALONE : 0);
+    levels[space.depth] = (best + 1) | (least === 1 ? ALONE : 0);
     return best;
   }
 
@@ -126,7 +94,7 @@ export class Seeds {
   }
 
   /** How many processes would have to move with this one, counted up to `limit`. */
-  private cost(at: number, seed: number, limit: number): number {
+  private cost(seed: number, limit: number): number {
     const { members, threats } = this;
     const { movers } = this.space.learner!.actions;
     let size = 1;
@@ -135,7 +103,7 @@ export class Seeds {
     for (let next = 0; next < size; next++) {
       for (let index = 0; index < movers.length; index++) {
         const other = movers[index];
-        if (threats[this.slot(at, members[next], other)] === 0) continue;
+        if (threats[this.slot(members[next], other)] === 0) continue;
         let known = false;
         for (let i = 0; i < size; i++) known ||= members[i] === other;
         if (known) continue;
@@ -146,9 +114,9 @@ export class Seeds {
     return enabled;
   }
 
-  private slot(at: number, process: number, other: number): number {
-    const { levels } = this;
-    const pair = Math.imul(levels[at + PLACES + process], 0x9e3779b1) + levels[at + PLACES + other];
+  private slot(process: number, other: number): number {
+    const { of } = this.places;
+    const pair = (Math.imul(of[process], 0x9e3779b1) + of[other]) | 0;
     return Math.imul(pair, 0x85ebca6b) >>> (32 - THREAT_BITS);
   }
 }

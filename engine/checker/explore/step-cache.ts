@@ -72,11 +72,11 @@ export class StepCache {
   /** The high half of the key of a tree; `rootLow` is the other. */
   private rootHigh(process: number, choice: number): number {
     const tag = this.state[this.tagStart + 2 * process];
-    return (tag + Math.imul(process, 0x9e3779b1) + Math.imul(choice, 0x85ebca6b)) | 0;
+    return tag ^ Math.imul(process, 0x9e3779b1) ^ Math.imul(choice, 0x85ebca6b);
   }
 
   private rootLow(process: number, choice: number): number {
-    return (this.state[this.tagStart + 2 * process + 1] + (process << 16) + choice) | 0;
+    return this.state[this.tagStart + 2 * process + 1] ^ (process << 16) ^ choice;
   }
 
   /** The step's entry, or -1 if it is not known. */
@@ -185,5 +185,5 @@ export class StepCache {
 
 /** For one test, no two values give the same key. */
 function branchKey(test: number, value: number): number {
-  return scramble(value + Math.imul(test, 0x2c1b3c6d), 0x9e3779b1);
+  return scramble(value ^ Math.imul(test, 0x2c1b3c6d), 0x9e3779b1);
 }

@@ -9,7 +9,8 @@ export interface VisitedMemory {
   counts: Int32Array;
 }
 
-const initialEntries = 1 << 16;
+/** Too few for any search. Growing at once spares V8 from dropping optimised code when it grows later. */
+const initialEntries = 1 << 10;
 const fullTable = 0.85;
 const leastRecentFutures = 1 << 14;
 const entriesPerRecentFuture = 16;
@@ -48,7 +49,7 @@ export class VisitedSet {
   static empty(withFutures: boolean, shared: boolean): VisitedSet {
     return new VisitedSet({
       table: allocate(initialEntries * (withFutures ? 3 : 2), shared),
-      futures: withFutures ? allocate(16 * chunk, shared) : null,
+      futures: withFutures ? allocate(chunk, shared) : null,
       counts: allocate(2, shared),
     });
   }
@@ -143,7 +144,7 @@ export class VisitedSet {
     const futures = this.futures!;
     let hash = 0;
     for (let i = 0; i < words; i++)
-      hash = Math.imul((hash ^ (hash >>> 15)) + from[start + i], 0x9e3779b1);
+      hash = Math.imul(hash ^ (hash >>> 15) ^ from[start + i], 0x9e3779b1);
     const slot = (hash ^ (hash >>> 15)) & (this.recent.length - 1);
     const known = this.recent[slot];
     let same = known !== 0 && futures[known - 1] === words;
