@@ -1,5 +1,6 @@
 import type { FunctionBuilder } from "./builder";
-import { orderBlocks, successors, type Block, type Exit, type Site } from "./graph";
+import { orderBlocks, type Exit, type Site } from "./graph";
+import { Jumps } from "./jumps";
 import { dropUnusedValues, findLiveVariables, variablesIn } from "./liveness";
 import { PAUSED, RAISED } from "./vocabulary";
 
@@ -24,70 +25,62 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
   const used = dropUnusedValues(blocks);
   const suspends = blocks.some(({ exit }) => exit && "site" in exit && exit.site);
   if (suspends) findLiveVariables(blocks);
-  const labels = new Map<Block, number>([[builder.entry, 0]]);
-  const resumes: string[] = [];
-  let cases = 1;
+  const jumps = new Jumps(blocks);
   let depth = 0;
-
-  function goTo(block: Block): string {
-    if (!labels.has(block)) labels.set(block, cases++);
-    return `pc=${labels.get(block)};continue;`;
-  }
 
   /** Lays out the site's frame, and returns the code that fills it. */
   function frame(site: Site, saved: string[], afterLoading: string): string {
     site.frameSize = saved.length + 1;
     site.functionId = id;
-    site.resumeCase = cases++;
     let [loads, stores] = ["", ""];
     for (let i = 0; i < saved.length; i++) {
       loads += `${saved[i]}=S[fp+${i}];`;
       stores += `m.store(fp+${i},${saved[i]});`;
     }
-    resumes.push(`case ${site.resumeCase}:${loads}${afterLoading}`);
+    site.resumeCase = jumps.addEntry(loads + afterLoading);
     return `${stores}m.store(fp+${saved.length},${site.id});`;
   }
 
-  function call(exit: Extract<Exit, { kind: "call" }>): string {
+  function call(exit: Extract<Exit, { kind: "call" }>, at: number): string {
     const { site, defines, handler } = exit;
     const assign = defines ? `${defines}=` : "";
-    const whenRaised = `if(m.signal===${RAISED}){m.signal=0;${goTo(handler)}}`;
-    if (!site) return `${assign}${exit.code};if(m.signal!==0){${whenRaised}return 0}`;
+    const whenRaised = (from: number): string =>
+      `if(m.signal===${RAISED}){m.signal=0;${jumps.goTo(from, handler)}}`;
+    if (!site) return `${assign}${exit.code};if(m.signal!==0){${whenRaised(at)}return 0}`;
     const saved = [...new Set(exit.next.live.concat(handler.live))].filter((v) => v !== defines);
     const save = frame(
       site,
       saved,
-      `${defines ? `${defines}=m.result;` : ""}${whenRaised}${goTo(exit.next)}`,
+      `${defines ? `${defines}=m.result;` : ""}${whenRaised(-1)}${jumps.goTo(-1, exit.next)}`,
     );
     depth = Math.max(depth, site.frameSize + exit.calleeDepth);
     const code = exit.code.replace("TOP", `fp+${site.frameSize}`);
-    return `${assign}${code};if(m.signal!==0){${whenRaised}if(m.signal===${PAUSED}){${save}}return 0}`;
+    return `${assign}${code};if(m.signal!==0){${whenRaised(at)}if(m.signal===${PAUSED}){${save}}return 0}`;
   }
 
-  function exitCode(exit: Exit, following: Block | undefined): string {
-    const continueAt = (block: Block): string => (block === following ? "" : goTo(block));
+  function exitCode(exit: Exit, at: number): string {
     switch (exit.kind) {
       case "jump":
-        return continueAt(exit.to);
+        return jumps.continueAt(at, exit.to);
       case "return":
         return `return ${exit.value};`;
       case "branch":
-        return exit.whenTrue === following
-          ? `if(!(${exit.condition})){${goTo(exit.whenFalse)}}`
-          : `if(${exit.condition}){${goTo(exit.whenTrue)}}${continueAt(exit.whenFalse)}`;
+        return jumps.follows(at, exit.whenTrue)
+          ? `if(!(${exit.condition})){${jumps.goTo(at, exit.whenFalse)}}`
+          : `if(${exit.condition}){${jumps.goTo(at, exit.whenTrue)}}${jumps.continueAt(at, exit.whenFalse)}`;
       case "call":
-        return call(exit) + continueAt(exit.next);
+        return call(exit, at) + jumps.continueAt(at, exit.next);
       case "pause": {
         const { site, condition, lock, next } = exit;
         // A fixed address says no more than the site does. One that is not used must not enter the state.
         const parts = variablesIn(exit.subject ?? "");
         const varies = parts.length > 0 && parts.every((part) => next.live.includes(part));
         const plain = varies ? `m.pauseAtLoad(${site.id},${exit.subject})` : `m.pause(${site.id})`;
-        const save = frame(site, next.live, `${plain};${goTo(next)}`);
+        const save = frame(site, next.live, `${plain};${jumps.goTo(-1, next)}`);
         depth = Math.max(depth, site.frameSize);
         const pause = lock ? `m.pauseAtLock(${site.id},${lock})` : plain;
         const test = condition ? `${condition}&&${pause}` : pause;
-        return `if(${test}){${save}m.top=fp+${site.frameSize};return 0}${continueAt(next)}`;
+        return `if(${test}){${save}m.top=fp+${site.frameSize};return 0}${jumps.continueAt(at, next)}`;
       }
     }
   }
@@ -96,21 +89,13 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
     let text = "";
     for (const { defines, code } of statements)
       text += defines ? `${defines}=${code};` : `${code};`;
-    return text + exitCode(exit!, blocks[i + 1]);
+    return text + exitCode(exit!, i);
   });
-  const jumps = cases > 1 || blocks.some((block) => successors(block).includes(builder.entry));
   const variables = Array.from({ length: builder.variableCount }, (_, i) => `v${i}`);
   const parameters = ["pc", "fp", ...variables.splice(0, builder.parameterCount)];
   const declarations = variables.length > 0 ? `var ${variables.join("=0,")}=0;` : "";
-  if (jumps)
-    blocks.forEach(
-      (block, i) => labels.has(block) && (bodies[i] = `\ncase ${labels.get(block)}:${bodies[i]}`),
-    );
-  const code = jumps
-    ? `for(;;)switch(pc){${bodies.join("")}\n${resumes.join("\n")}}`
-    : bodies.join("");
   return {
-    code: `function f${id}(${parameters.join(",")}){${declarations}${code}}`,
+    code: `function f${id}(${parameters.join(",")}){${declarations}${jumps.join(bodies)}}`,
     signals: suspends || blocks.some(({ exit }) => exit?.kind === "call"),
     suspends,
     usesParameter: parameters.slice(2).map((parameter) => used.has(parameter)),

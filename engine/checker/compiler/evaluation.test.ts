@@ -184,3 +184,16 @@ test.each([
   while (m.step(0, 0));
   expect(valuesOf(m)["w.x"]).toBe(wanted);
 });
+
+test("jumps and resumptions reach across a function of thousands of blocks", () => {
+  const tests = Array.from(
+    { length: 1500 },
+    (_, i) => `if (w.y === ${i % 7}) w.x += ${i % 5}; else if (w.x % 997 === ${i}) continue;`,
+  );
+  const text = `${DECLARATIONS}\nfunction P0(): void { for (; w.y < 3; w.y++) { ${tests.join("\n")} } }`;
+  const { compile, program } = toy(text);
+  const m = new Machine(compile("search"), program);
+  m.boot();
+  while (m.step(0, 0));
+  expect(valuesOf(m)).toEqual(evaluate(text));
+});

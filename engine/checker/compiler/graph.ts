@@ -72,17 +72,16 @@ export function successors({ exit }: Block): Block[] {
   }
 }
 
-/** Reachable blocks, ordered so that most of them fall through to their first successor. */
+/** Reachable blocks in reverse postorder: only loops jump back, and most fall through to their first successor. */
 export function orderBlocks(entry: Block): Block[] {
-  const ordered = new Set<Block>();
-  const pending = [entry];
-  while (pending.length > 0) {
-    const block = pending.pop()!;
-    if (ordered.has(block)) continue;
-    ordered.add(block);
-    const [first, second] = successors(block);
-    if (second) pending.push(second);
-    if (first) pending.push(first);
+  const ordered: Block[] = [];
+  const seen = new Set([entry]);
+  for (const path = [entry]; path.length > 0;) {
+    const next = successors(path[path.length - 1]).findLast((block) => !seen.has(block));
+    if (next) {
+      seen.add(next);
+      path.push(next);
+    } else ordered.push(path.pop()!);
   }
-  return [...ordered];
+  return ordered.reverse();
 }
