@@ -44,8 +44,8 @@ export interface TreeBuilds {
 export interface Threads {
   /** How many may run beside the caller's. */
   count: number;
-  /** The size at which a search calls them in, if not the usual one. */
-  fromStates?: number;
+  /** Whether they join even a small search. */
+  joinsAtOnce?: boolean;
   /** Starts the thread first, if it is not running. Null lets it free its memory. */
   post(thread: number, message: object | null): void;
 }

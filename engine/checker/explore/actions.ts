@@ -78,8 +78,6 @@ export class Actions {
   readonly ofProcess: Int32Array[];
   /** Per process, the set of the actions whose reset puts it back at its entry. */
   readonly killers: Int32Array[];
-  /** The processes that have been seen to move. */
-  readonly movers: number[] = [];
   /** How many words of a set are in use. */
   words = 0;
   /** For each way to reset a node, the actions that do, and those that it threatens. */
@@ -141,7 +139,6 @@ export class Actions {
   private register(action: Action): void {
     this.all.push(action);
     this.words = Math.min((this.all.length + 31) >> 5, this.capacity);
-    if (!action.blocked && !this.movers.includes(action.process)) this.movers.push(action.process);
     include(this.ofProcess[action.process], action.id);
     for (const mine of action.uses) {
       this.users.add(mine.address, mine, (theirs) => {

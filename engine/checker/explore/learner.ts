@@ -37,6 +37,8 @@ const dataKinds = [entry.READ, entry.WRITE, entry.REWRITE];
 export class Learner {
   readonly lockOrder: LockOrderLog;
   actions!: Actions;
+  /** The processes that have been seen to move, in rising order. */
+  readonly movers: number[] = [];
   /** Set while other threads take part. */
   log: SharedLog | null = null;
   /** How many sites the last step passed: its length in unmerged steps. */
@@ -201,7 +203,12 @@ export class Learner {
 
   /** Returns the id that it gives the footprint. */
   private digest(footprint: Footprint): number {
-    const { blocked, held, stack } = footprint;
+    const { process, blocked, held, stack } = footprint;
+    const { movers } = this;
+    if (!blocked && !movers.includes(process)) {
+      movers.push(process);
+      movers.sort((a, b) => a - b);
+    }
     const { accesses } = readFootprint(this.m, footprint);
     const kind = this.m.model.sites[stack[stack.length - 1]]?.kind;
     const waits = blocked || waitKinds.includes(kind);

@@ -72,7 +72,7 @@ const threads = bundledThreads(2);
 /** Joins every search at its start, and has a head start, so that the first thread rests on its work. */
 const eager = {
   count: 1,
-  fromStates: 0,
+  joinsAtOnce: true,
   post(thread, message) {
     threads.post(thread, message);
     const deadline = Date.now() + 2000;

@@ -28,8 +28,9 @@ const shareOfTime = 0.8;
 const firstWalks = 25;
 /** At this size a search calls in the other threads. The first to reach it, or a fourfold size, is sampled. */
 const manyStates = 10_000;
-/** For so many quiet runs at first, and twice as many each later time. */
-const laterWalks = { first: 150, most: 2000 };
+/** For so many quiet runs. */
+const laterWalks = 150;
+const mostWalksAfterNews = 2000;
 const statesPerWalkAfterNews = 400;
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
@@ -40,6 +41,7 @@ class Prover {
   private helpers: number;
   private firstBreachAt = Infinity;
   private samplings = 0;
+  private roused = false;
 
   constructor(
     private readonly space: Space,
@@ -74,6 +76,16 @@ class Prover {
     return null;
   }
 
+  /** Null while the search is small. */
+  private teamFor(visited: VisitedSet): Team | null {
+    const threads = this.options.threads!;
+    if (!this.roused) Team.rouse(threads, this.space);
+    this.roused = true;
+    return threads.joinsAtOnce || visited.states >= manyStates
+      ? new Team(threads, this.space, visited)
+      : null;
+  }
+
   /** One search. Returns null if it learns something that its reductions rested on. */
   private attempt(): Proof | null {
     const { space, budget, sampler, findings } = this;
@@ -88,7 +100,7 @@ class Prover {
     const helpers = learner?.logOverflowed ? 0 : this.helpers;
     const visited = VisitedSet.empty(learner !== null, helpers > 0);
     const search = new Search(space, visited, 0, findings);
-    let team = null as Team | null;
+    let team = helpers > 0 && threads!.joinsAtOnce ? this.teamFor(visited) : null;
     const states = (): number => visited.states + search.unfinished;
     const invalidated = (): boolean =>
       Boolean(learner?.version !== version || learner?.actions.overflowed || team?.invalidated);
@@ -110,16 +122,15 @@ class Prover {
     try {
       while (!search.done && !findings.suffice && !invalidated()) {
         if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
-        if (!team && helpers > 0 && visited.states >= (threads!.fromStates ?? manyStates))
-          team = new Team(threads!, space, visited);
         search.run(Math.min(attemptsPerSlice, maxStates - states()));
         budget.report("searching", visited.states, space.transitions);
         learner?.catchUp();
         if (search.done || invalidated()) break;
-        if (!team && helpers > 0) Team.rouse(threads!);
+        if (helpers > 0) team ??= this.teamFor(visited);
         if (team?.followReports(findings)) search.restart();
         if (!sampler || visited.states < manyStates * 4 ** this.samplings) continue;
-        sampler.run(Math.min(laterWalks.most, laterWalks.first * 2 ** this.samplings++));
+        this.samplings++;
+        sampler.run(laterWalks);
         search.restart();
       }
     } finally {
@@ -131,7 +142,7 @@ class Prover {
     if (team?.failed) this.helpers = 0;
     if (limit === null && !findings.suffice && invalidated()) {
       // More is likely to be new near here, and the next search would come to it just as late.
-      sampler?.run(Math.min(laterWalks.most, total / statesPerWalkAfterNews), space.schedules());
+      sampler?.run(Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews), space.schedules());
       return null;
     }
     return {

@@ -139,7 +139,8 @@ export class Reduction {
   }
 
   private noteThreats(from: number): void {
-    const { all, movers } = this.actions;
+    const { all } = this.actions;
+    const { movers } = this.learner;
     for (let t = from; t < this.triedLength; t++) {
       const action = all[this.tried[t]];
       for (const other of movers)

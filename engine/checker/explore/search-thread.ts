@@ -9,11 +9,26 @@ import * as team from "./team";
 export class SearchThread {
   private work: ((assignment: team.Assignment) => void) | null = null;
 
-  receive(assignment: team.Assignment | null): void {
-    if (assignment === null) this.work = null;
-    else if (assignment.setup) this.work = prepare(assignment.setup);
-    if (assignment) this.work?.(assignment);
+  private subject!: team.Subject;
+  /** Made while the first thread is still alone. */
+  private unused: Space | null = null;
+
+  receive(message: team.Message): void {
+    if (message === null) {
+      this.work = null;
+    } else if ("model" in message) {
+      this.subject = message;
+      this.unused = spaceOf(message);
+    } else {
+      if (message.setup) this.work = prepare(this.unused ?? spaceOf(this.subject), message.setup);
+      this.unused = null;
+      this.work?.(message);
+    }
   }
+}
+
+function spaceOf({ model, program, reductions }: team.Subject): Space {
+  return new Space(model, program, null, reductions);
 }
 
 /**
@@ -36,16 +51,10 @@ function reportingSearch(space: Space, visited: VisitedSet, order: number, log: 
   return search;
 }
 
-function prepare({
-  model,
-  program,
-  order,
-  learning,
-  sightings,
-  reports,
-  control,
-}: team.SearchSetup): (assignment: team.Assignment) => void {
-  const space = new Space(model, program, null, learning !== null);
+function prepare(
+  space: Space,
+  { order, learning, sightings, reports, control }: team.SearchSetup,
+): (assignment: team.Assignment) => void {
   const { m, learner } = space;
   if (learner && learning) {
     m.unread = learning.unread;

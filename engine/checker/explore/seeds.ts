@@ -26,16 +26,14 @@ export class Seeds {
   private readonly members: Int32Array;
   /** Per process, in the current state: 1 if it can move, -1 if not, 0 if that is not known. */
   private readonly enabled: Int8Array;
-  private readonly count: number;
   private reuses = 0;
 
   constructor(
     private readonly space: Space,
     private readonly places: Places,
   ) {
-    this.count = space.script;
-    this.members = new Int32Array(this.count);
-    this.enabled = new Int8Array(this.count);
+    this.members = new Int32Array(space.script);
+    this.enabled = new Int8Array(space.script);
   }
 
   /** For the state just entered. Returns -1 if no process seems to have to move. */
@@ -73,12 +71,14 @@ export class Seeds {
   }
 
   private weigh(order: number): number {
-    const { space, count, levels, enabled } = this;
-    for (let process = 0; process < count; process++) enabled[process] = 0;
+    const { space, levels, enabled } = this;
+    const { movers } = space.learner!;
+    const count = movers.length;
+    for (let i = 0; i < count; i++) enabled[movers[i]] = 0;
     let best = -1;
     let least = count + 1;
     for (let i = 0; i < count && least > 1; i++) {
-      const process = order === 0 ? i : (order * (count - 1) + count - i) % count;
+      const process = movers[order === 0 ? i : (order * (count - 1) + count - i) % count];
       if (space.m.awaitsFault(process) || !this.isEnabled(process)) continue;
       const cost = this.cost(process, least);
       if (cost >= least) continue;
@@ -96,7 +96,7 @@ export class Seeds {
   /** How many processes would have to move with this one, counted up to `limit`. */
   private cost(seed: number, limit: number): number {
     const { members, threats } = this;
-    const { movers } = this.space.learner!.actions;
+    const { movers } = this.space.learner!;
     let size = 1;
     let enabled = 1;
     members[0] = seed;

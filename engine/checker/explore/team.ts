@@ -9,9 +9,14 @@ import type { Space } from "./space";
 
 export type { Threads };
 
-export interface SearchSetup {
+/** What the searches that follow are of. */
+export interface Subject {
   model: CompiledModel;
   program: Program;
+  reductions: boolean;
+}
+
+export interface SearchSetup {
   order: number;
   /** Null in a search without reductions. */
   learning: { knowledge: Knowledge; log: Int32Array; unread: Uint8Array } | null;
@@ -29,6 +34,9 @@ export interface Assignment {
   /** The thread works for as long as `control[SHIFT]` has this value. */
   shift: number;
 }
+
+/** Null ends a search, and lets the thread free its memory. */
+export type Message = Subject | Assignment | null;
 
 // The words of `control`.
 export const SHIFT = 0;
@@ -81,14 +89,18 @@ export class Team {
       log: learner.log!.data,
       unread: m.unread,
     };
-    const program = portable(m.program);
-    const setup = { model: m.model, program, learning, sightings, control };
+    const setup = { learning, sightings, control };
     this.assign((order) => ({ ...setup, order, reports: this.reports.data }));
   }
 
-  /** Starts the threads, which takes a while, without giving them work. */
-  static rouse(threads: Threads): void {
-    for (let thread = 0; thread < threads.count; thread++) threads.post(thread, null);
+  /** Starts the threads and shows them the race, which takes them a while. Call it before any team. */
+  static rouse(threads: Threads, { m, learner }: Space): void {
+    const subject: Subject = {
+      model: m.model,
+      program: portable(m.program),
+      reductions: learner !== null,
+    };
+    for (let thread = 0; thread < threads.count; thread++) threads.post(thread, subject);
   }
 
   private assign(setupFor: (order: number) => SearchSetup | null): void {

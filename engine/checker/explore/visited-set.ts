@@ -184,7 +184,7 @@ export class VisitedSet {
       const bytes = table.byteLength + (futures?.byteLength ?? 0);
       const full = this.tableHasRoom(states) ? futures! : table;
       // Growing halts every thread. The futures fill from the front, so their spare room costs nothing.
-      const leap = full === table || !shared ? 4 : 64;
+      const leap = !shared ? 4 : full === table ? 16 : 64;
       const factor = full.byteLength < 1 << 24 && leap * bytes < maxBytes ? leap : 2;
       if (bytes + full.byteLength * (factor - 1) > maxBytes || full.length >= 2 ** 29) return false;
       let larger: Int32Array;
@@ -200,6 +200,8 @@ export class VisitedSet {
   }
 
   private rehash(larger: Int32Array): void {
+    // A page that is read before it is written faults twice.
+    larger.fill(0);
     const { table, stride } = this;
     const mask = ((larger.length / stride) | 0) - 1;
     for (let from = 0; from < table.length; from += stride) {

@@ -98,6 +98,17 @@ export class AddressMap {
     return address < this.tagStart && offset >= 0 && offset < this.stackOffset;
   }
 
+  /** For a word in a log, the same word in each of its entries. Otherwise the word alone. */
+  counterpartsOf(address: number): number[] {
+    if (this.storage[address] !== Storage.appendOnly) return [address];
+    const base = this.nodeBase(this.nodeOf(address));
+    const { offset, type } = this.variableAt("node", address - base)!;
+    if (type.kind !== "array") return [address];
+    const stride = sizeOf(type.element);
+    const first = base + offset + ((address - base - offset) % stride);
+    return Array.from({ length: type.length }, (_, entry) => first + entry * stride);
+  }
+
   /** The ranges that a crash of the node zeroes. */
   sharedRanges(node: number): [start: number, words: number][] {
     return (this.shared[node] ??= this.variables

@@ -99,7 +99,9 @@ export class Memory {
 
   // Threads of one search share `unread`, hence the atomic operations.
   private markRead(address: number): void {
-    if (Atomics.exchange(this.unread, address, 0) === UNREAD_AND_STORED) this.lateReads++;
+    // Which entry of a log a record gets depends on the schedule, and each late read costs a search.
+    for (const word of this.map.counterpartsOf(address))
+      if (Atomics.exchange(this.unread, word, 0) === UNREAD_AND_STORED) this.lateReads++;
   }
 
   /**
