@@ -42,6 +42,7 @@ class Prover {
   private firstBreachAt = Infinity;
   private samplings = 0;
   private roused = false;
+  private visited: VisitedSet | null = null;
 
   constructor(
     private readonly space: Space,
@@ -98,7 +99,8 @@ class Prover {
     const version = learner?.version;
     const { stopsOf } = space.m;
     const helpers = learner?.logOverflowed ? 0 : this.helpers;
-    const visited = VisitedSet.empty(learner !== null, helpers > 0);
+    const visited = (this.visited =
+      this.visited?.cleared() ?? VisitedSet.empty(learner !== null, helpers > 0));
     const search = new Search(space, visited, 0, findings);
     let team = helpers > 0 && threads!.joinsAtOnce ? this.teamFor(visited) : null;
     const states = (): number => visited.states + search.unfinished;
@@ -139,7 +141,8 @@ class Prover {
     const total = states();
     // The threads' paths fit only the steps that they were given.
     if (space.m.stopsOf === stopsOf) team?.followReports(findings);
-    if (team?.failed) this.helpers = 0;
+    // A thread that failed may still be writing.
+    if (team?.failed) [this.helpers, this.visited] = [0, null];
     if (limit === null && !findings.suffice && invalidated()) {
       // More is likely to be new near here, and the next search would come to it just as late.
       sampler?.run(Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews), space.schedules());

@@ -54,6 +54,13 @@ export class VisitedSet {
     });
   }
 
+  /** For another search. No other thread may be at work. */
+  cleared(): VisitedSet {
+    this.table.fill(0);
+    this.counts.fill(0);
+    return new VisitedSet(this.memory);
+  }
+
   get memory(): VisitedMemory {
     return { table: this.table, futures: this.futures, counts: this.counts };
   }
@@ -185,7 +192,8 @@ export class VisitedSet {
       const full = this.tableHasRoom(states) ? futures! : table;
       // Growing halts every thread. The futures fill from the front, so their spare room costs nothing.
       const leap = !shared ? 4 : full === table ? 16 : 64;
-      const factor = full.byteLength < 1 << 24 && leap * bytes < maxBytes ? leap : 2;
+      const leaps = full.byteLength < 1 << 24 && bytes + leap * full.byteLength < maxBytes / 4;
+      const factor = leaps ? leap : 2;
       if (bytes + full.byteLength * (factor - 1) > maxBytes || full.length >= 2 ** 29) return false;
       let larger: Int32Array;
       try {
