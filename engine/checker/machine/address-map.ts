@@ -98,9 +98,9 @@ export class AddressMap {
     return address < this.tagStart && offset >= 0 && offset < this.stackOffset;
   }
 
-  /** For a word in a log, the same word in each of its entries. Otherwise the word alone. */
+  /** For a word in a node's array, the same word in each element. Otherwise the word alone. */
   counterpartsOf(address: number): number[] {
-    if (this.storage[address] !== Storage.appendOnly) return [address];
+    if (this.nodeOf(address) < 0) return [address];
     const base = this.nodeBase(this.nodeOf(address));
     const { offset, type } = this.variableAt("node", address - base)!;
     if (type.kind !== "array") return [address];

@@ -99,9 +99,13 @@ export class Memory {
 
   // Threads of one search share `unread`, hence the atomic operations.
   private markRead(address: number): void {
-    // Which entry of a log a record gets depends on the schedule, and each late read costs a search.
-    for (const word of this.map.counterpartsOf(address))
-      if (Atomics.exchange(this.unread, word, 0) === UNREAD_AND_STORED) this.lateReads++;
+    const isLate = Atomics.exchange(this.unread, address, 0) === UNREAD_AND_STORED;
+    if (isLate) this.lateReads++;
+    // Other schedules tend to read it in other elements, and each late read costs a search.
+    for (const word of this.map.counterpartsOf(address)) {
+      if (isLate) Atomics.store(this.unread, word, 0);
+      else Atomics.compareExchange(this.unread, word, UNREAD, 0);
+    }
   }
 
   /**
