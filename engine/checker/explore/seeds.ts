@@ -11,7 +11,9 @@ const REUSED = 0x10000;
 const THREAT_BITS = 18;
 const GUESS_BITS = 16;
 /** A seed that others have to follow is weighed again after so many uses, in case a better one has turned up. */
-const usesPerWeighing = 16;
+const usesPerWeighing = 8;
+/** A threat is expected until it has failed to come so many times. */
+const memoryOfThreats = 4;
 
 /**
  * Guesses which process to move first so that few others have to follow, from which places have
@@ -24,8 +26,6 @@ export class Seeds {
   /** By a control state's high bits: its low 16, then its guess. */
   private readonly guesses = new Int32Array(1 << GUESS_BITS);
   private readonly members: Int32Array;
-  /** Per process, in the current state: 1 if it can move, -1 if not, 0 if that is not known. */
-  private readonly enabled: Int8Array;
   private reuses = 0;
 
   constructor(
@@ -33,7 +33,6 @@ export class Seeds {
     private readonly places: Places,
   ) {
     this.members = new Int32Array(space.script);
-    this.enabled = new Int8Array(space.script);
   }
 
   /** For the state just entered. Returns -1 if no process seems to have to move. */
@@ -67,19 +66,19 @@ export class Seeds {
 
   /** In the current state, whether `other` turned out to threaten the next step of `process`. */
   note(process: number, other: number, threatens: boolean): void {
-    this.threats[this.slot(process, other)] = threatens ? 1 : 0;
+    const slot = this.slot(process, other);
+    this.threats[slot] = threatens ? memoryOfThreats : Math.max(0, this.threats[slot] - 1);
   }
 
   private weigh(order: number): number {
-    const { space, levels, enabled } = this;
+    const { space, levels } = this;
     const { movers } = space.learner!;
     const count = movers.length;
-    for (let i = 0; i < count; i++) enabled[movers[i]] = 0;
     let best = -1;
     let least = count + 1;
     for (let i = 0; i < count && least > 1; i++) {
       const process = movers[order === 0 ? i : (order * (count - 1) + count - i) % count];
-      if (space.m.awaitsFault(process) || !this.isEnabled(process)) continue;
+      if (space.m.awaitsFault(process) || !space.canMove(process)) continue;
       const cost = this.cost(process, least);
       if (cost >= least) continue;
       best = process;
@@ -89,16 +88,11 @@ export class Seeds {
     return best;
   }
 
-  private isEnabled(process: number): boolean {
-    return (this.enabled[process] ||= this.space.canMove(process) ? 1 : -1) > 0;
-  }
-
-  /** How many processes would have to move with this one, counted up to `limit`. */
+  /** How many processes would have to be tried with this one, counted up to `limit`. */
   private cost(seed: number, limit: number): number {
     const { members, threats } = this;
     const { movers } = this.space.learner!;
     let size = 1;
-    let enabled = 1;
     members[0] = seed;
     for (let next = 0; next < size; next++) {
       for (let index = 0; index < movers.length; index++) {
@@ -108,10 +102,10 @@ export class Seeds {
         for (let i = 0; i < size; i++) known ||= members[i] === other;
         if (known) continue;
         members[size++] = other;
-        if (this.isEnabled(other) && ++enabled >= limit) return limit;
+        if (size >= limit) return limit;
       }
     }
-    return enabled;
+    return size;
   }
 
   private slot(process: number, other: number): number {
