@@ -191,7 +191,7 @@ export class VisitedSet {
       const bytes = table.byteLength + (futures?.byteLength ?? 0);
       const full = this.tableHasRoom(states) ? futures! : table;
       // Growing halts every thread. The futures fill from the front, so their spare room costs nothing.
-      const leap = !shared ? 4 : full === table ? 16 : 64;
+      const leap = !shared ? 4 : full !== table ? 64 : full.byteLength < 1 << 20 ? 16 : 4;
       const leaps = full.byteLength < 1 << 24 && bytes + leap * full.byteLength < maxBytes / 4;
       const factor = leaps ? leap : 2;
       if (bytes + full.byteLength * (factor - 1) > maxBytes || full.length >= 2 ** 29) return false;
