@@ -3,7 +3,13 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RunResult } from "../core/result";
 import { timeCommand, type Bench, type Figure } from "./against-spin";
-import { measure } from "./measure";
+import { measure, median } from "./measure";
+
+type Pair = Record<"model" | "tree", Figure>;
+
+function middle(pairs: Pair[], valueOf: (pair: Pair) => number): number {
+  return valueOf(median(pairs, valueOf));
+}
 
 export function measureTree(bench: Bench): object {
   if (!process.env.SLOTLAB_PG_SOURCE) {
@@ -14,19 +20,23 @@ export function measureTree(bench: Bench): object {
   const script = ["run", "stale-minimum"];
   const { output } = measure(bench.folder, [...cli, ...script, "--build", "tree", "--json"]);
   const release = (JSON.parse(output) as RunResult).buildInfo.base;
-  const onBoth = (name: string, words: string[]): Figure[] =>
-    [release, "tree"].map((build) =>
-      timeCommand(bench, `${name} on ${build}`, [...words, "--build", build]),
-    );
+  /** The machine's speed drifts, so the two take turns, and each pair gives one value. */
+  const onBoth = (name: string, words: string[]): Pair[] =>
+    Array.from({ length: bench.runs }, () => {
+      const [model, tree] = [release, "tree"].map((build) =>
+        timeCommand({ ...bench, runs: 1 }, `${name} on ${build}`, [...words, "--build", build]),
+      );
+      return { model, tree };
+    });
   const cold = onBoth("stale-minimum, cold", script);
   const folder = join(bench.root, "engine/conformance/cases");
   const races = readdirSync(folder)
     .filter((file) => /^race-.*\.yaml$/.test(file))
     .map((file) => onBoth(basename(file, ".yaml"), ["explore", join(folder, file)]));
   const worst = (key: "seconds" | "states"): number =>
-    Math.max(...races.map(([model, tree]) => tree[key] / model[key]));
+    Math.max(...races.map((pairs) => middle(pairs, ({ model, tree }) => tree[key] / model[key])));
   return {
-    treeColdExtraSeconds: cold[1].seconds - cold[0].seconds,
+    treeColdExtraSeconds: middle(cold, ({ model, tree }) => tree.seconds - model.seconds),
     treeTimeVsModel: worst("seconds"),
     treeStatesVsModel: worst("states"),
   };
