@@ -153,14 +153,16 @@ export type Node =
   | SwitchCase;
 
 function isNode(value: unknown): value is Node {
-  return typeof value === "object" && value !== null && "type" in value;
+  return typeof value === "object";
 }
 
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
-  for (const value of Object.values(node) as unknown[]) {
+  for (const key in node) {
+    const value: unknown = node[key as keyof Node];
+    if (typeof value !== "object" || key === "source") continue;
     if (Array.isArray(value)) children.push(...value.filter(isNode));
-    else if (isNode(value)) children.push(value);
+    else if (value) children.push(value as Node);
   }
   return children;
 }

@@ -19,28 +19,25 @@ export function cannot(reason: string): never {
 }
 
 // Comments and quotes may be left open, so that no input makes the search start again and again.
+const SPACE = /(?:[ \t\r\f\v\uFEFF]+|\\\r?\n|\/\*[^]*?(?:\*\/|$)|\/\/[^\n]*)*/y;
 const TOKEN =
-  /((?:[ \t\r\f\v\uFEFF]|\\\r?\n)+|\/\*[^]*?(?:\*\/|$)|\/\/[^\n]*)|\n|[A-Za-z_]\w*|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\.)*'?|\.?\d(?:[eEpP][+-]|[\w.])*|\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|[^]/y;
+  /[A-Za-z_]\w*|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\.)*'?|\.?\d(?:[eEpP][+-]|[\w.])*|\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|[^]/y;
 
 export function tokenize(source: string, trusted: boolean): Token[] {
   const tokens: Token[] = [];
-  let [line, spaced, first] = [1, false, true];
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(source); match; match = TOKEN.exec(source)) {
-    const text = match[0];
-    if (text === "\n") {
-      line++;
-      spaced = first = true;
-      continue;
-    }
-    if (match[1] === undefined) {
-      tokens.push({ text, line, spaced, trusted, first });
-      spaced = first = false;
-      if (text[0] !== '"') continue;
-    } else spaced = true;
-    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) line++;
+  let [line, lineEnd, spaced, first] = [1, source.indexOf("\n"), false, true];
+  for (let end = 0; ;) {
+    SPACE.lastIndex = end;
+    SPACE.test(source);
+    const start = (TOKEN.lastIndex = SPACE.lastIndex);
+    spaced ||= start > end;
+    if (!TOKEN.test(source)) return tokens;
+    end = TOKEN.lastIndex;
+    for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = source.indexOf("\n", lineEnd + 1);
+    const isBreak = start === lineEnd;
+    if (!isBreak) tokens.push({ text: source.slice(start, end), line, spaced, trusted, first });
+    spaced = first = isBreak;
   }
-  return tokens;
 }
 
 export function isIdentifier(text: string | undefined): text is string {

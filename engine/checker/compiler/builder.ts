@@ -43,7 +43,7 @@ const BASES = { cluster: "", node: "m.nodeBase+", process: "m.processBase+" };
 export const nothing: Value = { code: "0", type: voidType };
 
 export function newBlock(): Block {
-  return { statements: [], exit: null, live: [] };
+  return { statements: [], exit: null, live: [], index: -1 };
 }
 
 /** The graph of one function while it is being lowered. */
@@ -66,6 +66,8 @@ export class FunctionBuilder {
   checking = false;
   line: number;
   private current = this.entry;
+  /** The last result of `where`. */
+  private named = { line: -1, id: 0 };
 
   constructor(
     readonly unit: Unit,
@@ -79,7 +81,12 @@ export class FunctionBuilder {
   }
 
   assign(variable: string, code: string, pure: boolean = !callsMachine.test(code)): void {
-    this.current.statements.push({ defines: variable, code, uses: variablesIn(code), pure });
+    this.current.statements.push({
+      defines: variablesIn(variable)[0],
+      code,
+      uses: variablesIn(code),
+      pure,
+    });
   }
 
   perform(code: string): Value {
@@ -163,10 +170,10 @@ export class FunctionBuilder {
   /** Runs code that may set `m.signal`. */
   call(code: string, type: WordType, site: Site | null = null, calleeDepth: number = 0): Value {
     const next = newBlock();
-    const defines = type.kind === "void" ? null : this.variable();
+    const defines = type.kind === "void" ? null : this.variableCount++;
     this.end({ kind: "call", site, defines, code, calleeDepth, next, handler: this.handler() });
     this.begin(next);
-    return defines ? { code: defines, type } : nothing;
+    return defines === null ? nothing : { code: `v${defines}`, type };
   }
 
   handler(): Block {
@@ -249,7 +256,7 @@ export class FunctionBuilder {
 
   coverLine(line: number): Value {
     this.line = line;
-    return this.perform(`C[${this.unit.lines.idOf(`${this.declaration.file}:${line}`)}]=1`);
+    return this.perform(`C[${this.unit.counterOf(this.declaration.file, line)}]=1`);
   }
 
   /** Code for a string of the compiler's own, which reaches generated code only as an index. */
@@ -260,7 +267,12 @@ export class FunctionBuilder {
   /** Names this place, for errors at run time. */
   where(): number {
     const { name, file } = this.declaration;
-    return this.unit.definitions.names.idOf(`${name} (${file}:${this.line})`);
+    if (this.named.line !== this.line)
+      this.named = {
+        line: this.line,
+        id: this.unit.definitions.names.idOf(`${name} (${file}:${this.line})`),
+      };
+    return this.named.id;
   }
 
   finish(): void {

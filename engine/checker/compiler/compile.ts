@@ -85,7 +85,7 @@ export function compileProgram(
       lsnLowDigits: definitions.namedConstant("LSN_LOW_DIGITS")?.value ?? 0,
       layout: { globals: unit.layout.globals, sizes: unit.layout.sizes },
       sites: unit.sites,
-      lines: unit.lines.items,
+      lines: unit.lines,
       printedTypes: unit.printedTypes.items,
       faultKinds,
       shapes: commands.shapes,

@@ -22,20 +22,20 @@ export interface EmittedFunction {
  */
 export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunction {
   const blocks = orderBlocks(builder.entry);
-  const used = dropUnusedValues(blocks);
+  const used = dropUnusedValues(blocks, builder.variableCount);
   const suspends = blocks.some(({ exit }) => exit && "site" in exit && exit.site);
-  if (suspends) findLiveVariables(blocks);
-  const jumps = new Jumps(blocks);
+  if (suspends) findLiveVariables(blocks, builder.variableCount);
+  const jumps = new Jumps();
   let depth = 0;
 
   /** Lays out the site's frame, and returns the code that fills it. */
-  function frame(site: Site, saved: string[], afterLoading: string): string {
+  function frame(site: Site, saved: number[], afterLoading: string): string {
     site.frameSize = saved.length + 1;
     site.functionId = id;
     let [loads, stores] = ["", ""];
     for (let i = 0; i < saved.length; i++) {
-      loads += `${saved[i]}=S[fp+${i}];`;
-      stores += `m.store(fp+${i},${saved[i]});`;
+      loads += `v${saved[i]}=S[fp+${i}];`;
+      stores += `m.store(fp+${i},v${saved[i]});`;
     }
     site.resumeCase = jumps.addEntry(loads + afterLoading);
     return `${stores}m.store(fp+${saved.length},${site.id});`;
@@ -43,7 +43,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
 
   function call(exit: Extract<Exit, { kind: "call" }>, at: number): string {
     const { site, defines, handler } = exit;
-    const assign = defines ? `${defines}=` : "";
+    const assign = defines === null ? "" : `v${defines}=`;
     const whenRaised = (from: number): string =>
       `if(m.signal===${RAISED}){m.signal=0;${jumps.goTo(from, handler)}}`;
     if (!site) return `${assign}${exit.code};if(m.signal!==0){${whenRaised(at)}return 0}`;
@@ -51,7 +51,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
     const save = frame(
       site,
       saved,
-      `${defines ? `${defines}=m.result;` : ""}${whenRaised(-1)}${jumps.goTo(-1, exit.next)}`,
+      `${assign && `${assign}m.result;`}${whenRaised(-1)}${jumps.goTo(-1, exit.next)}`,
     );
     depth = Math.max(depth, site.frameSize + exit.calleeDepth);
     const code = exit.code.replace("TOP", `fp+${site.frameSize}`);
@@ -88,7 +88,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
   const bodies = blocks.map(({ statements, exit }, i) => {
     let text = "";
     for (const { defines, code } of statements)
-      text += defines ? `${defines}=${code};` : `${code};`;
+      text += defines === null ? `${code};` : `v${defines}=${code};`;
     return text + exitCode(exit!, i);
   });
   const variables = Array.from({ length: builder.variableCount }, (_, i) => `v${i}`);
@@ -98,7 +98,7 @@ export function emitFunction(id: number, builder: FunctionBuilder): EmittedFunct
     code: `function f${id}(${parameters.join(",")}){${declarations}${jumps.join(bodies)}}`,
     signals: suspends || blocks.some(({ exit }) => exit?.kind === "call"),
     suspends,
-    usesParameter: parameters.slice(2).map((parameter) => used.has(parameter)),
+    usesParameter: parameters.slice(2).map((_, variable) => used[variable] !== 0),
     depth,
   };
 }

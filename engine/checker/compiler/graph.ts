@@ -17,11 +17,12 @@ export interface Site {
   resumeCase: number;
 }
 
+/** Variables stand here by their numbers. */
 export interface Statement {
-  defines: string | null;
+  defines: number | null;
   code: string;
   /** The variables in its code. */
-  uses: string[];
+  uses: number[];
   /** It may be left out if what it defines is not used. */
   pure: boolean;
 }
@@ -44,7 +45,7 @@ export type Exit =
   | {
       kind: "call";
       site: Site | null;
-      defines: string | null;
+      defines: number | null;
       code: string;
       calleeDepth: number;
       next: Block;
@@ -54,7 +55,9 @@ export type Exit =
 export interface Block {
   statements: Statement[];
   exit: Exit | null;
-  live: string[];
+  live: number[];
+  /** Its place in `orderBlocks`, or -1 before that. */
+  index: number;
 }
 
 export function successors({ exit }: Block): Block[] {
@@ -75,13 +78,18 @@ export function successors({ exit }: Block): Block[] {
 /** Reachable blocks in reverse postorder: only loops jump back, and most fall through to their first successor. */
 export function orderBlocks(entry: Block): Block[] {
   const ordered: Block[] = [];
-  const seen = new Set([entry]);
+  entry.index = 0;
   for (const path = [entry]; path.length > 0;) {
-    const next = successors(path[path.length - 1]).findLast((block) => !seen.has(block));
+    const next = successors(path[path.length - 1]).findLast(isUnseen);
     if (next) {
-      seen.add(next);
+      next.index = 0;
       path.push(next);
     } else ordered.push(path.pop()!);
   }
-  return ordered.reverse();
+  ordered.reverse().forEach((block, index) => (block.index = index));
+  return ordered;
+}
+
+function isUnseen({ index }: Block): boolean {
+  return index < 0;
 }

@@ -9,20 +9,14 @@ const blocksPerPart = 400;
  * all did, it would spend longer optimising the model than a search spends in it.
  */
 export class Jumps {
-  private readonly indexes: Map<Block, number>;
   private readonly labelled = new Set<number>([0]);
   /** Per part, the cases of its switch on `pc`. */
   private readonly entries: string[][] = [];
   private readonly pcs = new Map<number, number>();
   private cases = 1;
 
-  constructor(blocks: Block[]) {
-    this.indexes = new Map(blocks.map((block, index) => [block, index]));
-  }
-
   /** Code for the block at index `from`, or at -1 for a way in. */
-  goTo(from: number, block: Block): string {
-    const to = this.indexes.get(block)!;
+  goTo(from: number, { index: to }: Block): string {
     this.labelled.add(to);
     if (to > from && partOf(to) === partOf(from)) return `break b${to};`;
     if (!this.pcs.has(to)) this.pcs.set(to, this.addEntry(`break b${to};`, partOf(to)));
@@ -35,7 +29,7 @@ export class Jumps {
   }
 
   follows(from: number, block: Block): boolean {
-    return this.indexes.get(block) === from + 1 && partOf(from + 1) === partOf(from);
+    return block.index === from + 1 && partOf(from + 1) === partOf(from);
   }
 
   /** Returns the `pc` with which a call of the function runs this code first. */

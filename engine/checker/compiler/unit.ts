@@ -50,12 +50,14 @@ export class Unit {
   readonly sites: Site[] = [];
   readonly functions: CompiledFunction[] = [];
   /** `file:line` of each coverage counter. */
-  readonly lines = new Interner<string>();
+  readonly lines: string[] = [];
   readonly printedTypes = new Interner<WordType>();
   readonly trapPoints: Set<number>;
   /** Null while a function is being lowered. */
   private readonly compiled = new Map<string, CompiledFunction | null>();
   private readonly signatures = new Map<ModelFunction, Signature>();
+  /** By file and line. */
+  private readonly counters = new Map<string, Map<number, number>>();
   private statements = 0;
 
   constructor(
@@ -83,6 +85,12 @@ export class Unit {
     };
     this.sites.push(site);
     return site;
+  }
+
+  counterOf(file: string, line: number): number {
+    const ofFile = this.counters.get(file) ?? this.counters.set(file, new Map()).get(file)!;
+    if (!ofFile.has(line)) ofFile.set(line, this.lines.push(`${file}:${line}`) - 1);
+    return ofFile.get(line)!;
   }
 
   countStatement(node: ast.Node): void {
