@@ -21,7 +21,15 @@ export interface Figure {
   megabytes: number;
   states: number;
   verdict: string;
+  /** Whether its search was large, and left invariants undecided. */
+  isPartial: boolean;
 }
+
+/** Makes `explore` search a violated race to its end, however large. */
+export const TO_THE_END = ["--max-seconds", "150"];
+
+/** With its time as a multiple of SPIN's. */
+type Beside = Figure & { ratio: number };
 
 /** `command` is a script and its arguments, and prints a result as JSON. */
 function timeNode(bench: Bench, label: string, command: string[], input?: string): Figure {
@@ -29,11 +37,13 @@ function timeNode(bench: Bench, label: string, command: string[], input?: string
     measure(bench.folder, [process.execPath, ...command], input),
   );
   const { seconds, megabytes, output } = median(runs, (run) => run.seconds);
-  const { verdict, stats } = JSON.parse(output) as RunResult;
+  const { verdict, stats, invariants = [] } = JSON.parse(output) as RunResult;
   bench.say(
     `${label}: ${verdict}, ${stats.states} states, ${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`,
   );
-  return { seconds, megabytes, states: stats.states, verdict };
+  const isPartial =
+    stats.states > 100_000 && invariants.some(({ status }) => status === "undecided");
+  return { seconds, megabytes, states: stats.states, verdict, isPartial };
 }
 
 function searchModel(bench: Bench, size: Size, mode: "raw" | "reduced", threads: number): Figure {
@@ -51,21 +61,29 @@ export function timeCommand(bench: Bench, label: string, words: string[], input?
   return timeNode(bench, label, [join(bench.root, "dist/cli.cjs"), ...words, "--json"], input);
 }
 
-function reachCases(bench: Bench): Record<string, Figure> {
+/** The machine's speed drifts within seconds, so each command is timed right after SPIN. */
+function besideSpin(bench: Bench, label: string, words: string[]): Beside {
+  const spin = spinToVerdict(bench.folder, modelPath(bench.root, reserveWal.small.promela), 18);
+  bench.say(`SPIN, small: ${spin.totalSeconds.toFixed(2)} s from source`);
+  const figure = timeCommand(bench, label, words);
+  return { ...figure, ratio: figure.seconds / spin.totalSeconds };
+}
+
+function reachCases(bench: Bench): Record<string, Beside> {
   const folder = join(bench.root, "engine/bench/reach");
   return Object.fromEntries(
     readdirSync(folder).map((file) => {
       const path = join(folder, file);
       const command = readFileSync(path, "utf8").includes("race:") ? "explore" : "run";
       const name = basename(file, ".yaml");
-      return [name, timeCommand(bench, name, [command, path, "--build", WITHOUT_KNOWN_FAULTS])];
+      return [name, besideSpin(bench, name, [command, path, "--build", WITHOUT_KNOWN_FAULTS])];
     }),
   );
 }
 
-function raceCases(bench: Bench): Record<string, Figure> {
+function raceCases(bench: Bench): Record<string, Beside> {
   const folder = join(bench.root, "engine/conformance/cases");
-  const figures: Record<string, Figure> = {};
+  const figures: Record<string, Beside> = {};
   for (const file of readdirSync(folder)) {
     const name = /^(race-.*)\.verdicts\.json$/.exec(file)?.[1];
     if (!name) continue;
@@ -74,25 +92,27 @@ function raceCases(bench: Bench): Record<string, Figure> {
     )) {
       const command = ["explore", join(folder, `${name}.yaml`), "--build", build];
       const label = `${name} on ${build}`;
-      figures[label] = timeCommand(bench, label, command);
+      figures[label] = besideSpin(bench, label, command);
+      if (figures[label].isPartial)
+        timeCommand(bench, `${label}, to its end`, [...command, ...TO_THE_END]);
     }
   }
   return figures;
 }
 
 interface Round {
-  spin: { unreduced: SpinRun[]; large: SpinRun; small: SpinRun };
+  spin: { unreduced: SpinRun[]; large: SpinRun };
   small: Figure;
   raw: Figure;
   twoThreads: Figure;
-  defaults: Figure;
-  races: Record<string, Figure>;
-  reach: Record<string, Figure>;
+  defaults: Beside;
+  races: Record<string, Beside>;
+  reach: Record<string, Beside>;
 }
 
 function measureRound(bench: Bench): Round {
   const { root, folder } = bench;
-  const promela = (size: Size): string => modelPath(root, reserveWal[size].promela);
+  const promela = modelPath(root, reserveWal.large.promela);
   const said = (run: SpinRun): SpinRun => {
     const { flags, states, seconds, megabytes, totalSeconds } = run;
     bench.say(
@@ -100,16 +120,14 @@ function measureRound(bench: Bench): Round {
     );
     return run;
   };
+  const large = said(spinToVerdict(folder, promela, 23));
+  const defaults = searchModel(bench, "large", "reduced", availableParallelism());
   return {
-    spin: {
-      unreduced: spinUnreduced(folder, promela("large")).map(said),
-      large: said(spinToVerdict(folder, promela("large"), 23)),
-      small: said(spinToVerdict(folder, promela("small"), 18)),
-    },
+    defaults: { ...defaults, ratio: defaults.seconds / large.totalSeconds },
+    spin: { large, unreduced: spinUnreduced(folder, promela).map(said) },
     small: searchModel(bench, "small", "raw", 1),
     raw: searchModel(bench, "large", "raw", 1),
     twoThreads: searchModel(bench, "large", "raw", 2),
-    defaults: searchModel(bench, "large", "reduced", availableParallelism()),
     races: raceCases(bench),
     reach: reachCases(bench),
   };
@@ -118,23 +136,22 @@ function measureRound(bench: Bench): Round {
 function mediansOf(rounds: Round[]): Round {
   const middle = <T extends { seconds: number }>(of: (round: Round) => T): T =>
     median(rounds.map(of), ({ seconds }) => seconds);
-  const fromSource = (size: Size): SpinRun =>
-    median(rounds, ({ spin }) => spin[size].totalSeconds).spin[size];
+  const byRatio = (of: (round: Round) => Beside): Beside =>
+    median(rounds.map(of), ({ ratio }) => ratio);
   const [first] = rounds;
-  const each = (part: "races" | "reach"): Record<string, Figure> =>
+  const each = (part: "races" | "reach"): Record<string, Beside> =>
     Object.fromEntries(
-      Object.keys(first[part]).map((label) => [label, middle((round) => round[part][label])]),
+      Object.keys(first[part]).map((label) => [label, byRatio((round) => round[part][label])]),
     );
   return {
     spin: {
       unreduced: first.spin.unreduced.map((_, i) => middle(({ spin }) => spin.unreduced[i])),
-      large: fromSource("large"),
-      small: fromSource("small"),
+      large: median(rounds, ({ spin }) => spin.large.totalSeconds).spin.large,
     },
     small: middle(({ small }) => small),
     raw: middle(({ raw }) => raw),
     twoThreads: middle(({ twoThreads }) => twoThreads),
-    defaults: middle(({ defaults }) => defaults),
+    defaults: byRatio(({ defaults }) => defaults),
     races: each("races"),
     reach: each("reach"),
   };
@@ -150,18 +167,14 @@ export function measureAgainstSpin(bench: Bench): Record<string, number | object
   // Hash compaction loses states, and a run that does is no baseline.
   const exhaustive = spin.unreduced.filter(({ states }) => states === reserveWal.large.states);
   if (exhaustive.length === 0) throw new Error("SPIN counts other states.");
-  const slowestRace = lowest(Object.values(races), ({ seconds }) => -seconds);
   return {
     rawTimeVsSpin: raw.seconds / lowest(exhaustive, ({ seconds }) => seconds).seconds,
-    verdictTimeVsSpin: defaults.seconds / spin.large.totalSeconds,
+    verdictTimeVsSpin: defaults.ratio,
     memoryVsSpin: raw.megabytes / lowest(exhaustive, ({ megabytes }) => megabytes).megabytes,
     twoThreadSpeedup: raw.seconds / twoThreads.seconds,
-    slowestRaceVsSpinSmall: slowestRace.seconds / spin.small.totalSeconds,
+    slowestRaceVsSpinSmall: Math.max(...Object.values(races).map(({ ratio }) => ratio)),
     ...Object.fromEntries(
-      Object.entries(reach).map(([name, { seconds }]) => [
-        `${name}VsSpinSmall`,
-        seconds / spin.small.totalSeconds,
-      ]),
+      Object.entries(reach).map(([name, { ratio }]) => [`${name}VsSpinSmall`, ratio]),
     ),
     details,
   };

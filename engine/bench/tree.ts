@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { RunResult } from "../core/result";
-import { timeCommand, type Bench, type Figure } from "./against-spin";
+import { timeCommand, TO_THE_END, type Bench, type Figure } from "./against-spin";
 import { measure, median } from "./measure";
 
 type Pair = Record<"model" | "tree", Figure>;
@@ -32,7 +32,13 @@ export function measureTree(bench: Bench): object {
   const folder = join(bench.root, "engine/conformance/cases");
   const races = readdirSync(folder)
     .filter((file) => /^race-.*\.yaml$/.test(file))
-    .map((file) => onBoth(basename(file, ".yaml"), ["explore", join(folder, file)]));
+    .flatMap((file) => {
+      const [name, words] = [basename(file, ".yaml"), ["explore", join(folder, file)]];
+      const pairs = onBoth(name, words);
+      return pairs[0].model.isPartial
+        ? [pairs, onBoth(`${name}, to its end`, [...words, ...TO_THE_END])]
+        : [pairs];
+    });
   const worst = (key: "seconds" | "states"): number =>
     Math.max(...races.map((pairs) => middle(pairs, ({ model, tree }) => tree[key] / model[key])));
   return {

@@ -18,9 +18,12 @@ export async function explore(
   cli: Cli,
   input: ScenarioInput,
   build: string | undefined,
-  { maxStates, maxSeconds, maxMegabytes, seed, all, stopAtFirst }: Omit<ExploreParams, "scenario">,
+  options: Omit<ExploreParams, "scenario">,
 ): Promise<RunResult> {
-  const params = { ...input, build, maxStates, maxSeconds, maxMegabytes, seed, all, stopAtFirst };
+  const { maxStates, maxStatesIfViolated, maxSeconds, maxMegabytes, seed, all, stopAtFirst } =
+    options;
+  const limits = { maxStates, maxStatesIfViolated, maxSeconds, maxMegabytes };
+  const params = { ...input, build, ...limits, seed, all, stopAtFirst };
   return cli.engine.request("explore", params, showProgress).finally(() => showStatus(""));
 }
 

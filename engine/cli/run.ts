@@ -1,5 +1,5 @@
 import type { RunResult } from "../core/result";
-import type { SearchLimits } from "../service/protocol";
+import type { ExploreParams, SearchLimits } from "../service/protocol";
 import { prepare } from "../scenario/prepare";
 import type { Cli } from "./context";
 import { checkFunctions } from "./coverage";
@@ -20,6 +20,12 @@ export interface RunOptions extends SearchLimits, Wanted {
   save?: string;
 }
 
+/** Of one build, the violation is the answer. Deciding every other invariant too can take far longer. */
+function withDefaultLimit(options: RunOptions): Omit<ExploreParams, "scenario"> {
+  const isThorough = options.all ?? options.maxSeconds ?? options.maxStates;
+  return isThorough ? options : { ...options, maxStatesIfViolated: 500_000 };
+}
+
 export async function runScenario(
   cli: Cli,
   mode: "run" | "explore",
@@ -35,7 +41,7 @@ export async function runScenario(
   const result =
     mode === "run"
       ? await cli.engine.request("run", { ...input, build })
-      : await explore(cli, input, build, options);
+      : await explore(cli, input, build, withDefaultLimit(options));
 
   if (options.json || options.trace)
     sayJson(forJson(result, { ...options, coverage: options.coverage ?? !!options.coverageOf }));

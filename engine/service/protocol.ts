@@ -101,6 +101,8 @@ export interface ExploreParams extends RunParams, SearchLimits {
   all?: boolean;
   /** Ends the search at its first violation, which leaves the other invariants undecided. */
   stopAtFirst?: boolean;
+  /** Does the same once a violated race has grown to so many states. */
+  maxStatesIfViolated?: number;
 }
 
 export interface HuntParams extends BuildInput, HuntLimits {

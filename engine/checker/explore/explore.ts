@@ -26,6 +26,8 @@ export interface ExploreOptions extends Partial<Limits> {
   all?: boolean;
   /** Ends the search at its first violation, which leaves the other invariants undecided. */
   stopAtFirst?: boolean;
+  /** Does the same once a violated race has grown to so many states. */
+  maxStatesIfViolated?: number;
   /** False visits every interleaving of every access. */
   reductions?: boolean;
   /** For the random search that follows an unfinished one. */
@@ -190,6 +192,7 @@ export function exploreProgram(
   const proof = prove(space, budget, {
     endsAt: () => !findsAll,
     threads,
+    maxStatesIfViolated: options.maxStatesIfViolated,
     ...(!all && options.maxSeconds === undefined && { secondsAfterBreach }),
   });
   const unsound = reductions && space.m.sawAnotherWait;

@@ -20,6 +20,8 @@ export interface ProofOptions {
   endsAt?: (breach: Breach) => boolean;
   /** How long it goes on past one at most. */
   secondsAfterBreach?: number;
+  /** A search that has met one is given up at this size. */
+  maxStatesIfViolated?: number;
   threads?: Threads;
 }
 
@@ -32,6 +34,7 @@ const manyStates = 10_000;
 const laterWalks = 150;
 const mostWalksAfterNews = 2000;
 const statesPerWalkAfterNews = 400;
+const TOO_LARGE = "its size limit for a violated race, which a given time limit replaces";
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
 class Prover {
@@ -62,6 +65,10 @@ class Prover {
     }
   }
 
+  private isTooLarge(states: number): boolean {
+    return this.findings.size > 0 && states >= (this.options.maxStatesIfViolated ?? Infinity);
+  }
+
   private limitReached(states: number): string | null {
     const { budget, findings } = this;
     const { maxStates, maxSeconds } = budget.limits;
@@ -71,6 +78,7 @@ class Prover {
       budget.announce([...findings.values()][0]);
     }
     if (states >= maxStates) return `the limit of ${maxStates} states`;
+    if (this.isTooLarge(states)) return TOO_LARGE;
     if (budget.spent(shareOfTime)) return `the limit of ${maxSeconds} seconds`;
     if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
       return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
@@ -143,11 +151,12 @@ class Prover {
     if (space.m.stopsOf === stopsOf) team?.followReports(findings);
     // A thread that failed may still be writing.
     if (team?.failed) [this.helpers, this.visited] = [0, null];
-    if (limit === null && !findings.suffice && invalidated()) {
-      // More is likely to be new near here, and the next search would come to it just as late.
+    const isStale = limit === null && !findings.suffice && invalidated();
+    if (isStale && this.isTooLarge(total)) limit = TOO_LARGE;
+    // More is likely to be new near here, and the next search would come to it just as late.
+    if (isStale || limit === TOO_LARGE)
       sampler?.run(Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews), space.schedules());
-      return null;
-    }
+    if (isStale && limit === null) return null;
     return {
       findings: [...findings.values()],
       limit,

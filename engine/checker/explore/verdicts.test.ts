@@ -42,15 +42,23 @@ describe("a verdict per invariant", () => {
     expect(invariants[1]).toMatchObject({ invariant: "effect", after: ["cause"] });
   });
 
+  const LONG = "for (let i = 0; i < 3000; i++) s.a = (s.a % 2) + 8;";
+
   test.each([
     ["a spin", "if (s.a === 1) while (s.b === 0) s.c = 0;", {}],
     ["a loop that never yields", "if (s.a === 1) for (;;) {}", {}],
     ["a run without room", 'Assert(false); if (s.a === 1) outOfCapacity("x");', {}],
     ["the first violation", "if (s.a === 1) Assert(false);", { stopAtFirst: true }],
+    ["the limit for a violated race", `Assert(false); ${LONG}`, { maxStatesIfViolated: 20 }],
     ["a limit", "Assert(false); for (let i = 0; i < 99; i++) s.a = i + 8;", { maxStates: 20 }],
   ])("after %s the others are undecided", (_, body, options) => {
     const result = race(BLINK, body, NEVER).explore(options);
     expect([result.verdict, statuses(result).never]).toEqual(["violated", "undecided"]);
+  });
+
+  test("the limit for a violated race does not end one that holds", () => {
+    const { verdict } = race(BLINK, LONG, NEVER).explore({ maxStatesIfViolated: 1 });
+    expect(verdict).toBe("holds");
   });
 
   const HANGS = `nodes: { primary: { max_slot_wal_keep_size: 1MB } }

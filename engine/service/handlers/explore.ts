@@ -8,6 +8,7 @@ export const explore: Handler<"explore"> = {
     ...searchLimits,
     all: z.boolean().optional(),
     stopAtFirst: z.boolean().optional(),
+    maxStatesIfViolated: searchLimits.maxStates,
   }),
   handle: async (params, { assets, report }) =>
     exploreScenario(await prepare(params, assets), {
