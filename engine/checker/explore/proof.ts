@@ -66,7 +66,8 @@ class Prover {
   }
 
   private isTooLarge(states: number): boolean {
-    return this.findings.size > 0 && states >= (this.options.maxStatesIfViolated ?? Infinity);
+    const isViolated = this.findings.size + this.space.earlyBreaches.length > 0;
+    return isViolated && states >= (this.options.maxStatesIfViolated ?? Infinity);
   }
 
   private limitReached(states: number): string | null {
