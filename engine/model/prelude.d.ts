@@ -162,6 +162,8 @@ declare function ereport(level: number, message: string, fields?: ErrorFields): 
 declare function PG_RE_THROW(): never;
 /** In a `catch`: logs the caught error and fails the running command with it. */
 declare function EmitErrorReport(): void;
+/** The same, with no line in the log. */
+declare function EmitErrorToClient(): void;
 /** In a template: upper-case hexadecimal, padded with zeros. */
 declare function hex(value: number, digits: number): string;
 /** In a template: the last error of another process, as libpq would pass it on. */

@@ -70,10 +70,10 @@ export class Checks {
           m.afterObserving(() => m.store(raised, asked ? digest(0, line) : 0));
         else if (asked) this.extend(m.logWord, line);
       },
-      emitError: (asFatal): void => {
+      emitError: (asFatal, toLog): void => {
         const raised = m.peek(m.raisedWord(m.process));
         answer(asFatal);
-        if (raised !== 0) this.extend(m.logWord, [raised, asFatal]);
+        if (raised !== 0 && toLog) this.extend(m.logWord, [raised, asFatal]);
       },
     };
   }

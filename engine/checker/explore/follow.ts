@@ -9,10 +9,10 @@ export function turnsOf({ script }: Space, schedules: Move[][]): Turn[] {
   return schedules.flatMap((moves, race) => (race > 0 ? [between, ...moves] : moves));
 }
 
-/** The first process that has to move; the script if there is none. */
-function nextToMove(space: Space): number {
-  for (let process = 0; process < space.script; process++)
-    if (!space.m.awaitsFault(process) && space.canMove(process)) return process;
+/** The first of them that can move, with or without spending a fault; the script if there is none. */
+export function firstToMove(space: Space, order: number[], spendsFault: boolean = false): number {
+  for (const process of order)
+    if (space.m.awaitsFault(process) === spendsFault && space.canMove(process)) return process;
   return space.script;
 }
 
@@ -23,11 +23,13 @@ function nextToMove(space: Space): number {
  */
 export function follow(space: Space, turns: Turn[], goesOn: () => boolean): void {
   const { m, script } = space;
+  const everyone = [...m.program.processes.keys()];
   space.rewind();
   for (const { process, choice, steps } of turns) {
     if (process === script) {
       for (let actor = -1; actor !== script;) {
-        if (actor < 0 || m.awaitsFault(actor) || !space.canMove(actor)) actor = nextToMove(space);
+        if (actor < 0 || m.awaitsFault(actor) || !space.canMove(actor))
+          actor = firstToMove(space, everyone);
         space.take(actor, 0);
         if (!goesOn() || !space.goesOn) return;
       }

@@ -1,6 +1,6 @@
 import type { Move } from "../../core/program";
 import { Findings, type Finding } from "./findings";
-import { follow, turnsOf } from "./follow";
+import { firstToMove, follow, turnsOf } from "./follow";
 import type { Space } from "./space";
 
 /** Mulberry32: small, and the same on every host. Returns a number from 0 to below `limit`. */
@@ -32,14 +32,6 @@ export class RandomWalker {
     seed: number,
   ) {
     this.random = seededRandom(seed);
-  }
-
-  /** The first process that can spend a fault, or else move without one; the script if there is none. */
-  private first(order: number[], spendsFault: boolean): number {
-    const { space } = this;
-    for (const process of order)
-      if (space.m.awaitsFault(process) === spendsFault && space.canMove(process)) return process;
-    return space.script;
   }
 
   /** Follows the schedules to a random point. */
@@ -75,8 +67,9 @@ export class RandomWalker {
     const mayFault = m.model.faultKinds.length > 0;
     do {
       const choice = random(4) === 0 ? random(720) : 0;
-      let actor = mayFault && space.depth >= faultFrom ? this.first(order, true) : space.script;
-      if (actor === space.script) actor = this.first(order, false);
+      let actor =
+        mayFault && space.depth >= faultFrom ? firstToMove(space, order, true) : space.script;
+      if (actor === space.script) actor = firstToMove(space, order);
       const chooses = actor !== space.script && m.model.sites[m.siteOf(actor)].kind === "choice";
       space.take(actor, chooses ? choice : 0);
       findings.addLatest(space);

@@ -357,7 +357,7 @@ export class Machine extends Runtime {
 
   private beginExit(signal: number): void {
     if (signal === RAISED) {
-      this.reporter.emitError(true);
+      this.reporter.emitError(true, true);
       this.exitCode = 1;
     }
     if (--this.fuel < 0) throw new Halt("the @exit function fails again and again");

@@ -18,7 +18,7 @@ export interface Reporter {
   ): void;
   /** The `report` was an error, and was raised at the place with this Name. */
   raised(where: number): void;
-  emitError(asFatal: boolean): void;
+  emitError(asFatal: boolean, toLog: boolean): void;
   /** The last error that the process emitted, in libpq's words. */
   lastError(process: number): string;
   row(cells: [string, Value][]): void;

@@ -66,22 +66,21 @@ export class Output {
       ...(hint && { hint }),
     };
     if (level === logLevels.ERROR) this.raised.set(this.m.process, report);
-    else this.emit(report);
+    else this.emit(report, true);
   }
 
-  emitError(asFatal: boolean): void {
+  emitError(asFatal: boolean, toLog: boolean): void {
     const report = this.raised.get(this.m.process);
-    if (report) this.emit(asFatal ? { ...report, level: logLevels.FATAL } : report);
+    if (report) this.emit(asFatal ? { ...report, level: logLevels.FATAL } : report, toLog);
   }
 
-  private emit(report: Report): void {
+  private emit(report: Report, toLog: boolean): void {
     const { level, message, detail, hint } = report;
     const { node, backendType } = this.m.program.processes[this.m.process];
     const answer = this.answers.get(this.m.process);
     if (level >= logLevels.ERROR) this.lastErrors.set(this.m.process, report);
     if (answer && level >= logLevels.ERROR) answer.error ??= report;
-    // That one is what a client makes of silence.
-    if (level <= logLevels.DEBUG1 || message.startsWith("server closed the connection")) return;
+    if (level <= logLevels.DEBUG1 || !toLog) return;
     this.log.push({
       node: this.m.program.nodes[node],
       process: backendType,

@@ -242,7 +242,7 @@ export class Recorder implements Stepper {
         const key = errorKey(raisedError(m, where));
         if (!this.errors.has(key)) this.errors.set(key, this.lastMessage);
       },
-      emitError: (asFatal) => output.emitError(asFatal),
+      emitError: (asFatal, toLog) => output.emitError(asFatal, toLog),
       lastError: (process) => output.lastError(process),
       row: (cells) => output.row(Object.fromEntries(cells)),
       callDone: (value) => output.callDone(value),

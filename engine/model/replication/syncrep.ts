@@ -104,7 +104,7 @@ function ShutOffClient(): void {
   try {
     ereport(ERROR, `${CONNECTION_LOST}`, { code: "08006" });
   } catch {
-    EmitErrorReport();
+    EmitErrorToClient();
   }
 }
 

@@ -59,7 +59,8 @@ export const reportPrimitives: Record<string, Primitive> = {
     f.call(`m.signal=${RAISED}`, voidType);
     return f.unreachable();
   }),
-  EmitErrorReport: primitive(0, (f) => f.perform("m.reporter.emitError(false)")),
+  EmitErrorReport: primitive(0, (f) => f.perform("m.reporter.emitError(false,true)")),
+  EmitErrorToClient: primitive(0, (f) => f.perform("m.reporter.emitError(false,false)")),
   Assert: primitive(1, assert),
   violation: primitive(2, (f, [invariant, message]) =>
     f.observing(() =>
