@@ -1,6 +1,5 @@
-import type { Statement } from "../syntax/ast";
 import { refuse } from "../syntax/refusals";
-import { declaredNames } from "../syntax/ast";
+import { declaredNames, type Statement } from "../syntax/ast";
 import { parse } from "../syntax/parse";
 import { lineOf, endLineOf, commentsBefore, type Excerpt } from "../syntax/source";
 

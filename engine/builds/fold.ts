@@ -1,9 +1,15 @@
-import type { BlockStatement, IfStatement, Node, Statement } from "../syntax/ast";
 import type { SourceFile } from "../core/assets";
 import { refuse, refuseName } from "../syntax/refusals";
 import { CHANGES } from "./changes";
 import { LineEditor, traceLines, type TracedLine } from "./line-editor";
-import { childrenOf, declaredNames } from "../syntax/ast";
+import {
+  childrenOf,
+  declaredNames,
+  type BlockStatement,
+  type IfStatement,
+  type Node,
+  type Statement,
+} from "../syntax/ast";
 import { parse } from "../syntax/parse";
 import { lineOf, endLineOf, commentsBefore, type Comment, type Excerpt } from "../syntax/source";
 

@@ -1,9 +1,8 @@
 // Patches of the first release carry calls of the invariants in PostgreSQL's functions. Events have
 // replaced those calls, so they are cut from both texts of a section before it is merged.
 
-import type { Node } from "../syntax/ast";
 import { LineEditor, type TracedLine } from "./line-editor";
-import { childrenOf } from "../syntax/ast";
+import { childrenOf, type Node } from "../syntax/ast";
 import { parse } from "../syntax/parse";
 
 const RETIRED_CALLS = new Set(

@@ -31,8 +31,9 @@ const LACKING = new Map([
   ["import", "import declaration"],
   ["throw", "throw statement"],
 ]);
-/** Rules out most comparisons before type arguments are tried. */
-const MAY_BE_TYPE_ARGUMENTS = /<[^;{}=&!]{1,400}?>\s*\(/y;
+const IN_TYPES = new Set([",", "|", "-", "(", ")", "[", "]"]);
+/** A longer run of names and brackets is not taken for type arguments. */
+const mostTypeTokens = 64;
 
 export abstract class ExpressionParser extends TypeParser {
   protected abstract functionBody(): ast.BlockStatement;
@@ -90,7 +91,7 @@ export abstract class ExpressionParser extends TypeParser {
       if (precedence < loosest) break;
       this.next();
       if (operator === "as") {
-        const annotation = this.type();
+        const annotation = this.castType();
         left = {
           type: "AsExpression",
           start,
@@ -109,7 +110,19 @@ export abstract class ExpressionParser extends TypeParser {
     return left;
   }
 
-  protected unary(): ast.Expression {
+  /** TypeScript reads `x as number | 1` as a cast to a union, where a reader sees a bit being set. */
+  private castType(): ast.Type {
+    const type = this.type();
+    const [first, ...rest] = type.type === "UnionType" ? type.types : [type];
+    if (
+      this.is("&") ||
+      (first.type !== "LiteralType" && rest.some((each) => each.type === "LiteralType"))
+    )
+      refuse(type, "put the cast in parentheses");
+    return type;
+  }
+
+  private unary(): ast.Expression {
     const { start, source, token: operator } = this;
     const isUpdate = operator === "++" || operator === "--";
     if (!isUpdate && !PREFIXES.has(operator)) return this.postfix();
@@ -157,24 +170,24 @@ export abstract class ExpressionParser extends TypeParser {
           break;
         }
         case "!":
+          if (this.startsLine()) return node;
+          this.next();
+          node = { type: "NonNullExpression", start, end: this.lastEnd, source, expression: node };
+          break;
         case "++":
         case "--": {
           if (this.startsLine()) return node;
           const { end } = this;
           this.next();
-          node =
-            operator === "!"
-              ? { type: "NonNullExpression", start, end, source, expression: node }
-              : {
-                  type: "UpdateExpression",
-                  start,
-                  end,
-                  source,
-                  operator,
-                  prefix: false,
-                  argument: node,
-                };
-          break;
+          return {
+            type: "UpdateExpression",
+            start,
+            end,
+            source,
+            operator,
+            prefix: false,
+            argument: node,
+          };
         }
         case "?.":
           return refuseConstruct(this.span(start), "optional member expression");
@@ -186,8 +199,8 @@ export abstract class ExpressionParser extends TypeParser {
 
   /** As in TypeScript, `a < b > (c)` is a call. Stays where it is if this is a comparison. */
   private typeArgumentsOfCall(): ast.Type[] | null {
-    const { start, lastEnd } = this;
-    if (this.match(MAY_BE_TYPE_ARGUMENTS, start) === 0) return null;
+    const { lastEnd } = this;
+    if (!this.lookAhead(() => this.passesAngles() && this.is("("))) return null;
     try {
       const types = this.typeArguments();
       if (this.is("(")) return types;
@@ -196,6 +209,19 @@ export abstract class ExpressionParser extends TypeParser {
     }
     this.scanFrom(lastEnd);
     return null;
+  }
+
+  /** Rules out most comparisons, without the cost of an error. */
+  private passesAngles(): boolean {
+    for (let [open, tokens] = [0, 0]; tokens < mostTypeTokens; tokens++) {
+      const { token, kind } = this;
+      if (token === "<") open++;
+      else if (/^>+$/.test(token)) open -= token.length;
+      else if (!IN_TYPES.has(token) && !/^(word|number|string)$/.test(kind)) return false;
+      this.next();
+      if (open <= 0) return open === 0;
+    }
+    return false;
   }
 
   private call(
@@ -210,11 +236,9 @@ export abstract class ExpressionParser extends TypeParser {
   }
 
   private primary(): ast.Expression {
-    const { start, end, source, token, kind } = this;
-    if (kind === "number")
-      return { type: "NumericLiteral", start, end, source, value: this.number() };
-    if (kind === "string")
-      return { type: "StringLiteral", start, end, source, value: this.string() };
+    const { start, end, source, token } = this;
+    const literal = this.literal();
+    if (literal) return literal;
     switch (token) {
       case "(":
         return this.parenthesized();
@@ -225,10 +249,6 @@ export abstract class ExpressionParser extends TypeParser {
         const properties = this.list("}", () => this.property());
         return { type: "ObjectExpression", start, end: this.lastEnd, source, properties };
       }
-      case "true":
-      case "false":
-        this.next();
-        return { type: "BooleanLiteral", start, end, source, value: token === "true" };
       case "null":
         this.next();
         return { type: "NullLiteral", start, end, source };

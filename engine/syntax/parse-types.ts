@@ -11,7 +11,6 @@ const RESERVED = new Set(
 const STARTS_PARAMETERS = /\(\s*(?:\)|\.\.\.|[\w$]+\s*[?:,])/y;
 
 export abstract class TypeParser extends Scanner {
-  protected abstract unary(): ast.Expression;
   protected abstract assignment(): ast.Expression;
 
   /** Any word, as for a field. */
@@ -69,21 +68,31 @@ export abstract class TypeParser extends Scanner {
       const id = this.identifier();
       return { type: "TypeQuery", start, end: this.lastEnd, source, id };
     }
-    if (
-      kind === "number" ||
-      kind === "string" ||
-      this.is("-") ||
-      this.is("true") ||
-      this.is("false")
-    ) {
-      const literal = this.unary();
-      return { type: "LiteralType", start, end: this.lastEnd, source, literal };
-    }
+    const literal = this.is("-") ? this.negativeNumber() : this.literal();
+    if (literal) return { type: "LiteralType", start, end: this.lastEnd, source, literal };
     if (kind !== "word") this.expected("a type");
     const id = this.word();
     // No built-in type takes arguments, so `x as number < y` compares.
     const typeArguments = this.is("<") && id.name !== "number" ? this.typeArguments() : null;
     return { type: "TypeReference", start, end: this.lastEnd, source, id, typeArguments };
+  }
+
+  /** Null if none stands here. */
+  protected literal(): ast.Expression | null {
+    const { start, end, source, token, kind } = this;
+    if (kind === "number")
+      return { type: "NumericLiteral", start, end, source, value: this.number() };
+    if (kind === "string")
+      return { type: "StringLiteral", start, end, source, value: this.string() };
+    if (!this.eat("true") && !this.eat("false")) return null;
+    return { type: "BooleanLiteral", start, end, source, value: token === "true" };
+  }
+
+  private negativeNumber(): ast.Expression {
+    const { start, source } = this;
+    this.next();
+    const argument = this.kind === "number" ? this.literal()! : this.expected("a number");
+    return { type: "UnaryExpression", start, end: this.lastEnd, source, operator: "-", argument };
   }
 
   protected typeArguments(): ast.Type[] {

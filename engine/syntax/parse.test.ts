@@ -27,6 +27,8 @@ test.each([
   ["a + b as number < c", "(((a + b) as number) < c)"],
   ["a<b>>c", "(a<(b>>c))"],
   ["f(a < b, c > d)", "(f((a < b), (c > d)))"],
+  ["f(a < -b, c > (d))", "(f((a < (-b)), (c > (d))))"],
+  ["local<S /* a = 1; */>/* c */()", "(local<S /* a = 1; */>/* c */())"],
   ["i < n || j > (k)", "((i < n) || (j > (k)))"],
   ["local<FixedArray<T, typeof N>>()", "(local<FixedArray<T, (typeof N)>>())"],
   ["`${a}${`}${b + c}`}$`", "(`${a}${(`}${(b + c)}`)}$`)"],
@@ -46,18 +48,24 @@ test.each([
 ])("%s has TypeScript's value", (text, value) => expect(expression(text).value).toBe(value));
 
 test("the end of a line ends a statement only where it cannot go on", () => {
-  const statements = inFunction("a = b\n+ c\n++d\nif (e) return\nf()\ndo {} while (g) größe()");
+  const statements = inFunction(
+    "a = b\n+ c\n++d\nd++\n(e)\nif (e) return\nf()\ndo {} while (g) größe()",
+  );
   expect(statements.map(textOf)).toEqual([
-    ...["a = b\n+ c", "++d", "if (e) return", "f()", "do {} while (g)", "größe()"],
+    ...["a = b\n+ c", "++d", "d++", "(e)", "if (e) return", "f()", "do {} while (g)", "größe()"],
   ]);
+});
+
+test("a trial of type arguments does not parse expressions, however they nest", () => {
+  expect(expression(`${"a<-(".repeat(60)}a${")".repeat(60)} + b > (c)`).operator).toBe(">");
 });
 
 test("declarations keep their comments and positions, whatever modifiers they have", () => {
   const { body } = parsed(
     [
       "/** a */ export function f<T extends object>(x: T, y = 1,): void {}",
-      "/** b */ const enum E { A = 1, 'B', }",
-      "/** c */ interface S { readonly a?: S | null, readonly: number\n type: E }",
+      "/** b */ const\tenum E { A = 1, 'B', }",
+      "/** c */ interface S { readonly /* r */ a?: S | null, readonly: number\n type: E }",
       "/** d */ type T =\n | 1\n | -2",
       "/** e */ let type: FixedArray<S, 2>= null, declare!: number",
     ].join("\n"),
@@ -92,6 +100,8 @@ test.each([
   ["for (const a in b) {}", /use for...of/],
   ["for (let a of b) {}", /write for \(const element of array\)/],
   ["try {} catch (e) {}", /without a binding/],
+  ["x = a as number | 1;", /cast in parentheses/],
+  ["x = a as number & 1;", /cast in parentheses/],
   ["a?.b;", /compare with null first/],
   ["x = [1];", /FixedArray/],
   ["f((a) => 1);", /write \(\) => /],

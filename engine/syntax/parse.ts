@@ -5,9 +5,6 @@ import { StatementParser } from "./parse-statements";
 import { refuse } from "./refusals";
 import { Source, type Excerpt } from "./source";
 
-/** `type`, `declare` and `readonly` are ordinary names unless a word follows on their line. */
-const WORD_FOLLOWS = /[ \t]+[\p{ID_Start}$_]/uy;
-
 class Parser extends StatementParser {
   program(): ast.Program {
     const { source, text } = this;
@@ -22,8 +19,10 @@ class Parser extends StatementParser {
     }
   }
 
+  /** `type`, `declare` and `readonly` are ordinary names unless a word follows on their line. */
   private eatModifier(word: string): boolean {
-    return this.is(word) && this.match(WORD_FOLLOWS, this.end) > 0 && this.eat(word);
+    const leadsWord = (): boolean => this.eat(word) && this.kind === "word" && !this.startsLine();
+    return this.is(word) && this.lookAhead(leadsWord) && this.eat(word);
   }
 
   protected declaration(
@@ -63,7 +62,7 @@ class Parser extends StatementParser {
   }
 
   private variablesOrEnum(start: number, declare: boolean): ast.Statement {
-    if (this.text.startsWith("const enum ", this.start)) {
+    if (this.lookAhead(() => this.eat("const") && this.is("enum"))) {
       this.next();
       return this.enumDeclaration(start);
     }

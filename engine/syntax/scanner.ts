@@ -134,6 +134,14 @@ export class Scanner {
     refuseToken(this.span(), `expected ${what}, found ${found}`);
   }
 
+  /** Moves on as `look` likes, and then back. */
+  protected lookAhead<T>(look: () => T): T {
+    const { lastEnd } = this;
+    const seen = look();
+    this.scanFrom(lastEnd);
+    return seen;
+  }
+
   protected startsLine(): boolean {
     return this.text.slice(this.lastEnd, this.start).includes("\n");
   }

@@ -76,5 +76,5 @@ export function bridge(
 }
 
 export function bridgeWith({ name, node, fileText }: ModelFunction, body: string): string {
-  return `/** @helper */\nfunction ${BRIDGE}${name}${fileText.slice(node.id!.end!, node.body.start!)}{${body}}`;
+  return `/** @helper */\nfunction ${BRIDGE}${name}${fileText.slice(node.id.end, node.body.start)}{${body}}`;
 }

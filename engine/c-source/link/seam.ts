@@ -1,6 +1,5 @@
 // Decides, for each function of the model, what becomes of it in a build from C.
-import type * as ast from "../../syntax/ast";
-import { childrenOf } from "../../syntax/ast";
+import { childrenOf, type Node } from "../../syntax/ast";
 import type { Model, ModelFunction } from "../../checker/compiler/model";
 import { docCommentOf } from "../../syntax/source";
 import { TRANSLATED } from "../layers";
@@ -22,13 +21,13 @@ interface Facts {
   acts: boolean;
 }
 
-const factsOfNodes = new WeakMap<ast.Node, Facts>();
+const factsOfNodes = new WeakMap<Node, Facts>();
 
 function factsOf({ node }: ModelFunction): Facts {
   let facts = factsOfNodes.get(node);
   if (facts) return facts;
   facts = { callees: new Set(), acts: false };
-  for (const pending: ast.Node[] = [node.body]; pending.length > 0;) {
+  for (const pending: Node[] = [node.body]; pending.length > 0;) {
     const next = pending.pop()!;
     if (next.type === "CallExpression" && next.callee.type === "Identifier") {
       facts.callees.add(next.callee.name);

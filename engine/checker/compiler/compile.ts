@@ -149,13 +149,13 @@ function compileExit(unit: Unit): CompiledFunction {
   const [target, second] = [...unit.definitions.model.functions.values()].filter(
     ({ isExit }) => isExit,
   );
-  if (second) refuse(second.node.id!, `${target.name} is the @exit function already`);
+  if (second) refuse(second.node.id, `${target.name} is the @exit function already`);
   return unit.compileOwn("exit", (f) => {
     fireMoment(f, "exit", f.compute("m.exitCode", numberType));
     if (target) {
       const { parameters } = unit.signature(target);
       if (parameters.length > 1 || !parameters.every(({ type }) => isNumeric(type))) {
-        refuse(target.node.id!, "the @exit function takes only the exit code");
+        refuse(target.node.id, "the @exit function takes only the exit code");
       }
       invoke(
         f,

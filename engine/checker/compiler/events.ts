@@ -94,9 +94,9 @@ export class Events {
     for (const check of model.functions.values()) {
       for (const tag of check.events) {
         if (tag.when === "on" && !MOMENTS.some((moment) => moment === tag.target))
-          refuseName(check.node.id!, "event", tag.target, MOMENTS);
+          refuseName(check.node.id, "event", tag.target, MOMENTS);
         if (tag.access === "load" && tag.when !== "after")
-          refuse(check.node.id!, "write @after load");
+          refuse(check.node.id, "write @after load");
         const exists = tag.access
           ? this.watch(check, tag)
           : tag.when === "on" || model.functions.has(tag.target);

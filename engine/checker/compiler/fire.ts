@@ -23,7 +23,7 @@ function fire(
     f.unit.signature(check).parameters.map(({ name, type }) => {
       const value = argument(name, type);
       if (!value || !isAssignable(value.type, type))
-        refuse(check.node.id!, `the event of ${check.name} has no ${typeName(type)} for "${name}"`);
+        refuse(check.node.id, `the event of ${check.name} has no ${typeName(type)} for "${name}"`);
       return value;
     });
   callCheck(f, check, args, check.node, f.line);

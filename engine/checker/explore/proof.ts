@@ -59,9 +59,13 @@ class Prover {
 
   prove(): Proof {
     this.sampler?.run(firstWalks);
-    for (;;) {
-      const proof = this.attempt();
-      if (proof) return proof;
+    try {
+      for (;;) {
+        const proof = this.attempt();
+        if (proof) return proof;
+      }
+    } finally {
+      if (this.roused) Team.release(this.options.threads!);
     }
   }
 

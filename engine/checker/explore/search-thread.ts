@@ -9,18 +9,18 @@ import * as team from "./team";
 export class SearchThread {
   private work: ((assignment: team.Assignment) => void) | null = null;
 
-  private subject!: team.Subject;
+  private subject: team.Subject | null = null;
   /** Made while the first thread is still alone. */
   private unused: Space | null = null;
 
   receive(message: team.Message): void {
     if (message === null) {
-      this.work = null;
+      this.work = this.subject = this.unused = null;
     } else if ("model" in message) {
       this.subject = message;
       this.unused = spaceOf(message);
     } else {
-      if (message.setup) this.work = prepare(this.unused ?? spaceOf(this.subject), message.setup);
+      if (message.setup) this.work = prepare(this.unused ?? spaceOf(this.subject!), message.setup);
       this.unused = null;
       this.work?.(message);
     }

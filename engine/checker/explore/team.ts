@@ -35,7 +35,7 @@ export interface Assignment {
   shift: number;
 }
 
-/** Null ends a search, and lets the thread free its memory. */
+/** Null ends the searches of a subject, and lets the thread free its memory. */
 export type Message = Subject | Assignment | null;
 
 // The words of `control`.
@@ -103,6 +103,10 @@ export class Team {
     for (let thread = 0; thread < threads.count; thread++) threads.post(thread, subject);
   }
 
+  static release(threads: Threads): void {
+    for (let thread = 0; thread < threads.count; thread++) threads.post(thread, null);
+  }
+
   private assign(setupFor: (order: number) => SearchSetup | null): void {
     const [{ memory }, shift] = [this.finished, Atomics.load(this.control, SHIFT)];
     for (let thread = 0; thread < this.threads.count; thread++)
@@ -150,7 +154,6 @@ export class Team {
     m.unread = m.unread.slice();
     // Another thread's late read makes this one's known steps stale too.
     if (this.invalidated) m.lateReads++;
-    for (let thread = 0; thread < this.threads.count; thread++) this.threads.post(thread, null);
     learner?.catchUp();
     if (learner) learner.log = null;
     mergeSightings(this.sightings, m.sightings);

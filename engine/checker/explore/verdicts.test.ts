@@ -116,3 +116,7 @@ describe("a check after the race", () => {
     expect(result.verdict).toBe(verdict);
   });
 });
+
+test("a tiny race fits the least limit on memory", () => {
+  expect(race(BLINK, NEVER).explore({ maxMegabytes: 1 }).verdict).toBe("holds");
+});

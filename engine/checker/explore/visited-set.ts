@@ -11,6 +11,8 @@ export interface VisitedMemory {
 
 /** Too few for any search. Growing at once spares V8 from dropping optimised code when it grows later. */
 const initialEntries = 1 << 10;
+/** What the smallest search needs, whatever the limit. */
+const leastBytes = 1 << 21;
 const fullTable = 0.85;
 const leastRecentFutures = 1 << 14;
 const entriesPerRecentFuture = 16;
@@ -194,7 +196,11 @@ export class VisitedSet {
       const leap = !shared ? 4 : full !== table ? 64 : full.byteLength < 1 << 20 ? 16 : 4;
       const leaps = full.byteLength < 1 << 24 && bytes + leap * full.byteLength < maxBytes / 4;
       const factor = leaps ? leap : 2;
-      if (bytes + full.byteLength * (factor - 1) > maxBytes || full.length >= 2 ** 29) return false;
+      if (
+        bytes + full.byteLength * (factor - 1) > Math.max(maxBytes, leastBytes) ||
+        full.length >= 2 ** 29
+      )
+        return false;
       let larger: Int32Array;
       try {
         larger = allocate(full.length * factor, shared);

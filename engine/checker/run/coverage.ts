@@ -35,10 +35,15 @@ function nestedStatements(node: ast.Statement): (ast.Statement | null | undefine
   }
 }
 
-function statementLines(node: ast.Statement | null | undefined): number[] {
-  if (!node) return [];
-  const own = node.type === "BlockStatement" ? [] : [lineOf(node)];
-  return [...own, ...nestedStatements(node).flatMap(statementLines)];
+function statementLines(body: ast.Statement): number[] {
+  const lines: number[] = [];
+  for (const pending: ReturnType<typeof nestedStatements> = [body]; pending.length > 0;) {
+    const node = pending.pop();
+    if (!node) continue;
+    if (node.type !== "BlockStatement") lines.push(lineOf(node));
+    for (const inner of nestedStatements(node).toReversed()) pending.push(inner);
+  }
+  return lines;
 }
 
 /** Translated code marks each statement of the C with `at(line)`. */

@@ -132,7 +132,7 @@ export class Output {
       : shape(answer.calls, this.variables);
     const error: Report | null =
       answer.error ?? (late ? { level: logLevels.ERROR, ...late } : null);
-    if (late && error) this.emit(error);
+    if (late && error) this.emit(error, true);
     const result: StatementResult = {
       node: program.nodes[node],
       session: name,
