@@ -7,6 +7,9 @@ import { measure, median } from "./measure";
 
 type Pair = Record<"model" | "tree", Figure>;
 
+/** A short command varies the most, so it is repeated for this long. */
+const secondsPerRun = 10;
+
 function middle(pairs: Pair[], valueOf: (pair: Pair) => number): number {
   return valueOf(median(pairs, valueOf));
 }
@@ -21,13 +24,17 @@ export function measureTree(bench: Bench): object {
   const { output } = measure(bench.folder, [...cli, ...script, "--build", "tree", "--json"]);
   const release = (JSON.parse(output) as RunResult).buildInfo.base;
   /** The machine's speed drifts, so the two take turns, and each pair gives one value. */
-  const onBoth = (name: string, words: string[]): Pair[] =>
-    Array.from({ length: bench.runs }, () => {
+  function onBoth(name: string, words: string[]): Pair[] {
+    const pairs: Pair[] = [];
+    for (let seconds = 0; pairs.length < bench.runs || seconds < bench.runs * secondsPerRun;) {
       const [model, tree] = [release, "tree"].map((build) =>
         timeCommand({ ...bench, runs: 1 }, `${name} on ${build}`, [...words, "--build", build]),
       );
-      return { model, tree };
-    });
+      pairs.push({ model, tree });
+      seconds += model.seconds + tree.seconds;
+    }
+    return pairs;
+  }
   const cold = onBoth("stale-minimum, cold", script);
   const folder = join(bench.root, "engine/conformance/cases");
   const races = readdirSync(folder)
