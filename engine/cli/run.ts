@@ -23,7 +23,7 @@ export interface RunOptions extends SearchLimits, Wanted {
 /** Of one build, the violation is the answer. Deciding every other invariant too can take far longer. */
 function withDefaultLimit(options: RunOptions): Omit<ExploreParams, "scenario"> {
   const isThorough = options.all ?? options.maxSeconds ?? options.maxStates;
-  return isThorough ? options : { ...options, maxStatesIfViolated: 500_000 };
+  return isThorough ? options : { ...options, maxStatesIfViolated: 1_000_000 };
 }
 
 export async function runScenario(
