@@ -100,6 +100,7 @@ export function alteredChecks(before: SourceFile[], after: SourceFile[]): string
     if (codeOf(was) === codeOf(is)) return false;
     if (was && (needed.has(name) || was.kind === "observer" || isOfChecks(name))) return true;
     if (was && judgingOf(was) !== judgingOf(is)) return true;
-    return mentionsOf(is).some((used) => isOfChecks(used) && !mentionsOf(was).includes(used));
+    const earlier = mentionsOf(was);
+    return mentionsOf(is).some((used) => isOfChecks(used) && !earlier.includes(used));
   });
 }

@@ -32,7 +32,6 @@ export interface Enclosure {
 export interface Origin {
   name: string;
   file: string;
-  fileText: string;
   line: number;
   isTranslated?: boolean;
 }

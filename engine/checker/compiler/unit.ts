@@ -189,5 +189,5 @@ export class Unit {
 }
 
 function ownOrigin(name: string): Origin {
-  return { name, file: "", fileText: "", line: 0 };
+  return { name, file: "", line: 0 };
 }

@@ -1,5 +1,5 @@
 import type * as ast from "../../syntax/ast";
-import { lineOf } from "../../syntax/source";
+import { lineOf, textOf } from "../../syntax/source";
 import type { Build, PatchedLine } from "../../core/build";
 import { parseModel, type ModelFunction } from "../compiler/model";
 import type { Machine } from "../machine/machine";
@@ -47,8 +47,8 @@ function statementLines(body: ast.Statement): number[] {
 }
 
 /** Translated code marks each statement of the C with `at(line)`. */
-function markedLines({ node, fileText }: ModelFunction): number[] {
-  const marks = fileText.slice(node.start, node.end).matchAll(/\bat\((\d+)\)/g);
+function markedLines(node: ast.Node): number[] {
+  const marks = textOf(node).matchAll(/\bat\((\d+)\)/g);
   return [...marks].map(([, line]) => Number(line));
 }
 
@@ -58,7 +58,7 @@ function coverageOf(target: ModelFunction, covered: Set<string>): FunctionCovera
   const { name, file, line, node, isTranslated } = target;
   let lines = linesOfFunctions.get(node);
   if (!lines) {
-    lines = [...new Set(isTranslated ? markedLines(target) : statementLines(node.body))];
+    lines = [...new Set(isTranslated ? markedLines(node) : statementLines(node.body))];
     linesOfFunctions.set(node, lines);
   }
   return {

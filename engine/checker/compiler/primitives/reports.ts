@@ -4,6 +4,7 @@ import { lowerAs, lowerTruth } from "../expressions";
 import { fireMoment } from "../fire";
 import { lowerMessage, propertiesOf, wantsMessages } from "../messages";
 import { refuseName } from "../../../syntax/refusals";
+import { textOf } from "../../../syntax/source";
 import { numberType, voidType } from "../types";
 import { builtInInvariants, logLevels, RAISED } from "../vocabulary";
 import { primitive, type Primitive } from "./primitive";
@@ -48,7 +49,7 @@ function ereport(f: FunctionBuilder, [levelNode, message, fieldsNode]: ast.Node[
 
 function assert(f: FunctionBuilder, [condition]: ast.Node[]): Value {
   const holds = f.withinStep(() => lowerTruth(f, condition), true).code;
-  const source = f.declaration.fileText.slice(condition.start, condition.end).replace(/\s+/g, " ");
+  const source = textOf(condition).replace(/\s+/g, " ");
   const message = `${f.text(`Assert(${source}) failed in `)}+T[${f.where()}]`;
   return f.perform(`if(${holds}===0)m.violate(${f.text(builtInInvariants.assertion)},${message})`);
 }
