@@ -26,7 +26,11 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: { force: { type: "boolean", default: false } },
   });
-  for (const name of positionals.length ? positionals : Object.keys(TARGETS)) {
+  // All the others contain the kernel.
+  for (const name of new Set([
+    "kernel",
+    ...(positionals.length ? positionals : Object.keys(TARGETS)),
+  ])) {
     await make(name, values.force);
   }
 }

@@ -2,6 +2,7 @@ import { build } from "esbuild";
 import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compileKernel } from "./kernel";
 import { noticesFor } from "./notices.mts";
 import { dist, root } from "./paths";
 
@@ -62,6 +63,7 @@ const workers = {
 };
 
 export const TARGETS: Record<string, Target> = {
+  kernel: { sources: ["engine/checker/kernel"], make: compileKernel },
   cli: {
     sources: ["engine", "scenarios"],
     async make(): Promise<void> {

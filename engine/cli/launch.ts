@@ -8,7 +8,9 @@ import { Script } from "node:vm";
 // With its defaults, V8 spends as long optimising the parsers as a command spends running them.
 // The names of these flags change between versions of Node.
 if (process.versions.node.startsWith("20."))
-  setFlagsFromString("--liftoff-only --interrupt-budget=400000 --semi-space-growth-factor=16");
+  setFlagsFromString(
+    "--wasm-tiering-budget=20000000 --interrupt-budget=400000 --semi-space-growth-factor=16",
+  );
 
 const filename = join(__dirname, "commands.cjs");
 const cache = join(__dirname, `commands-${process.version}-${process.arch}.cache`);

@@ -13,6 +13,7 @@ import {
 import { FingerprintMap } from "./fingerprint-map";
 import { lockOf, reliableLocks, type Access, type Footprint } from "./footprint";
 import { Hasher } from "./hasher";
+import type { KernelCalls } from "./kernel";
 import { WordUsers } from "./word-users";
 
 interface Use {
@@ -42,16 +43,6 @@ export interface Action {
   keeps: number[];
   /** The nodes that it resets. */
   resets: number[];
-  /** The actions of others that, if they came first, could change what this one does or what they do. */
-  rivals: Int32Array;
-}
-
-function include(set: Int32Array, id: number): void {
-  set[id >> 5] |= 1 << id;
-}
-
-export function includes(set: Int32Array, id: number): boolean {
-  return (set[id >> 5] & (1 << id)) !== 0;
 }
 
 function usesOf(accesses: Access[], eras: number, action: number): Use[] {
@@ -70,16 +61,10 @@ function usesOf(accesses: Access[], eras: number, action: number): Use[] {
   return [...uses.values()];
 }
 
-/** The actions that one search has met, and which of them conflict. */
+/** The actions that one search has met. It tells the kernel which of them conflict. */
 export class Actions {
   /** By id. */
   readonly all: Action[] = [];
-  /** Per process, the set of its actions. */
-  readonly ofProcess: Int32Array[];
-  /** Per process, the set of the actions whose reset puts it back at its entry. */
-  readonly killers: Int32Array[];
-  /** How many words of a set are in use. */
-  words = 0;
   /** For each way to reset a node, the actions that do, and those that it threatens. */
   private readonly resetting: { reset: Reset; by: number[]; threatened: Action[] }[] = [];
   private readonly bySignature = new FingerprintMap();
@@ -87,25 +72,20 @@ export class Actions {
   private readonly users = new WordUsers<Use>();
 
   /**
-   * A set of actions has `capacity` words. With `locksComeFree`, whoever waits for a lock gets it in
-   * the end, so a step that takes one and lets it go again loses nothing by going first.
+   * With `locksComeFree`, whoever waits for a lock gets it in the end, so a step that takes one and lets
+   * it go again loses nothing by going first.
    */
   constructor(
     private readonly m: Machine,
-    readonly capacity: number,
+    private readonly kernel: KernelCalls,
     private readonly locksComeFree: boolean,
   ) {
-    this.ofProcess = m.program.processes.map(() => new Int32Array(capacity));
-    this.killers = m.program.processes.map(() => new Int32Array(capacity));
+    kernel.forgetActions();
   }
 
-  get overflowed(): boolean {
-    return this.all.length > 32 * this.capacity;
-  }
-
-  /** A capacity for a search that follows this one, and may get further. */
-  get roomForNext(): number {
-    return Math.max(this.capacity, this.words * (this.overflowed ? 4 : 2));
+  /** How many words a set of them takes. */
+  get words(): number {
+    return 2 * Math.ceil(this.all.length / 64);
   }
 
   of(footprint: Footprint, accesses: Access[], heldAfter: HeldLock[]): Action {
@@ -130,28 +110,27 @@ export class Actions {
     const known = this.bySignature.get(hasher.high, hasher.low);
     if (known >= 0) return this.all[known];
     this.bySignature.set(hasher.high, hasher.low, id);
-    const rivals = new Int32Array(this.capacity);
-    const action = { id, process, blocked, eras, uses, held, keeps, resets, rivals };
+    const action = { id, process, blocked, eras, uses, held, keeps, resets };
     this.register(action);
     return action;
   }
 
   private register(action: Action): void {
     this.all.push(action);
-    this.words = Math.min((this.all.length + 31) >> 5, this.capacity);
-    include(this.ofProcess[action.process], action.id);
+    const { kernel } = this;
+    kernel.addAction(action.id, action.process, action.blocked, action.resets.length > 0);
     for (const mine of action.uses) {
       this.users.add(mine.address, mine, (theirs) => {
         const other = this.all[theirs.action];
         if (other.process === action.process) return;
-        if (this.threatens(theirs, mine)) include(action.rivals, other.id);
-        if (this.threatens(mine, theirs)) include(other.rivals, action.id);
+        if (this.threatens(theirs, mine)) kernel.addRival(action.id, other.id);
+        if (this.threatens(mine, theirs)) kernel.addRival(other.id, action.id);
       });
     }
     for (const { reset, by, threatened } of this.resetting) {
       if (!this.minds(action, reset)) continue;
       threatened.push(action);
-      for (const id of by) include(action.rivals, id);
+      for (const id of by) kernel.addRival(action.id, id);
     }
     for (const node of action.resets) this.registerReset(action, node);
   }
@@ -164,10 +143,9 @@ export class Actions {
       this.resetting.push(way);
     }
     way.by.push(id);
-    for (const { rivals } of way.threatened) include(rivals, id);
-    this.killers.forEach((killers, victim) => {
-      if (this.m.diesInReset(victim, node, process)) include(killers, id);
-    });
+    for (const other of way.threatened) this.kernel.addRival(other.id, id);
+    for (const victim of this.m.program.processes.keys())
+      if (this.m.diesInReset(victim, node, process)) this.kernel.addKiller(victim, id);
   }
 
   private threatens(theirs: Use, mine: Use): boolean {

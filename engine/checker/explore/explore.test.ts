@@ -149,7 +149,7 @@ describe("limits", () => {
     const { verdict, scope } = race(counter, counter, counter).explore({
       maxMegabytes: 2,
       maxSeconds: 20,
-      maxStates: 150_000,
+      maxStates: 2_000_000,
     });
     expect([verdict, scope[0]]).toEqual(["incomplete", expect.stringContaining("limit of 2 MB")]);
   });

@@ -35,7 +35,7 @@ export function follow(space: Space, turns: Turn[], goesOn: () => boolean): void
       }
       continue;
     }
-    for (let taken = 0; taken < (steps ?? Infinity); taken += Math.max(1, space.outcome.steps)) {
+    for (let taken = 0; taken < (steps ?? Infinity); taken += Math.max(1, space.path.lastSteps)) {
       if (taken > 0 && m.awaitsFault(process)) break;
       const chooses = taken === 0 && m.model.sites[m.siteOf(process)]?.kind === "choice";
       if (!space.take(process, chooses ? choice : 0)) break;

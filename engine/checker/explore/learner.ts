@@ -13,6 +13,7 @@ import {
   type Footprint,
 } from "./footprint";
 import { Hasher } from "./hasher";
+import type { KernelCalls } from "./kernel";
 import { LockOrderLog } from "./lock-order";
 import type { SharedLog } from "./shared-log";
 import { Stops } from "./stops";
@@ -23,7 +24,6 @@ export interface Knowledge {
   footprints: Footprint[];
   /** Those of them that the current search has taken, in the order in which it first did. */
   taken: Footprint[];
-  actionWords: number;
 }
 
 type Standing = Pick<Footprint, "process" | "stack" | "held" | "eras">;
@@ -37,8 +37,6 @@ const dataKinds = [entry.READ, entry.WRITE, entry.REWRITE];
 export class Learner {
   readonly lockOrder: LockOrderLog;
   actions!: Actions;
-  /** The processes that have been seen to move, in rising order. */
-  readonly movers: number[] = [];
   /** Set while other threads take part. */
   log: SharedLog | null = null;
   /** How many sites the last step passed: its length in unmerged steps. */
@@ -60,10 +58,13 @@ export class Learner {
   /** The version for which the machine's steps were last merged. */
   private merged = -1;
 
-  constructor(private readonly m: Machine) {
+  constructor(
+    private readonly m: Machine,
+    private readonly kernel: KernelCalls,
+  ) {
     this.stops = new Stops(m);
     this.lockOrder = new LockOrderLog(m);
-    this.forgetActions(8);
+    this.forgetActions();
   }
 
   /** Rises whenever something is learnt that the machine's steps or the reductions rest on. */
@@ -76,8 +77,7 @@ export class Learner {
   }
 
   get knowledge(): Knowledge {
-    const { footprints, taken, actions } = this;
-    return { footprints, taken, actionWords: actions.capacity };
+    return { footprints: this.footprints, taken: this.taken };
   }
 
   /**
@@ -96,27 +96,29 @@ export class Learner {
   }
 
   /** Drops the actions of steps that have since been split. */
-  beginSearch(actionWords: number = this.actions.roomForNext): void {
+  beginSearch(): void {
     this.mergeSteps();
-    this.forgetActions(actionWords);
+    this.forgetActions();
   }
 
-  private forgetActions(words: number): void {
-    this.actions = new Actions(this.m, words, !this.stalls && !this.lockOrder.isCircular);
+  private forgetActions(): void {
+    this.actions = new Actions(this.m, this.kernel, !this.stalls && !this.lockOrder.isCircular);
     this.actionIds.fill(0);
     this.taken = [];
   }
 
   /** Joins the search of the learner that had this knowledge. */
-  adopt({ footprints, taken, actionWords }: Knowledge): void {
+  adopt({ footprints, taken }: Knowledge): void {
     for (const footprint of footprints) this.digest(footprint);
-    this.beginSearch(actionWords);
+    this.beginSearch();
     for (const footprint of taken) this.take(footprint);
   }
 
-  /** Takes in what other threads have learnt. */
-  catchUp(): void {
-    while (this.log?.hasNext) this.hear();
+  /** Takes in what other threads have learnt. Returns whether there was anything. */
+  catchUp(): boolean {
+    if (!this.log?.hasNext) return false;
+    while (this.log.hasNext) this.hear();
+    return true;
   }
 
   private hear(): number {
@@ -204,11 +206,7 @@ export class Learner {
   /** Returns the id that it gives the footprint. */
   private digest(footprint: Footprint): number {
     const { process, blocked, held, stack } = footprint;
-    const { movers } = this;
-    if (!blocked && !movers.includes(process)) {
-      movers.push(process);
-      movers.sort((a, b) => a - b);
-    }
+    if (!blocked) this.kernel.addMover(process);
     const { accesses } = readFootprint(this.m, footprint);
     const kind = this.m.model.sites[stack[stack.length - 1]]?.kind;
     const waits = blocked || waitKinds.includes(kind);

@@ -1,5 +1,6 @@
 import type { Budget } from "./budget";
 import { Findings, type Breach, type Finding } from "./findings";
+import { mostKernelMegabytes } from "./kernel";
 import { Sampler } from "./sampler";
 import { Search } from "./search";
 import type { Space } from "./space";
@@ -84,6 +85,8 @@ class Prover {
     }
     if (states >= maxStates) return `the limit of ${maxStates} states`;
     if (this.isTooLarge(states)) return TOO_LARGE;
+    if (this.space.kernel.isOvergrown)
+      return `the limit of ${mostKernelMegabytes} MB for one schedule`;
     if (budget.spent(shareOfTime)) return `the limit of ${maxSeconds} seconds`;
     if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
       return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
@@ -116,14 +119,14 @@ class Prover {
       this.visited?.cleared() ?? VisitedSet.empty(learner !== null, helpers > 0));
     const search = new Search(space, visited, 0, findings);
     let team = helpers > 0 && threads!.joinsAtOnce ? this.teamFor(visited) : null;
-    const states = (): number => visited.states + search.unfinished;
-    const invalidated = (): boolean =>
-      Boolean(learner?.version !== version || learner?.actions.overflowed || team?.invalidated);
+    const states = (): number =>
+      visited.states + search.unstored + (team?.unstored ?? 0) + search.unfinished;
+    const invalidated = (): boolean => Boolean(learner?.version !== version || team?.invalidated);
 
     function outOfRoom(): string | null {
       const room = [
         2 * attemptsPerSlice * (team ? 1 + helpers : 1) + search.unfinished,
-        learner?.actions.capacity ?? 0,
+        learner?.actions.words ?? 0,
       ] as const;
       if (visited.hasRoom(...room)) return null;
       team?.pause();
@@ -138,12 +141,12 @@ class Prover {
       while (!search.done && !findings.suffice && !invalidated()) {
         if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
         search.run(Math.min(attemptsPerSlice, maxStates - states()));
-        budget.report("searching", visited.states, space.transitions);
+        budget.report("searching", states(), space.transitions);
         learner?.catchUp();
         if (search.done || invalidated()) break;
         if (helpers > 0) team ??= this.teamFor(visited);
         if (team?.followReports(findings)) search.restart();
-        if (!sampler || visited.states < manyStates * 4 ** this.samplings) continue;
+        if (!sampler || states() < manyStates * 4 ** this.samplings) continue;
         this.samplings++;
         sampler.run(laterWalks);
         search.restart();
@@ -160,7 +163,10 @@ class Prover {
     if (isStale && this.isTooLarge(total)) limit = TOO_LARGE;
     // More is likely to be new near here, and the next search would come to it just as late.
     if (isStale || limit === TOO_LARGE)
-      sampler?.run(Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews), space.schedules());
+      sampler?.run(
+        Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews),
+        space.path.schedules(),
+      );
     if (isStale && limit === null) return null;
     return {
       findings: [...findings.values()],

@@ -73,7 +73,7 @@ export class RandomWalker {
       const chooses = actor !== space.script && m.model.sites[m.siteOf(actor)].kind === "choice";
       space.take(actor, chooses ? choice : 0);
       findings.addLatest(space);
-      const polls = space.depth > this.length && space.wasHereBefore();
+      const polls = space.depth > this.length && space.kernel.calls.wasHereBefore();
       if (polls && ++repeats > mostRepeats) break;
       if ((changes.has(space.depth) || polls) && actor !== space.script)
         order.push(...order.splice(order.indexOf(actor), 1));

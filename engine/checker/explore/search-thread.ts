@@ -43,10 +43,10 @@ function reportingSearch(space: Space, visited: VisitedSet, order: number, log: 
   let reported = 0;
   search.onEvent = (): void => {
     // Each thread numbers the names of wait events for itself.
-    if (gaps.size > 0 || incidents.unjudged.size > unjudged || m.sawAnotherWait) search.done = true;
+    if (gaps.size > 0 || incidents.unjudged.size > unjudged || m.sawAnotherWait) search.stop();
     if (search.done || findings.size + space.discoveries === reported) return;
     reported = findings.size + space.discoveries;
-    search.done = log.append([space.breaches.length, ...space.path]) < 0;
+    if (log.append([space.breaches.length, ...space.path.moves]) < 0) search.stop();
   };
   return search;
 }
@@ -73,14 +73,18 @@ function prepare(
     finished.memory = memory;
     search ??= reportingSearch(space, finished, order, log);
     const room = (): boolean =>
+      !space.kernel.isOvergrown &&
       finished!.hasRoom(
         team.attemptsPerSlice * order + search!.unfinished,
-        learner?.actions.capacity ?? 0,
+        learner?.actions.words ?? 0,
       );
-    while (onDuty() && !search.done && learner?.version === version && room())
+    while (onDuty() && !search.done && learner?.version === version && room()) {
       search.run(team.attemptsPerSlice);
+      Atomics.add(control, team.THOUSANDS_UNSTORED, Math.floor(search.unstored / 1000));
+      search.unstored %= 1000;
+    }
     if (learner?.version !== version) {
-      log.append([0, ...space.path]);
+      log.append([0, ...space.path.moves]);
       Atomics.store(control, team.INVALIDATED, 1);
     }
     team.mergeSightings(m.sightings, sightings);

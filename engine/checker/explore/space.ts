@@ -12,28 +12,24 @@ import { Script } from "../run/script";
 import { Checks } from "./checks";
 import type { Breach, Finding } from "./findings";
 import { Incidents } from "./incidents";
+import { Kernel, type KernelCalls, type SearchHost } from "./kernel";
 import { Learner } from "./learner";
-import { Mover } from "./mover";
-import type { Outcome } from "./step-cache";
+import { Mover, PROBE, scriptOutcome } from "./mover";
+import { Path } from "./path";
+import { StepCache } from "./step-cache";
 import { StatementCache } from "./statement-cache";
 import { TailCache } from "./tail-cache";
-import { atLeast } from "./words";
 
 export type { Breach, Finding };
 
 /** Runs the schedules with a trace, and gives what the `check` at this operation sees. */
 export type ObservationsOf = (schedules: Move[][], operation: number) => Observations | undefined;
 
-// Per transition on the path: how to undo it, and how to repeat it.
-const MARK = 0;
-const HIGH = 1;
-const LOW = 2;
-const ACTOR = 3;
-const CHOICE = 4;
-const STEPS = 5;
-const FROM_SITE = 6;
-const OPTIONAL = 7;
-const WORDS_PER_LEVEL = 8;
+/** A search that the kernel runs. */
+export interface Driver extends Partial<SearchHost> {
+  /** Called at the end of each transition that has run the model, and so may have met a breach or an incident. */
+  review(): void;
+}
 
 /**
  * The states of a program from its first race on, as a path that can be extended and taken back.
@@ -45,8 +41,8 @@ export class Space {
   readonly script: number;
   /** Null when every site ends a step. */
   readonly learner: Learner | null;
-  /** That of the last transition or attempt. */
-  readonly outcome: Outcome;
+  readonly kernel: Kernel;
+  readonly path: Path;
   /** Whether the script has a race, and gets there. */
   readonly reachesRace: boolean;
   /** Those on its way there. */
@@ -56,17 +52,15 @@ export class Space {
   readonly incidents: Incidents;
   /** Called in each state from which the script goes on. What it reads keeps such states apart. */
   onEndState: (() => void) | null = null;
-  /** Whether the last transition ran the model, and so may have met a breach or an incident. */
-  eventful = false;
   /** Those of the last transition. */
   breaches: Breach[] = [];
   /** Whether the last transition left a state that has successors. */
   goesOn = true;
-  depth = 0;
   transitions = 0;
-  readonly mover: Mover;
+  private readonly mover: Mover;
+  private readonly cache: StepCache;
+  private driver: Driver | null = null;
   private readonly runner: Script;
-  private levels = new Int32Array(WORDS_PER_LEVEL * 256);
   private readonly checks: Checks;
   private readonly tails: TailCache<Breach[]>;
   /** The errors of the last transition. */
@@ -81,10 +75,16 @@ export class Space {
     const m = (this.m = new Machine(model, program));
     const incidents = (this.incidents = new Incidents(m));
     this.script = program.processes.length;
+    this.kernel = new Kernel({
+      learnStep: (actor, choice) => this.learnStep(actor, choice),
+      probe: (process) => this.probe(process),
+      actionOf: (footprint) => this.learner!.actionOf(footprint),
+    });
+    this.path = new Path(m, this.kernel.calls);
     this.tails = new TailCache(m);
     this.checks = new Checks(
       m,
-      observationsOf && ((operation) => observationsOf(this.schedules(), operation)),
+      observationsOf && ((operation) => observationsOf(this.path.schedules(), operation)),
     );
     m.reporter = {
       ...silentReporter,
@@ -122,11 +122,15 @@ export class Space {
     this.heldAtStart = program.processes.flatMap((_, process) =>
       isHeldAtWork(m, process) ? process : [],
     );
-    this.learner = reductions ? new Learner(m) : null;
+    this.learner = reductions ? new Learner(m, this.kernel.calls) : null;
     this.mover = new Mover(m, this.learner);
-    this.outcome = this.mover.outcome;
+    this.cache = new StepCache(m, this.kernel, this.path);
     if (reductions)
       for (const [start, end] of m.map.variableRanges()) m.unread.fill(UNREAD, start, end);
+  }
+
+  get depth(): number {
+    return this.path.depth;
   }
 
   /** Whether the script has a race, and gets there unharmed. */
@@ -163,54 +167,80 @@ export class Space {
   }
 
   canMove(process: number): boolean {
-    return this.mover.canMove(process);
+    return Boolean(this.kernel.calls.canMove(process));
   }
 
   /** Returns false, and stays where it is, if the actor cannot move. */
   take(actor: number, choice: number): boolean {
-    const moved = this.approach(actor, choice);
-    if (moved) this.arrive();
-    return moved;
-  }
-
-  /** Call it after `approach`, before anything looks at the machine's words. */
-  arrive(): void {
-    this.mover.complete();
-  }
-
-  /** The first half of `take`: enough to tell by the fingerprint whether to go `back` at once. */
-  approach(actor: number, choice: number): boolean {
-    const { m, outcome } = this;
-    const at = this.depth * WORDS_PER_LEVEL;
-    if (at === this.levels.length) this.levels = atLeast(this.levels, at + WORDS_PER_LEVEL);
-    const { levels } = this;
-    levels[at + MARK] = m.mark();
-    levels[at + HIGH] = m.high;
-    levels[at + LOW] = m.low;
     if (this.breaches.length > 0) this.breaches = [];
-    if (this.raised.length > 0) this.raised = [];
-    const isScript = actor === this.script;
-    if (isScript) this.mover.beginNothing();
-    else if (!this.mover.begin(actor, choice)) return false;
-    levels[at + ACTOR] = actor;
-    levels[at + CHOICE] = choice;
-    levels[at + STEPS] = outcome.steps;
-    levels[at + FROM_SITE] = outcome.fromSite;
-    levels[at + OPTIONAL] = outcome.optional ? 1 : 0;
-    this.depth++;
-    this.transitions++;
     this.goesOn = true;
-    this.eventful = isScript || this.mover.ranModel;
-    if (!this.eventful) return true;
-    if (isScript) this.runScript(levels[at + MARK]);
-    for (const error of this.raised) this.incidents.noteError(error, () => this.schedules());
-    if (m.halted !== null) this.halt();
+    if (!this.kernel.calls.take(actor, choice)) return false;
+    this.transitions++;
+    this.path.sync();
     return true;
   }
 
-  private runScript(mark: number): void {
+  /** Takes the last transition back. */
+  back(): void {
+    this.kernel.calls.back();
+    this.path.sync();
+  }
+
+  /** Goes back to the first state. Call it after any change to where steps end. */
+  rewind(): void {
+    this.kernel.calls.rewind();
+    this.path.sync();
+    if (this.cache.isStale || this.cache.isFull) this.cache.clear();
+  }
+
+  /** Lets a search work in the kernel for a while. */
+  drive<T>(driver: Driver, work: (calls: KernelCalls) => T): T {
+    const { kernel } = this;
+    if (this.cache.isFull) this.retrace();
+    kernel.searchHost = (this.driver = driver) as SearchHost;
+    const result = work(kernel.calls);
+    this.driver = null;
+    this.path.sync();
+    this.transitions += kernel.calls.takeTransitions();
+    return result;
+  }
+
+  /** Empties the cache of all steps but those of the path. */
+  private retrace(): void {
+    const { moves } = this.path;
+    this.rewind();
+    for (let i = 0; i < moves.length; i += 2) this.kernel.calls.take(moves[i], moves[i + 1]);
+    this.cache.keep();
+  }
+
+  private probe(process: number): boolean {
+    this.path.sync();
+    const outcome = this.mover.run(process, PROBE);
+    this.cache.addAttempt(process, PROBE, outcome);
+    return outcome.choices !== 0;
+  }
+
+  /** Runs a transition in the model, and takes it back. Returns the kernel's step. */
+  private learnStep(actor: number, choice: number): number {
+    const { m, path, cache } = this;
+    path.sync();
+    if (this.breaches.length > 0) this.breaches = [];
+    if (this.raised.length > 0) this.raised = [];
+    this.goesOn = true;
+    const outcome = actor === this.script ? scriptOutcome : this.mover.run(actor, choice);
+    if (outcome.choices === 0) return cache.addAttempt(actor, choice, outcome);
+    path.extend(actor, choice, outcome);
+    if (actor === this.script) this.runScript();
+    for (const error of this.raised) this.incidents.noteError(error, () => path.schedules());
+    if (m.halted !== null) this.halt();
+    this.driver?.review();
+    return cache.addStep(actor, choice, outcome, this.goesOn);
+  }
+
+  private runScript(): void {
     const { m, tails } = this;
     const { stopsOf, sawAnotherWait, high, low } = m;
+    const mark = m.mark();
     const known = tails.find();
     if (known) {
       [this.breaches, this.goesOn] = [known, false];
@@ -243,6 +273,7 @@ export class Space {
 
   /** The spin that a scripted run would get into from here, if any. */
   spinAhead(): Finding | null {
+    this.path.sync();
     const { m, breaches } = this;
     const [mark, high, low, stopsOf] = [m.mark(), m.high, m.low, m.stopsOf];
     m.stopsOf = null;
@@ -257,75 +288,11 @@ export class Space {
     return { ...this.finding({ invariant: builtInInvariants.noDeadlock, where }), pauses: null };
   }
 
-  /** Takes the last transition back. */
-  back(): void {
-    const { levels } = this;
-    const at = --this.depth * WORDS_PER_LEVEL;
-    this.m.restore(levels[at + MARK], levels[at + HIGH], levels[at + LOW]);
-  }
-
-  rewind(): void {
-    if (this.depth > 0) this.m.restore(this.levels[MARK], this.levels[HIGH], this.levels[LOW]);
-    this.depth = 0;
-  }
-
-  actorAt(depth: number): number {
-    return this.levels[depth * WORDS_PER_LEVEL + ACTOR];
-  }
-
-  choiceAt(depth: number): number {
-    return this.levels[depth * WORDS_PER_LEVEL + CHOICE];
-  }
-
-  /** Whether the transition at this depth spent a fault that no schedule has to spend. */
-  wasOptional(depth: number): boolean {
-    return this.levels[depth * WORDS_PER_LEVEL + OPTIONAL] !== 0;
-  }
-
-  /** Whether the path was in the current state at an earlier depth. */
-  wasHereAt(depth: number): boolean {
-    const { levels, m } = this;
-    const at = depth * WORDS_PER_LEVEL;
-    return levels[at + HIGH] === m.high && levels[at + LOW] === m.low;
-  }
-
-  wasHereBefore(): boolean {
-    for (let depth = this.depth - 1; depth >= 0; depth--) if (this.wasHereAt(depth)) return true;
-    return false;
-  }
-
-  /** The path in unmerged steps, which every variant of the machine can follow. */
-  schedules(): Move[][] {
-    const schedules: Move[][] = [[]];
-    for (let depth = 0; depth < this.depth; depth++) {
-      const [process, choice, steps] = this.levels.subarray(depth * WORDS_PER_LEVEL + ACTOR);
-      const moves = schedules.at(-1)!;
-      const last = moves.at(-1);
-      if (process === this.script) schedules.push([]);
-      else if (last?.process === process && choice === 0 && !this.wasOptional(depth))
-        last.steps! += steps;
-      else moves.push({ process, to: null, hit: 1, steps, choice });
-    }
-    return schedules;
-  }
-
-  /** The actor and the choice of each transition, in turn. */
-  get path(): number[] {
-    return Array.from({ length: this.depth }, (_, at) => [
-      this.actorAt(at),
-      this.choiceAt(at),
-    ]).flat();
-  }
-
   private finding(breach: Breach): Finding {
     const pauses = new Set<number>();
-    for (let depth = 1; depth < this.depth; depth++)
-      if (this.actorAt(depth) !== this.actorAt(depth - 1))
-        pauses.add(
-          this.pauseOf(this.actorAt(depth), this.levels[depth * WORDS_PER_LEVEL + FROM_SITE]),
-        );
+    for (const [process, site] of this.path.switches()) pauses.add(this.pauseOf(process, site));
     for (let process = 0; process < this.script; process++) pauses.add(this.pauseOf(process));
-    return { ...breach, schedules: this.schedules(), pauses };
+    return { ...breach, schedules: this.path.schedules(), pauses };
   }
 
   /** The process that did the harm runs on: a switch there would be a preemption that nobody counted. */

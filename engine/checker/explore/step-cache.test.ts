@@ -33,7 +33,7 @@ function effectOf({ m, learner }, process, choice) {
 
 function storesOf(m, mark) {
   const stores = new Int32Array(m.mark() - mark);
-  return stores.subarray(0, m.listChanges(mark, stores, 0)).join();
+  return stores.subarray(0, m.listFlips(mark, stores, 0)).join();
 }
 
 /** The same, after filling every word that it did not list with nonsense. */
@@ -51,26 +51,37 @@ function effectAmidNonsense(space, process, choice) {
 /** Walks at random, and returns how many steps from the cache it has checked. */
 function walkAndCheck(build, program, walks) {
   const space = new Space(compileProgram(build, program, "search"), program, null, true);
-  const { m, mover, learner, outcome } = space;
-  const take = space.take.bind(space);
-  let [checked, lateReads] = [0, 0];
-  space.take = (actor, choice) => {
-    // A late read makes earlier steps stale, and a search then starts again.
-    if (actor === space.script || m.lateReads !== lateReads || mover.cache.find(actor, choice) < 0)
-      return take(actor, choice);
-    const effect = effectOf(space, actor, choice);
-    expect(effectAmidNonsense(space, actor, choice)).toEqual(effect);
-    const mark = m.mark();
-    const moved = take(actor, choice);
+  const { m, cache, learner, path } = space;
+  const [take, canMove] = [space.take.bind(space), space.canMove.bind(space)];
+  const addStep = cache.addStep.bind(cache);
+  /** By the address of its record, what each step did when it was run. */
+  const firstEffects = new Map();
+  let [checked, lateReads, ranModel] = [0, 0, false];
+  cache.addStep = (actor, choice, outcome, goesOn) => {
     const { footprint, choices } = outcome;
-    const repeated = { footprint, choices, high: m.high, low: m.low, stores: storesOf(m, mark) };
-    expect(repeated).toEqual(effect);
+    const stores = storesOf(m, 0);
+    firstEffects.set(path.size, { footprint, choices, high: m.high, low: m.low, stores });
+    ranModel = true;
+    return addStep(actor, choice, outcome, goesOn);
+  };
+  space.take = (actor, choice) => {
+    ranModel = false;
+    const moved = take(actor, choice);
+    // A late read makes earlier steps stale, and a search then starts again.
+    if (!moved || ranModel || m.lateReads !== lateReads) return moved;
+    const repeated = firstEffects.get(path.records[path.depth - 1]);
+    space.back();
+    expect(effectOf(space, actor, choice)).toEqual(repeated);
+    expect(effectAmidNonsense(space, actor, choice)).toEqual(repeated);
     checked++;
-    return moved;
+    return take(actor, choice);
   };
   space.canMove = (process) => {
-    const answer = mover.canMove(process);
+    const answer = canMove(process);
     if (answer !== m.canMove(process)) expect.fail(`process ${process} can move: not ${answer}`);
+    const view = space.kernel.words.subarray(space.kernel.calls.view() >> 2);
+    for (let at = 0; at < m.map.processStart; at++)
+      if (view[at] !== m.state[at]) expect.fail(`the kernel and the machine differ at ${at}`);
     return answer;
   };
   const walker = new RandomWalker(space, RUNS);

@@ -1,189 +1,180 @@
 import { scramble } from "../machine/fingerprint";
 import type { Machine } from "../machine/machine";
 import { FingerprintMap } from "./fingerprint-map";
-import { atLeast } from "./words";
+import type { Kernel } from "./kernel";
+import type { Outcome } from "./mover";
+import { endOf, FLIPS, type Path } from "./path";
 
-/** In place of a choice: only ask whether the process can move. */
-export const PROBE = -1;
-
-/** What the search has to know of a step, or of an attempt at one. */
-export interface Outcome {
-  /** The id of its footprint, or -1 without reductions. */
-  footprint: number;
-  /** Its length in unmerged steps. */
-  steps: number;
-  /** How many alternatives it has; 0 if the process cannot move. */
-  choices: number;
-  /** The lock that blocked it, or 0. */
-  awaited: number;
-  /** Whether it spends a fault, which no schedule has to do. */
-  optional: boolean;
-  /** The site where the process stood. */
-  fromSite: number;
-  /** `Machine.placeOf` the process afterwards. */
-  place: number;
-  /** Whether it may have changed the words of other processes. No such step is cached. */
-  movesOthers: boolean;
-}
-
-// An entry is pairs of address and expected value, then END, these words, and pairs of address and new value.
-const END = -1;
-const FOOTPRINT = 1;
-const STEPS = 2;
-const CHOICES = 3;
-const AWAITED = 4;
-const PLACE = 5;
-const HIGH = 6;
-const LOW = 7;
-const FROM_SITE = 8;
-const OPTIONAL = 9;
-const STORE_WORDS = 10;
-const STORES = 11;
+// The flags of a pose and of a step, as in `../kernel/`.
+const MAY_WAIT = 1;
+const AWAITS_FAULT = 2;
+const RESTS = 4;
+const OPTIONAL = 1;
+const DEAD_END = 2;
+const ONE_OFF = 4;
 
 const mostWords = 1 << 23;
+/** Roughly what a step or a pose takes beside its lists. */
+const wordsPerEntry = 20;
 
-/**
- * A step is decided by its process's own words and by the shared words that it looks at. The same few
- * steps recur in state after state, so the model runs each once, and its effect is then repeated.
- *
- * The steps that begin with one set of own words form a tree: what a step looks at next depends only
- * on what it has seen. A branch is stored in one piece, and `branches` leads to those that leave it.
- */
+/** Hands the kernel the steps that the model has run, so that it can repeat them. */
 export class StepCache {
-  private words = new Int32Array(1 << 14);
-  private length = 0;
-  private branches = new FingerprintMap();
-  /** With other stops, the same words lead to other steps. */
+  private poses = new FingerprintMap();
+  private words = 0;
+  /** How much of it the path needs. */
+  private keptWords = 0;
   private stopsOf: Machine["stopsOf"] = null;
-  private readonly state: Int32Array;
-  private readonly tagStart: number;
+  /** Where lists go, as an index of the kernel's words. */
+  private readonly handover: number;
+  /** The fingerprint of the first state. */
+  private readonly high: number;
+  private readonly low: number;
 
-  constructor(private readonly m: Machine) {
-    this.state = m.state;
-    this.tagStart = m.map.tagStart;
+  /** Make it in the first state. */
+  constructor(
+    private readonly m: Machine,
+    private readonly kernel: Kernel,
+    private readonly path: Path,
+  ) {
+    const { calls } = kernel;
+    const { processStart } = m.map;
+    calls.prepareState(
+      m.program.processes.length,
+      processStart,
+      m.inputs.pairs.length + 2 * processStart,
+    );
+    kernel.words.set(m.state.subarray(0, processStart), calls.view() >>> 2);
+    this.handover = calls.handover() >>> 2;
+    ({ high: this.high, low: this.low } = m);
+    this.clear();
   }
 
-  private clear(): void {
+  /** With other stops, the same words lead to other steps. */
+  get isStale(): boolean {
+    return this.stopsOf !== this.m.stopsOf;
+  }
+
+  get isFull(): boolean {
+    return this.words + this.path.size > mostWords + 2 * this.keptWords;
+  }
+
+  /** Call it in the first state. */
+  clear(): void {
+    const { calls } = this.kernel;
     this.stopsOf = this.m.stopsOf;
-    this.length = 0;
-    this.branches = new FingerprintMap();
+    this.poses = new FingerprintMap();
+    this.words = this.keptWords = 0;
+    this.path.forgetRecords();
+    calls.forgetSteps();
+    for (const process of this.m.program.processes.keys())
+      calls.setPose(process, this.poseOf(process));
   }
 
-  /** The high half of the key of a tree; `rootLow` is the other. */
-  private rootHigh(process: number, choice: number): number {
-    const tag = this.state[this.tagStart + 2 * process];
-    return tag ^ Math.imul(process, 0x9e3779b1) ^ Math.imul(choice, 0x85ebca6b);
+  /** What it holds now does not count towards being full. */
+  keep(): void {
+    this.keptWords = this.words + this.path.size;
   }
 
-  private rootLow(process: number, choice: number): number {
-    return this.state[this.tagStart + 2 * process + 1] ^ (process << 16) ^ choice;
+  private poseOf(process: number): number {
+    const { m, poses } = this;
+    const tag = m.map.tagStart + 2 * process;
+    const high = m.state[tag] ^ Math.imul(process, 0x9e3779b1);
+    const low = m.state[tag + 1] ^ (process << 16);
+    const known = poses.get(high, low);
+    if (known >= 0) return known;
+    const { calls } = this.kernel;
+    const held = m.locks.heldBy(process);
+    const pose = calls.addPose(this.flagsOf(process), m.siteOf(process), held.length);
+    for (const { address } of held) calls.addLock(pose, address);
+    poses.set(high, low, pose);
+    this.words += wordsPerEntry;
+    return pose;
   }
 
-  /** The step's entry, or -1 if it is not known. */
-  find(process: number, choice: number): number {
-    if (this.stopsOf !== this.m.stopsOf) this.clear();
-    const { words, state, branches } = this;
-    let at = branches.get(this.rootHigh(process, choice), this.rootLow(process, choice));
-    while (at >= 0) {
-      const address = words[at];
-      if (address === END) break;
-      const value = state[address];
-      at = value === words[at + 1] ? at + 2 : branches.get(branchKey(at, value), ~at);
-    }
-    return at;
-  }
-
-  choicesOf(entry: number): number {
-    return this.words[entry + CHOICES];
-  }
-
-  isOptional(entry: number): boolean {
-    return this.words[entry + OPTIONAL] !== 0;
-  }
-
-  /** The fingerprint that the step would lead to. */
-  highAfter(entry: number): number {
-    return (this.m.high + this.words[entry + HIGH]) | 0;
-  }
-
-  lowAfter(entry: number): number {
-    return (this.m.low + this.words[entry + LOW]) | 0;
-  }
-
-  describe(entry: number, outcome: Outcome): void {
-    const { words } = this;
-    outcome.footprint = words[entry + FOOTPRINT];
-    outcome.choices = words[entry + CHOICES];
-    outcome.awaited = words[entry + AWAITED];
-    outcome.steps = words[entry + STEPS];
-    outcome.optional = this.isOptional(entry);
-    outcome.fromSite = words[entry + FROM_SITE];
-    outcome.place = words[entry + PLACE];
-    outcome.movesOthers = false;
-  }
-
-  /** Makes the step's changes to all but the fingerprint. */
-  store(entry: number): void {
-    const { words } = this;
-    this.m.apply(words, entry + STORES, entry + STORES + words[entry + STORE_WORDS]);
-  }
-
-  /**
-   * Call it after a step that `m.inputs` has watched, with `m.mark()` and the fingerprint from before.
-   */
-  remember(
-    process: number,
-    choice: number,
-    outcome: Outcome,
-    mark: number,
-    high: number,
-    low: number,
-  ): void {
+  private flagsOf(process: number): number {
     const { m } = this;
-    const [rootHigh, rootLow] = [this.rootHigh(process, choice), this.rootLow(process, choice)];
-    m.retag(mark);
-    if (!m.inputs.complete) return;
-    if (this.length > mostWords) this.clear();
-    const shared = this.branchOff(rootHigh, rootLow);
-    if (shared < 0) return;
-    const { pairs, length } = m.inputs;
-    const needed = this.length + length + STORES + m.mark() - mark;
-    const words = (this.words = atLeast(this.words, needed));
-    let at = this.length;
-    for (let i = shared; i < length; i++) words[at++] = pairs[i];
-    words[at] = END;
-    words[at + FOOTPRINT] = outcome.footprint;
-    words[at + STEPS] = outcome.steps;
-    words[at + CHOICES] = outcome.choices;
-    words[at + AWAITED] = outcome.awaited;
-    words[at + OPTIONAL] = Number(outcome.optional);
-    words[at + FROM_SITE] = outcome.fromSite;
-    words[at + PLACE] = outcome.place;
-    words[at + HIGH] = m.high - high;
-    words[at + LOW] = m.low - low;
-    this.length = m.listChanges(mark, words, at + STORES);
-    words[at + STORE_WORDS] = this.length - at - STORES;
+    if (m.awaitsFault(process)) return MAY_WAIT | AWAITS_FAULT | RESTS;
+    if (!m.mayWait(process)) return m.traps.hasHolds ? MAY_WAIT : 0;
+    const betweenCommands =
+      m.model.sites[m.siteOf(process)]?.kind === "idle" &&
+      m.program.processes[process].role !== "background";
+    return MAY_WAIT | (betweenCommands ? RESTS : 0);
   }
 
-  /** Hangs the next entry into the tree, and returns how much of the inputs it shares; or -1. */
-  private branchOff(high: number, low: number): number {
-    const { words, branches } = this;
-    const { pairs, length } = this.m.inputs;
-    let at = branches.get(high, low);
-    let shared = 0;
-    for (; at >= 0; shared += 2) {
-      // A late read can move the end of a very long step. The search is about to start again.
-      if (shared === length || words[at] !== pairs[shared]) return -1;
-      const value = pairs[shared + 1];
-      if (value === words[at + 1]) at += 2;
-      else at = branches.get((high = branchKey(at, value)), (low = ~at));
+  private placeOf(process: number, footprint: number): number {
+    return scramble(scramble((this.m.placeOf(process) + footprint) | 0, 0x2c1b3c6d), 0x297a2d39);
+  }
+
+  /** For one that has changed nothing. Returns the kernel's step. */
+  addAttempt(process: number, choice: number, outcome: Readonly<Outcome>): number {
+    return this.handOver(process, choice, outcome, 0, null);
+  }
+
+  /** For the transition at the end of the path, which it takes back. Returns the kernel's step. */
+  addStep(actor: number, choice: number, outcome: Readonly<Outcome>, goesOn: boolean): number {
+    const { m, path } = this;
+    const { calls } = this.kernel;
+    const record = path.retract();
+    const step = this.handOver(actor, choice, outcome, goesOn ? 0 : DEAD_END, record);
+    const moves = goesOn && actor < m.program.processes.length;
+    calls.setEffect(
+      step,
+      path.name(record, outcome.repeatable),
+      (m.high - this.high) | 0,
+      (m.low - this.low) | 0,
+      moves ? this.poseOf(actor) : 0,
+      moves ? this.placeOf(actor, outcome.footprint) : 0,
+    );
+    if (goesOn && !outcome.repeatable)
+      for (const other of this.movedBy(record))
+        if (other !== actor)
+          calls.alsoMoves(step, other, this.poseOf(other), this.placeOf(other, 0));
+    m.restore(0, this.high, this.low);
+    return step;
+  }
+
+  private movedBy(record: Int32Array): Set<number> {
+    const { tagStart } = this.m.map;
+    const moved = new Set<number>();
+    // The tags change last.
+    for (let at = endOf(record) - 2; at >= FLIPS && record[at] >= tagStart; at -= 2)
+      moved.add((record[at] - tagStart) >> 1);
+    return moved;
+  }
+
+  private handOver(
+    actor: number,
+    choice: number,
+    { repeatable, optional, choices, awaited, footprint }: Readonly<Outcome>,
+    flags: number,
+    record: Int32Array | null,
+  ): number {
+    const { inputs, map } = this.m;
+    const { words, calls } = this.kernel;
+    const { handover } = this;
+    const { pairs } = inputs;
+    const tests = repeatable ? inputs.length : 0;
+    let at = handover;
+    for (let i = 0; i < tests; i++) words[at++] = pairs[i];
+    for (let i = FLIPS, end = record ? endOf(record) : 0; i < end; i += 2) {
+      if (record![i] >= map.processStart) continue;
+      words[at++] = record![i];
+      words[at++] = record![i + 1];
     }
-    branches.set(high, low, this.length);
-    return shared;
+    if (repeatable) this.words += wordsPerEntry + at - handover;
+    flags |= (optional ? OPTIONAL : 0) | (repeatable ? 0 : ONE_OFF);
+    const flips = at - handover - tests;
+    const { depth } = this.path;
+    return calls.addStep(
+      depth,
+      actor,
+      choice,
+      tests >> 1,
+      flips >> 1,
+      flags,
+      choices,
+      awaited,
+      footprint,
+    );
   }
-}
-
-/** For one test, no two values give the same key. */
-function branchKey(test: number, value: number): number {
-  return scramble(value ^ Math.imul(test, 0x2c1b3c6d), 0x9e3779b1);
 }

@@ -45,7 +45,9 @@ export const AT_WORK = 1;
 export const INVALIDATED = 2;
 export const THOUSANDS_OF_TRANSITIONS = 3;
 export const MET_CYCLE = 4;
-const controlWords = 5;
+/** Of the states that the threads have finished. */
+export const THOUSANDS_UNSTORED = 5;
+const controlWords = 6;
 /** A thread that runs out of heap never says that it has stopped. */
 const patienceMilliseconds = 10_000;
 
@@ -115,6 +117,10 @@ export class Team {
 
   get invalidated(): boolean {
     return this.failed || Atomics.load(this.control, INVALIDATED) !== 0;
+  }
+
+  get unstored(): number {
+    return 1000 * Atomics.load(this.control, THOUSANDS_UNSTORED);
   }
 
   get metUnfairCycle(): boolean {

@@ -14,8 +14,7 @@ const initialEntries = 1 << 10;
 /** What the smallest search needs, whatever the limit. */
 const leastBytes = 1 << 21;
 const fullTable = 0.85;
-const leastRecentFutures = 1 << 14;
-const entriesPerRecentFuture = 16;
+const recentFutures = 1 << 13;
 /** A thread claims this many words of `futures` at a time. */
 const chunk = 1 << 14;
 
@@ -41,8 +40,8 @@ export class VisitedSet {
   private fetched = 0;
   private free = 0;
   private chunkEnd = 0;
-  /** By hash, where an equal future may stand already. */
-  private recent = new Int32Array(0);
+  /** Pairs of a hash, and where a future with that hash stands. Few, so that they stay in the cache. */
+  private readonly recent = new Int32Array(2 * recentFutures);
 
   constructor(memory: VisitedMemory) {
     this.memory = memory;
@@ -71,10 +70,6 @@ export class VisitedSet {
     [this.table, this.futures, this.counts] = [table, futures, counts];
     this.stride = futures ? 3 : 2;
     this.mask = ((table.length / this.stride) | 0) - 1;
-    const recent = futures
-      ? Math.max(leastRecentFutures, (this.mask + 1) / entriesPerRecentFuture)
-      : 0;
-    if (recent > this.recent.length) this.recent = new Int32Array(recent);
   }
 
   /** Those of all threads, as far as they have published them. */
@@ -88,9 +83,15 @@ export class VisitedSet {
     this.uncounted = 0;
   }
 
-  /** Starts loading the place where `has` will look. */
-  prefetch(high: number): void {
-    this.fetched ^= this.table[2 * (high & this.mask)];
+  /** Takes triples of a fingerprint and a number from 0 up, and inverts the numbers of the finished states. */
+  markFinished(words: Int32Array, start: number, count: number): void {
+    const { table, mask } = this;
+    const end = start + 3 * count;
+    let fetched = 0;
+    for (let at = start; at < end; at += 3) fetched ^= table[2 * (words[at] & mask)];
+    this.fetched = fetched;
+    for (let at = start; at < end; at += 3)
+      if (this.has(words[at], words[at + 1])) words[at + 2] = ~words[at + 2];
   }
 
   has(high: number, low: number): boolean {
@@ -122,17 +123,20 @@ export class VisitedSet {
     }
   }
 
-  /** If the state is finished, adds its future to the set at `into[start]`, and returns its length. */
-  recall(high: number, low: number, into: Int32Array, start: number): number {
+  /** Where the state's future is, or 0 if it is not finished. */
+  futureOf(high: number, low: number): number {
     const { table } = this;
     const at = this.find(high, low || 1);
-    if (table[at] !== (low || 1)) return -1;
+    if (table[at] !== (low || 1)) return 0;
     const address = Atomics.load(table, at + 2);
-    if ((table[at + 1] ^ address) !== high || address === 0) return -1;
+    return (table[at + 1] ^ address) === high ? address : 0;
+  }
+
+  /** Adds that future to the set at `into[start]`. */
+  addFuture(address: number, into: Int32Array, start: number): void {
     const futures = this.futures!;
-    const length = futures[address - 1];
-    for (let i = 0; i < length; i++) into[start + i] |= futures[address + i];
-    return length;
+    for (let i = 0, length = futures[address - 1]; i < length; i++)
+      into[start + i] |= futures[address + i];
   }
 
   /** The future is `words` words from `from[start]` on. */
@@ -154,9 +158,10 @@ export class VisitedSet {
     let hash = 0;
     for (let i = 0; i < words; i++)
       hash = Math.imul(hash ^ (hash >>> 15) ^ from[start + i], 0x9e3779b1);
-    const slot = (hash ^ (hash >>> 15)) & (this.recent.length - 1);
-    const known = this.recent[slot];
-    let same = known !== 0 && futures[known - 1] === words;
+    const { recent } = this;
+    const slot = 2 * ((hash ^ (hash >>> 15)) & (recentFutures - 1));
+    const known = recent[slot + 1];
+    let same = recent[slot] === hash && known !== 0 && futures[known - 1] === words;
     for (let i = 0; same && i < words; i++) same = futures[known + i] === from[start + i];
     if (same) return known;
     if (this.free + words >= this.chunkEnd) {
@@ -166,7 +171,8 @@ export class VisitedSet {
     if (this.free + words >= futures.length) return 0;
     futures[this.free++] = words;
     for (let i = 0; i < words; i++) futures[this.free++] = from[start + i];
-    return (this.recent[slot] = this.free - words);
+    recent[slot] = hash;
+    return (recent[slot + 1] = this.free - words);
   }
 
   private tableHasRoom(states: number): boolean {

@@ -47,7 +47,10 @@ export function ascend(
     const version = learner?.version;
     const search = new BoundedSearch(space, bound, pauses ?? null, wanted);
     const goesOn = (): boolean =>
-      search.states < mostStates && budget.seconds < untilSeconds && learner?.version === version;
+      search.states < mostStates &&
+      !space.kernel.isOvergrown &&
+      budget.seconds < untilSeconds &&
+      learner?.version === version;
     while (!search.done && goesOn()) {
       search.run(Math.min(slice, mostStates));
       budget.report("shortening", states + search.states, space.transitions);

@@ -209,15 +209,15 @@ export class Memory {
     this.hashedLength = this.logLength;
   }
 
-  /** Writes the address and value of each word that differs from what it was at `mark`. Returns their end. */
-  listChanges(mark: number, into: Int32Array, start: number): number {
+  /** Writes the address and the changed bits of each word that differs from what it was at `mark`. Returns their end. */
+  listFlips(mark: number, into: Int32Array, start: number): number {
     const { log, state, listed } = this;
     let end = start;
     for (let at = mark; at < this.logLength; at += 3) {
       const address = log[at];
       if (listed[address] === 0 && state[address] !== log[at + 1]) {
         into[end++] = address;
-        into[end++] = state[address];
+        into[end++] = state[address] ^ log[at + 1];
       }
       listed[address] = 1;
     }
@@ -225,21 +225,10 @@ export class Memory {
     return end;
   }
 
-  /**
-   * Makes changes that `listChanges` gave. The fingerprint and the tags reflect them already, so the
-   * log needs no new values.
-   */
-  apply(changes: Int32Array, start: number, end: number): void {
-    let at = this.logLength;
-    while (at + 2 * (end - start) > this.log.length) this.growLog();
-    const { log, state } = this;
-    for (let i = start; i < end; i += 2, at += 3) {
-      const address = changes[i];
-      log[at] = address;
-      log[at + 1] = state[address];
-      state[address] = changes[i + 1];
-    }
-    this.logLength = this.hashedLength = at;
+  /** Makes the changes that `listFlips` gave, or takes them back. Neither log nor fingerprint hears of it. */
+  flip(flips: Int32Array, start: number, end: number): void {
+    const { state } = this;
+    for (let i = start; i < end; i += 2) state[flips[i]] ^= flips[i + 1];
   }
 
   /** Whether a word that `watched` marks has been stored to since the last `forget`. */

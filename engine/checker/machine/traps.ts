@@ -26,7 +26,7 @@ export class Traps {
   arrival: Arrival | null = null;
   /** Per operation, whether its point has ever been reached. */
   readonly sprung: Uint8Array;
-  private readonly hasHolds: boolean;
+  readonly hasHolds: boolean;
   private readonly keys: number[][];
   private readonly targetsOfFail: number[];
 

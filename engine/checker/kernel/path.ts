@@ -1,0 +1,120 @@
+// The transitions from the first state to the present one.
+import { learnStep, probe } from "./host";
+import { Records } from "./lists";
+import { actors, MAY_WAIT, Pose, poseOf, script } from "./state";
+import { knownStep, ONE_OFF, PROBE, Step } from "./steps";
+
+/** A transition, and what it replaced. */
+@unmanaged
+class Level {
+  step: Step;
+  actor: i32;
+  pose: Pose;
+  place: i32;
+  high: i32;
+  low: i32;
+  control: i32;
+}
+
+const levels = new Records<Level>();
+export let depth: i32 = 0;
+/** The fingerprint. */
+export let high: i32 = 0;
+export let low: i32 = 0;
+/** The sum of the places. States that differ only in their data have one, and tend to behave alike. */
+export let control: i32 = 0;
+let lowestDepth: i32 = 0;
+
+export function stepOf(actor: i32, choice: i32): Step {
+  if (actor === script) return learnStep(actor, choice);
+  const known = knownStep(actor, choice);
+  return known ? known : learnStep(actor, choice);
+}
+
+export function canMove(process: i32): bool {
+  if (!(poseOf(process).flags & MAY_WAIT)) return true;
+  let known = knownStep(process, 0);
+  if (!known) known = knownStep(process, PROBE);
+  return known ? known.choices !== 0 : probe(process);
+}
+
+/** For a step that is not one-off. */
+export function controlAfter(actor: i32, step: Step): i32 {
+  return control + step.place - actors.at(actor).place;
+}
+
+export function push(actor: i32, step: Step): void {
+  levels.reserve(depth + 1);
+  const level = levels.at(depth++);
+  const mover = actors.at(actor);
+  level.step = step;
+  level.actor = actor;
+  level.pose = mover.pose;
+  level.place = mover.place;
+  level.high = high;
+  level.low = low;
+  level.control = control;
+  high += step.high;
+  low += step.low;
+  control = controlAfter(actor, step);
+  mover.pose = step.pose;
+  mover.place = step.place;
+  step.flip();
+  if (step.flags & ONE_OFF) {
+    control = 0;
+    for (let process = 0; process < script; process++) control += actors.at(process).place;
+  }
+}
+
+export function back(): void {
+  const level = levels.at(--depth);
+  const mover = actors.at(level.actor);
+  level.step.flip();
+  mover.pose = level.pose;
+  mover.place = level.place;
+  high = level.high;
+  low = level.low;
+  control = level.control;
+  lowestDepth = min(lowestDepth, depth);
+}
+
+export function rewind(): void {
+  while (depth > 0) back();
+}
+
+/** Returns false if the actor cannot move. */
+export function take(actor: i32, choice: i32): bool {
+  const step = stepOf(actor, choice);
+  if (step.choices !== 0) push(actor, step);
+  return step.choices !== 0;
+}
+
+export function pathLength(): i32 {
+  return depth;
+}
+
+export function lastStep(): Step {
+  return levels.at(depth - 1).step;
+}
+
+export function recordAt(level: i32): i32 {
+  return levels.at(level).step.record;
+}
+
+/** How much of the path has stayed as it was since the last call. */
+export function takeLowestDepth(): i32 {
+  const lowest = lowestDepth;
+  lowestDepth = depth;
+  return lowest;
+}
+
+/** Whether the path was in the present state at an earlier depth. */
+export function wasHereAt(earlier: i32): bool {
+  const level = levels.at(earlier);
+  return level.high === high && level.low === low;
+}
+
+export function wasHereBefore(): bool {
+  for (let earlier = depth - 1; earlier >= 0; earlier--) if (wasHereAt(earlier)) return true;
+  return false;
+}
