@@ -13,7 +13,8 @@ async function make(name: string, force: boolean): Promise<void> {
   if (!target) throw new Error(`no target "${name}": try ${Object.keys(TARGETS).join(", ")}`);
   const stamp = join(dist, ".stamps", name);
   const current = digest(root, ["build", ...target.sources], SOURCES_OF_ALL);
-  if (!force && existsSync(stamp) && readFileSync(stamp, "utf8") === current) return;
+  const isThere = existsSync(stamp) && existsSync(target.product ?? stamp);
+  if (!force && isThere && readFileSync(stamp, "utf8") === current) return;
   console.error(`Building ${name}...`);
   mkdirSync(dirname(stamp), { recursive: true });
   rmSync(stamp, { force: true });

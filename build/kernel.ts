@@ -1,21 +1,21 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "./paths";
+import { dist, root } from "./paths";
+import { runTool } from "./tools";
 
 export const KERNEL_CODE: string = join(root, "engine/checker/explore/kernel-code.ts");
 
 /** Compiles the search kernel into a module of the engine, so that every host has it without a file. */
 export async function compileKernel(): Promise<void> {
-  const asc = await import("assemblyscript/asc");
-  const { error } = await asc.main(
-    ["engine/checker/kernel/index.ts", "--baseDir", root, "--outFile", "kernel.wasm", "-O3"].concat(
-      ["--runtime", "minimal", "--noAssert", "--use", "abort="],
-    ),
-    {
-      stderr: process.stderr,
-      writeFile: (_name, bytes): void =>
-        writeFileSync(KERNEL_CODE, `export const kernelCode = new Uint8Array([${bytes}]);\n`),
-    },
+  const binary = join(dist, "kernel.wasm");
+  runTool(
+    "assemblyscript/bin/asc.js",
+    ...["engine/checker/kernel/index.ts", "--outFile", binary, "-O3"],
+    ...["--runtime", "minimal", "--noAssert", "--use", "abort="],
   );
-  if (error) throw error;
+  writeFileSync(
+    KERNEL_CODE,
+    `export const kernelCode = new Uint8Array([${readFileSync(binary).join()}]);\n`,
+  );
+  rmSync(binary);
 }

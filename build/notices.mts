@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
+/** It contains the allocator of the compiler that made it. */
+const KERNEL = "engine/checker/explore/kernel-code.ts";
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|thirdpartynotice)/i;
 
 function noticeOf(folder: string): string {
@@ -15,7 +17,10 @@ function noticeOf(folder: string): string {
 /** The licences of the packages that these bundled files belong to, which must travel with them. */
 export function noticesFor(files: Iterable<string>): string {
   const folders = [...files].flatMap(
-    (file) => PACKAGE_FOLDER.exec(file.replaceAll("\\", "/").replace("\0", ""))?.[0] ?? [],
+    (file) =>
+      PACKAGE_FOLDER.exec(
+        file.replaceAll("\\", "/").replace("\0", "").replace(KERNEL, "node_modules/assemblyscript"),
+      )?.[0] ?? [],
   );
   return `${[...new Set(folders)].sort().map(noticeOf).join("\n\n")}\n`;
 }

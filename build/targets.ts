@@ -1,14 +1,17 @@
 import { build } from "esbuild";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { compileKernel } from "./kernel";
+import { compileKernel, KERNEL_CODE } from "./kernel";
 import { noticesFor } from "./notices.mts";
 import { dist, root } from "./paths";
+import { runTool } from "./tools";
 
 export interface Target {
   /** Folders whose files the target is made from. */
   sources: string[];
+  /** A file that it writes outside `dist`, and so apart from its stamp. */
+  product?: string;
   make(): Promise<void>;
 }
 
@@ -39,11 +42,6 @@ async function bundle(target: string, entries: Record<string, string>): Promise<
   copyFileSync(parser, join(dist, "libpg-query.wasm"));
 }
 
-function runTool(script: string, ...args: string[]): void {
-  const path = join(root, "node_modules", script);
-  execFileSync(process.execPath, [path, ...args], { cwd: root, stdio: "inherit" });
-}
-
 /** A small search, and the translation of a tiny tree, pass through most of what any command needs. */
 function recordCodeCache(): void {
   const input = "steps: [race: { a: [SELECT pg_switch_wal()] }]";
@@ -63,7 +61,7 @@ const workers = {
 };
 
 export const TARGETS: Record<string, Target> = {
-  kernel: { sources: ["engine/checker/kernel"], make: compileKernel },
+  kernel: { sources: ["engine/checker/kernel"], product: KERNEL_CODE, make: compileKernel },
   cli: {
     sources: ["engine", "scenarios"],
     async make(): Promise<void> {
