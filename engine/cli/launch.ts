@@ -9,7 +9,10 @@ import { Script } from "node:vm";
 // The names of these flags change between versions of Node.
 if (process.versions.node.startsWith("20."))
   setFlagsFromString(
-    "--wasm-tiering-budget=20000000 --interrupt-budget=400000 --semi-space-growth-factor=16",
+    [
+      "--wasm-tiering-budget=20000000 --interrupt-budget=200000 --no-baseline-batch-compilation",
+      "--max-inlined-bytecode-size-cumulative=100 --semi-space-growth-factor=16",
+    ].join(" "),
   );
 
 const filename = join(__dirname, "commands.cjs");

@@ -40,9 +40,7 @@ export class BoundedSearch implements Driver {
   }
 
   improves(high: number, low: number, preemptionsLeft: number): boolean {
-    if (this.visited.get(high, low) >= preemptionsLeft) return false;
-    this.visited.set(high, low, preemptionsLeft);
-    return true;
+    return this.visited.raise(high, low, preemptionsLeft);
   }
 
   mayPreempt(process: number, site: number): boolean {

@@ -25,8 +25,19 @@ export class FingerprintMap {
   }
 
   set(high: number, low: number, value: number): void {
-    const { words } = this;
+    this.put(this.find(high, low || 1), high, low, value);
+  }
+
+  /** Sets it only if it is not there, or is less. Returns whether it did. */
+  raise(high: number, low: number, value: number): boolean {
     const at = this.find(high, low || 1);
+    if (this.words[at] !== 0 && this.words[at + 2] >= value) return false;
+    this.put(at, high, low, value);
+    return true;
+  }
+
+  private put(at: number, high: number, low: number, value: number): void {
+    const { words } = this;
     if (words[at] === 0) this.size++;
     words[at] = low || 1;
     words[at + 1] = high;

@@ -9,11 +9,11 @@ export function turnsOf({ script }: Space, schedules: Move[][]): Turn[] {
   return schedules.flatMap((moves, race) => (race > 0 ? [between, ...moves] : moves));
 }
 
-/** The first of them that can move, with or without spending a fault; the script if there is none. */
-export function firstToMove(space: Space, order: number[], spendsFault: boolean = false): number {
-  for (const process of order)
-    if (space.m.awaitsFault(process) === spendsFault && space.canMove(process)) return process;
-  return space.script;
+/** The first process that has to move; the script if there is none. */
+function firstToMove(space: Space): number {
+  let actor = 0;
+  while (actor < space.script && (space.m.awaitsFault(actor) || !space.canMove(actor))) actor++;
+  return actor;
 }
 
 /**
@@ -23,13 +23,11 @@ export function firstToMove(space: Space, order: number[], spendsFault: boolean 
  */
 export function follow(space: Space, turns: Turn[], goesOn: () => boolean): void {
   const { m, script } = space;
-  const everyone = [...m.program.processes.keys()];
   space.rewind();
   for (const { process, choice, steps } of turns) {
     if (process === script) {
       for (let actor = -1; actor !== script;) {
-        if (actor < 0 || m.awaitsFault(actor) || !space.canMove(actor))
-          actor = firstToMove(space, everyone);
+        if (actor < 0 || m.awaitsFault(actor) || !space.canMove(actor)) actor = firstToMove(space);
         space.take(actor, 0);
         if (!goesOn() || !space.goesOn) return;
       }

@@ -66,7 +66,6 @@ export interface KernelCalls {
   pathLength(): number;
   takeLowestDepth(): number;
   recordAt(depth: number): number;
-  wasHereBefore(): Bit;
 
   forgetActions(): void;
   addAction(id: number, process: number, blocked: boolean, resets: boolean): void;
@@ -84,6 +83,8 @@ export interface KernelCalls {
   beginBounded(bound: number): void;
   runBounded(attempts: number): Bit;
   boundCutsOff: WebAssembly.Global;
+
+  walk(seed: number, changes: number, usualDepth: number, mostDepth: number): Bit;
 
   halt(): void;
   takeTransitions(): number;

@@ -21,9 +21,11 @@ export interface ProofOptions {
   endsAt?: (breach: Breach) => boolean;
   /** How long it goes on past one at most. */
   secondsAfterBreach?: number;
-  /** A search that has met one is given up at this size. */
+  /** A search that has met one is given up after so many states, with those of its repeats. */
   maxStatesIfViolated?: number;
   threads?: Threads;
+  /** Work that has to follow anyway. It is done early if other threads can search meanwhile. */
+  meanwhile?: (isViolated: boolean) => void;
 }
 
 /** The rest of the time is for the searches that follow an unfinished one. */
@@ -31,10 +33,13 @@ const shareOfTime = 0.8;
 const firstWalks = 25;
 /** At this size a search calls in the other threads. The first to reach it, or a fourfold size, is sampled. */
 const manyStates = 10_000;
+/** By this size they have started, and have room. */
+const statesOfBusyTeam = 100_000;
 /** For so many quiet runs. */
 const laterWalks = 150;
 const mostWalksAfterNews = 2000;
 const statesPerWalkAfterNews = 400;
+const walksNearFinding = 300;
 const TOO_LARGE = "its size limit for a violated race, which a given time limit replaces";
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
@@ -43,8 +48,11 @@ class Prover {
   private readonly findings: Findings;
   private readonly sampler: Sampler | null;
   private helpers: number;
+  private meanwhile: ProofOptions["meanwhile"];
   private firstBreachAt = Infinity;
   private samplings = 0;
+  /** Those of the searches that are over. */
+  private spentStates = 0;
   private roused = false;
   private visited: VisitedSet | null = null;
 
@@ -56,6 +64,7 @@ class Prover {
     this.findings = new Findings(options.endsAt);
     this.sampler = space.learner && new Sampler(space, budget, this.findings);
     this.helpers = options.threads?.count ?? 0;
+    this.meanwhile = options.meanwhile;
   }
 
   prove(): Proof {
@@ -72,7 +81,9 @@ class Prover {
 
   private isTooLarge(states: number): boolean {
     const isViolated = this.findings.size + this.space.earlyBreaches.length > 0;
-    return isViolated && states >= (this.options.maxStatesIfViolated ?? Infinity);
+    return (
+      isViolated && this.spentStates + states >= (this.options.maxStatesIfViolated ?? Infinity)
+    );
   }
 
   private limitReached(states: number): string | null {
@@ -91,6 +102,11 @@ class Prover {
     if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
       return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
     return null;
+  }
+
+  private useBusyTeam(): void {
+    this.meanwhile?.(this.findings.size > 0);
+    this.meanwhile = undefined;
   }
 
   /** Null while the search is small. */
@@ -146,6 +162,7 @@ class Prover {
         if (search.done || invalidated()) break;
         if (helpers > 0) team ??= this.teamFor(visited);
         if (team?.followReports(findings)) search.restart();
+        if (team && states() >= statesOfBusyTeam) this.useBusyTeam();
         if (!sampler || states() < manyStates * 4 ** this.samplings) continue;
         this.samplings++;
         sampler.run(laterWalks);
@@ -160,14 +177,18 @@ class Prover {
     // A thread that failed may still be writing.
     if (team?.failed) [this.helpers, this.visited] = [0, null];
     const isStale = limit === null && !findings.suffice && invalidated();
+    this.spentStates += total;
+    // The next search would not even get as far as this one.
     if (isStale && this.isTooLarge(total)) limit = TOO_LARGE;
-    // More is likely to be new near here, and the next search would come to it just as late.
-    if (isStale || limit === TOO_LARGE)
-      sampler?.run(
-        Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews),
-        space.path.schedules(),
-      );
-    if (isStale && limit === null) return null;
+    if (isStale && limit === null) {
+      // More is likely to be new near here, and the next search would come to it just as late.
+      const walks = Math.min(mostWalksAfterNews, total / statesPerWalkAfterNews);
+      sampler?.run(walks, space.path.schedules());
+      return null;
+    }
+    // One violation tends to lie near another. Those that turn up join this loop.
+    if (limit === TOO_LARGE)
+      for (const { schedules } of findings.values()) sampler?.run(walksNearFinding, schedules);
     return {
       findings: [...findings.values()],
       limit,

@@ -1,6 +1,6 @@
 import type { Move } from "../../core/program";
 import { Findings, type Finding } from "./findings";
-import { firstToMove, follow, turnsOf } from "./follow";
+import { follow, turnsOf } from "./follow";
 import type { Space } from "./space";
 
 /** Mulberry32: small, and the same on every host. Returns a number from 0 to below `limit`. */
@@ -14,18 +14,15 @@ export function seededRandom(seed: number): (limit: number) => number {
 }
 
 const longestWalk = 5000;
-const mostRepeats = 50;
 const mostChangePoints = 5;
-const shortestRest = 8;
 
-/**
- * Probabilistic concurrency testing (PCT): the process of highest priority moves, and at a few random
- * moments the one that is moving drops to the lowest. So does one that polls.
- */
+/** Takes the kernel's random runs. */
 export class RandomWalker {
   walks = 0;
   private readonly random: (limit: number) => number;
   private length = 50;
+  /** The moves of the schedules that it was last to stay near, for as long as steps end where they did. */
+  private guide: { near: Move[][]; stopsOf: unknown; moves: number[] } | null = null;
 
   constructor(
     private readonly space: Space,
@@ -34,15 +31,17 @@ export class RandomWalker {
     this.random = seededRandom(seed);
   }
 
-  /** Follows the schedules to a random point. */
-  private approach(schedules: Move[][], findings: Findings): void {
-    const { space } = this;
-    const turns = turnsOf(space, schedules);
-    follow(space, turns.slice(0, this.random(turns.length + 1)), () => {
+  /** An actor and a choice for each transition. */
+  private movesOf(near: Move[][], findings: Findings): number[] {
+    const { space, guide } = this;
+    const { stopsOf } = space.m;
+    if (guide?.near === near && guide.stopsOf === stopsOf) return guide.moves;
+    follow(space, turnsOf(space, near), () => {
       findings.addLatest(space);
       return space.depth <= longestWalk;
     });
     if (space.depth > 0 && !space.goesOn) space.back();
+    return (this.guide = { near, stopsOf, moves: space.path.moves }).moves;
   }
 
   /**
@@ -51,34 +50,16 @@ export class RandomWalker {
    */
   walk(limit: number, near?: Move[][]): Finding[] {
     const { space, random } = this;
-    const { m } = space;
-    const order: number[] = [];
-    for (let process = 0; process < space.script; process++)
-      order.splice(random(process + 1), 0, process);
     const findings = new Findings();
+    const moves = near ? this.movesOf(near, findings) : [];
+    const lead = random(moves.length / 2 + 1);
+    const changes = 1 + (this.walks++ % mostChangePoints);
     space.rewind();
-    if (near) this.approach(near, findings);
-    const [start, ahead] = [space.depth, Math.max(this.length - space.depth, shortestRest)];
-    const changes = new Set(
-      Array.from({ length: 1 + (this.walks++ % mostChangePoints) }, () => start + random(ahead)),
-    );
-    const faultFrom = start + random(ahead + (ahead >> 2));
-    let repeats = 0;
-    const mayFault = m.model.faultKinds.length > 0;
-    do {
-      const choice = random(4) === 0 ? random(720) : 0;
-      let actor =
-        mayFault && space.depth >= faultFrom ? firstToMove(space, order, true) : space.script;
-      if (actor === space.script) actor = firstToMove(space, order);
-      const chooses = actor !== space.script && m.model.sites[m.siteOf(actor)].kind === "choice";
-      space.take(actor, chooses ? choice : 0);
-      findings.addLatest(space);
-      const polls = space.depth > this.length && space.kernel.calls.wasHereBefore();
-      if (polls && ++repeats > mostRepeats) break;
-      if ((changes.has(space.depth) || polls) && actor !== space.script)
-        order.push(...order.splice(order.indexOf(actor), 1));
-    } while (space.goesOn && space.depth < Math.min(limit, longestWalk));
-    if (repeats === 0) this.length = Math.ceil((this.length + space.depth) / 2);
+    const polled = space.drive({ review: () => findings.addLatest(space) }, (calls) => {
+      for (let i = 0; i < lead; i++) calls.take(moves[2 * i], moves[2 * i + 1]);
+      return calls.walk(random(2 ** 32), changes, this.length, Math.min(limit, longestWalk));
+    });
+    if (!polled) this.length = Math.ceil((this.length + space.depth) / 2);
     return [...findings.values()];
   }
 }

@@ -5,7 +5,7 @@ import { compileProgram } from "../compiler/compile";
 
 import { prepare } from "../../scenario/prepare";
 import { assets } from "../../service/testing";
-import { RandomWalker } from "./random-walk";
+import { seededRandom } from "./random-walk";
 import { Space } from "./space";
 import { toyRace, toyRaces } from "./testing";
 
@@ -84,11 +84,18 @@ function walkAndCheck(build, program, walks) {
       if (view[at] !== m.state[at]) expect.fail(`the kernel and the machine differ at ${at}`);
     return answer;
   };
-  const walker = new RandomWalker(space, RUNS);
+  const random = seededRandom(RUNS);
   for (let walk = 0; space.startsRacing && walk < walks; walk++) {
     learner.mergeSteps();
     ({ lateReads } = m);
-    walker.walk(1000);
+    space.rewind();
+    let actor = -1;
+    do {
+      const ready = [...program.processes.keys()].filter((process) => space.canMove(process));
+      if (!ready.includes(actor) || random(20) === 0) actor = ready[random(ready.length)];
+      if (ready.every((process) => m.awaitsFault(process))) actor = space.script;
+      space.take(actor, m.model.sites[m.siteOf(actor)]?.kind === "choice" ? random(2) : 0);
+    } while (space.goesOn && space.depth < 500);
   }
   return checked;
 }

@@ -75,17 +75,24 @@ export function ascendNear(
   return { ...ascend(space, budget, { ...ascent, pauses: joined.pauses! }), joined };
 }
 
-/**
- * A schedule with the fewest preemptions. The places where the known one pauses are few, so they are
- * tried first; all places then have to be tried only for smaller numbers.
- */
-export function shorten(space: Space, budget: Budget, known: Finding, ascent: Ascent): Witness {
+/** A short schedule that preempts only where the known one has to. */
+function shortenNear(space: Space, budget: Budget, known: Finding, ascent: Ascent): Witness {
   if (known.pauses === null) return { ...known, clearUpTo: -1, preemptions: null };
-  const near = ascendNear(space, budget, known, ascent);
-  const below = near.finding ? near.clearUpTo + 1 : Infinity;
+  const { finding, joined, clearUpTo } = ascendNear(space, budget, known, ascent);
+  return { ...(finding ?? joined), clearUpTo: -1, preemptions: finding && clearUpTo + 1 };
+}
+
+/** Tries all places, for fewer preemptions than the known schedule has. */
+function shortest(space: Space, budget: Budget, known: Witness, ascent: Ascent): Witness {
+  if (known.pauses === null) return known;
+  const below = known.preemptions ?? Infinity;
   const { finding, clearUpTo } = ascend(space, budget, { ...ascent, below });
-  if (finding) return { ...finding, clearUpTo, preemptions: clearUpTo + 1 };
-  return { ...(near.finding ?? near.joined), clearUpTo, preemptions: near.finding ? below : null };
+  return finding ? { ...finding, clearUpTo, preemptions: clearUpTo + 1 } : { ...known, clearUpTo };
+}
+
+/** A schedule with the fewest preemptions. The places where the known one pauses are few, so they are tried first. */
+export function shorten(space: Space, budget: Budget, known: Finding, ascent: Ascent): Witness {
+  return shortest(space, budget, shortenNear(space, budget, known, ascent), ascent);
 }
 
 /** For a breach that needs no schedule. */
@@ -107,25 +114,24 @@ export function witnessesOf(
     budget.seconds + Math.min(secondsToShorten, budget.limits.maxSeconds);
   const alike = (a: Breach, b: Breach): boolean =>
     a.invariant === b.invariant && (!all || a.where === b.where);
-  const witnesses = space.earlyBreaches.slice(0, 1).map(unscheduled);
+  let witnesses = space.earlyBreaches.slice(0, 1).map(unscheduled);
   if (findings.length > 0) budget.announce(findings[0]);
-  if (shortens && !all && witnesses.length === 0 && findings.length > 0)
-    witnesses.push(
-      shorten(space, budget, findings[0], { wanted: () => true, untilSeconds: deadline() }),
-    );
+  const seeksFirst = shortens && !all && witnesses.length === 0 && findings.length > 0;
+  const anyBreach = (): Ascent => ({ wanted: () => true, untilSeconds: deadline() });
+  if (seeksFirst) witnesses.push(shortenNear(space, budget, findings[0], anyBreach()));
   const untilSeconds = deadline();
   for (const finding of findings) {
     if ([...witnesses, ...space.earlyBreaches].some((known) => alike(known, finding))) continue;
     const wanted = (breach: Breach): boolean => alike(breach, finding);
-    if (!shortens || finding.pauses === null)
-      witnesses.push({ ...finding, clearUpTo: -1, preemptions: null });
+    if (!shortens) witnesses.push({ ...finding, clearUpTo: -1, preemptions: null });
     else if (all)
       witnesses.push(shorten(space, budget, finding, { wanted, untilSeconds: deadline() }));
-    else {
-      const near = ascendNear(space, budget, finding, { wanted, untilSeconds });
-      const preemptions = near.finding && near.clearUpTo + 1;
-      witnesses.push({ ...(near.finding ?? near.joined), clearUpTo: -1, preemptions });
-    }
+    else witnesses.push(shortenNear(space, budget, finding, { wanted, untilSeconds }));
+  }
+  // Last, since it takes shorter steps than the others, which have found theirs in the cache.
+  if (seeksFirst) {
+    const first = shortest(space, budget, witnesses[0], anyBreach());
+    witnesses = [first, ...witnesses.filter((other) => !alike(other, first))];
   }
   return witnesses.sort((a, b) => (a.preemptions ?? Infinity) - (b.preemptions ?? Infinity) || 0);
 }

@@ -91,6 +91,9 @@ function attempt(frame: Frame): void {
   const left = frame.preemptionsLeft - i32(frame.running >= 0 && frame.running !== actor);
   const goesOn = actor !== script && !(poseOf(actor).flags & RESTS) && canMove(actor);
   const running = goesOn ? actor : -1;
-  if (improves(high, low + running * 0x2c1b3c6d, left)) open(running, left);
+  // With no preemption left a process runs on alone, so a few of its states do to notice a repeat.
+  const isPassed =
+    goesOn && left === 0 && step.choices === 1 && high >>> 29 !== 0 && (depth & 31) !== 0;
+  if (isPassed || improves(high, low + running * 0x2c1b3c6d, left)) open(running, left);
   else back();
 }
