@@ -42,14 +42,15 @@ async function bundle(target: string, entries: Record<string, string>): Promise<
   copyFileSync(parser, join(dist, "libpg-query.wasm"));
 }
 
-/** A small search, and the translation of a tiny tree, pass through most of what any command needs. */
+/** A small search that finds a violation, and the translation of a tiny tree, pass through most of what any command needs. */
 function recordCodeCache(): void {
-  const input = "steps: [race: { a: [SELECT pg_switch_wal()] }]";
+  const race = join(root, "engine/conformance/cases/race-consumer-and-new-slot.yaml");
+  const input = "steps: [SELECT pg_switch_wal()]";
   const env = { ...process.env, SLOTLAB_RECORD_CODE_CACHE: "1" };
   const tree = ["--build", "tree", "--pg-source", join(root, "build/tiny-tree")];
   // Each run starts from the cache so far, and adds to it.
   for (const args of [
-    ["explore", "-"],
+    ["explore", race, "--build", "master"],
     ["run", "-", ...tree],
   ])
     spawnSync(process.execPath, [join(dist, "cli.cjs"), ...args], { input, env });

@@ -59,21 +59,17 @@ function textOf({ name, after }: HoldPoint): string {
 
 /** The points that take a process, which has passed the boundaries before `from`, to `target`. */
 export function routeTo(boundaries: Boundary[], from: number, target: number): Route {
-  const text = textOf(boundaries[target]);
-  const first = (wanted: string, start: number): number =>
-    boundaries.findIndex((boundary, index) => index >= start && textOf(boundary) === wanted);
+  const texts = boundaries.slice(0, target + 1).map(textOf);
+  const text = texts[target];
   const vague = !isLandmark(boundaries[target].role);
-  if (!vague && first(text, from) === target) return { at: [text], hit: 1 };
+  if (!vague && texts.indexOf(text, from) === target) return { at: [text], hit: 1 };
 
   const landmarks = boundaries
-    .map((boundary, index) => ({ ...boundary, index }))
-    .filter(
-      ({ index, holdable, role }) =>
-        index >= from && index < target && holdable && isLandmark(role),
-    )
+    .slice(from, target)
+    .filter(({ holdable, role }) => holdable && isLandmark(role))
     .reverse();
-  const after = (anchor: Boundary): number => first(textOf(anchor), from) + 1;
-  const anchors = landmarks.filter((anchor) => first(text, after(anchor)) === target);
+  const after = (anchor: Boundary): number => texts.indexOf(textOf(anchor), from) + 1;
+  const anchors = landmarks.filter((anchor) => texts.indexOf(text, after(anchor)) === target);
   const encloses = (anchor: Boundary): boolean =>
     !anchor.after && boundaries[target].callers.includes(anchor.name);
   const kept = anchors.filter(({ role }) => !mayBeInlined(role));
@@ -81,7 +77,7 @@ export function routeTo(boundaries: Boundary[], from: number, target: number): R
     kept.find(encloses) ?? kept.findLast((each) => !each.after) ?? kept.at(0) ?? anchors.at(0);
   if (anchor) return { at: [textOf(anchor), text], hit: 1 };
   const hitsFrom = (start: number): number =>
-    boundaries.slice(start, target + 1).filter((other) => textOf(other) === text).length;
+    texts.slice(start).filter((other) => other === text).length;
   // A server may call it elsewhere too, so its hits count from the nearest landmark around it.
   const around = landmarks.filter(encloses);
   const start = vague && (around.find(({ role }) => !mayBeInlined(role)) ?? around.at(0));

@@ -4,7 +4,7 @@ import { newBlock, type FunctionBuilder, type Value } from "./builder";
 import { lowerCall } from "./calls";
 import type { Constant } from "./definitions";
 import type { Block } from "./graph";
-import { convert, follow, load, notNull, placeOf, store, type Place } from "./places";
+import { convert, follow, partOf, load, notNull, placeOf, store, type Place } from "./places";
 import { refuse, refuseName, refuseSyntax } from "../../syntax/refusals";
 import * as types from "./types";
 import { booleanType, numberType, type WordType } from "./types";
@@ -145,7 +145,7 @@ function lowerElement(f: FunctionBuilder, node: ast.IndexExpression): Place {
     `${whole.address}+${checked}*${types.sizeOf(type.element)}`,
     types.asWord(type),
   );
-  return { ...whole, address: element.code, type: type.element, part: { of: type, field: null } };
+  return partOf(whole, null, element.code, type.element);
 }
 
 function lowerMember(
@@ -163,12 +163,8 @@ function lowerMember(
   const field =
     type.fields.get(property.name) ??
     refuseName(property, "field", property.name, type.fields.keys());
-  return {
-    ...whole,
-    address: field.offset ? `(${whole.address}+${field.offset})` : whole.address,
-    type: field.type,
-    part: { of: type, field: field.offset },
-  };
+  const address = field.offset ? `(${whole.address}+${field.offset})` : whole.address;
+  return partOf(whole, field.offset, address, field.type);
 }
 
 function unary(f: FunctionBuilder, node: ast.UnaryExpression): Value {

@@ -49,10 +49,21 @@ export function follow(
   };
 }
 
+/** A field by its offset, or with null an element. */
+export function partOf(
+  { type: of, storage, certain }: Place & { type: Aggregate },
+  field: number | null,
+  address: string,
+  type: Type,
+): Place {
+  return { address, type, storage, certain, part: { of, field } };
+}
+
 export function notNull(f: FunctionBuilder, value: Value): Value {
   if (value.type.kind !== "reference" || !value.type.nullable) return value;
   f.perform(`if(${value.code}===0)m.followNull(${f.where()})`);
-  return { ...value, type: { ...value.type, nullable: false } };
+  const { code, type, storage } = value;
+  return { code, type: { kind: "reference", target: type.target, nullable: false }, storage };
 }
 
 export function convert(f: FunctionBuilder, value: Value, to: WordType, node: ast.Node): Value {
@@ -60,7 +71,8 @@ export function convert(f: FunctionBuilder, value: Value, to: WordType, node: as
   if (!isAssignable(value.type, to) || nullToRequired) {
     refuse(node, `expected ${typeName(to)}, found ${typeName(value.type)}`);
   }
-  return { ...(to.kind === "reference" && !to.nullable ? notNull(f, value) : value), type: to };
+  const { code, storage } = to.kind === "reference" && !to.nullable ? notNull(f, value) : value;
+  return { code, type: to, storage };
 }
 
 /** Ends the current step if one of the places turns out to be shared. */

@@ -47,7 +47,9 @@ export function bind(f: FunctionBuilder, id: ast.Identifier, value: Value, mutab
   // A function's parameters are in the scope around its body's.
   const rivals = f.scopes.slice(f.scopes.length === 2 ? 0 : -1);
   if (rivals.some((scope) => scope.has(id.name))) refuse(id, `"${id.name}" is declared twice`);
-  f.scopes.at(-1)!.set(id.name, { ...value, mutable });
+  f.scopes
+    .at(-1)!
+    .set(id.name, { code: value.code, type: value.type, storage: value.storage, mutable });
 }
 
 function declaration(f: FunctionBuilder, node: ast.VariableDeclaration): void {

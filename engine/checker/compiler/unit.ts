@@ -182,7 +182,7 @@ export class Unit {
     lower(f);
     f.finish();
     const id = this.functions.length;
-    const compiled = { ...emitFunction(id, f), id, result: f.result.type };
+    const compiled = Object.assign(emitFunction(id, f), { id, result: f.result.type });
     this.functions.push(compiled);
     return compiled;
   }

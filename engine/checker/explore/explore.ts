@@ -17,7 +17,7 @@ import { anchorSchedules } from "./moves";
 import { prove } from "./proof";
 import { describeScope } from "./scope";
 import { Space, type ObservationsOf } from "./space";
-import type { Threads } from "./team";
+import { Team, type Threads } from "./team";
 import { openReasons, unjudgedIn, verdictsOf, type Broken } from "./verdicts";
 import { preemptionsIn, unscheduled, witnessesOf, type Witness } from "./witness";
 
@@ -182,6 +182,7 @@ export function exploreProgram(
     record(traced(), program, { schedules, detailed });
   if (!program.operations.some(({ kind }) => kind === "race"))
     return exploreOneRun(build, trace([], true), "The scenario has no race.", budget);
+  if (threads) Team.prepare(threads);
   const model = compileProgram(build, program, searchVariant(program));
   const space = new Space(model, program, observationsOf(traced, program), reductions);
   if (!(findsAll ? space.reachesRace : space.startsRacing)) {
@@ -189,13 +190,11 @@ export function exploreProgram(
     return exploreOneRun(build, trace([], true), why, budget);
   }
 
-  let plain: Recording | undefined;
-  const plainRun = (): Recording => (plain ??= trace([], !verdictOnly));
   const proof = prove(space, budget, {
     endsAt: () => !findsAll,
     threads,
     maxStatesIfViolated: options.maxStatesIfViolated,
-    meanwhile: (isViolated) => void (isViolated ? traced() : plainRun()),
+    meanwhile: traced,
     ...(!all && options.maxSeconds === undefined && { secondsAfterBreach }),
   });
   const unsound = reductions && space.m.sawAnotherWait;
@@ -226,7 +225,7 @@ export function exploreProgram(
     return { witness, recording, schedules };
   });
   const first = examples.at(0);
-  const shown = first?.recording ?? plainRun();
+  const shown = first?.recording ?? trace([], !verdictOnly);
   const covered = new Set([...coveredLines(space.m), ...coveredLines(shown.machine)]);
   const result = summarise(build, shown, covered);
   // A check that fails before the race shows only in a trace.

@@ -24,8 +24,8 @@ export interface ProofOptions {
   /** A search that has met one is given up after so many states, with those of its repeats. */
   maxStatesIfViolated?: number;
   threads?: Threads;
-  /** Work that has to follow anyway. It is done early if other threads can search meanwhile. */
-  meanwhile?: (isViolated: boolean) => void;
+  /** Work that has to follow anyway, and that costs nothing when repeated. It is begun while other threads search. */
+  meanwhile?: () => void;
 }
 
 /** The rest of the time is for the searches that follow an unfinished one. */
@@ -39,7 +39,7 @@ const statesOfBusyTeam = 100_000;
 const laterWalks = 150;
 const mostWalksAfterNews = 2000;
 const statesPerWalkAfterNews = 400;
-const walksNearFinding = 300;
+const walksNearFinding = 200;
 const TOO_LARGE = "its size limit for a violated race, which a given time limit replaces";
 
 /** Searches again and again, until one search has learnt nothing that bears on its reductions. */
@@ -48,7 +48,6 @@ class Prover {
   private readonly findings: Findings;
   private readonly sampler: Sampler | null;
   private helpers: number;
-  private meanwhile: ProofOptions["meanwhile"];
   private firstBreachAt = Infinity;
   private samplings = 0;
   /** Those of the searches that are over. */
@@ -64,7 +63,6 @@ class Prover {
     this.findings = new Findings(options.endsAt);
     this.sampler = space.learner && new Sampler(space, budget, this.findings);
     this.helpers = options.threads?.count ?? 0;
-    this.meanwhile = options.meanwhile;
   }
 
   prove(): Proof {
@@ -102,11 +100,6 @@ class Prover {
     if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
       return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
     return null;
-  }
-
-  private useBusyTeam(): void {
-    this.meanwhile?.(this.findings.size > 0);
-    this.meanwhile = undefined;
   }
 
   /** Null while the search is small. */
@@ -162,7 +155,7 @@ class Prover {
         if (search.done || invalidated()) break;
         if (helpers > 0) team ??= this.teamFor(visited);
         if (team?.followReports(findings)) search.restart();
-        if (team && states() >= statesOfBusyTeam) this.useBusyTeam();
+        if (team && states() >= statesOfBusyTeam) this.options.meanwhile?.();
         if (!sampler || states() < manyStates * 4 ** this.samplings) continue;
         this.samplings++;
         sampler.run(laterWalks);

@@ -95,6 +95,11 @@ export class Team {
     this.assign((order) => ({ ...setup, order, reports: this.reports.data }));
   }
 
+  /** Starts one thread while a core is idle, in case the search turns out to be large. */
+  static prepare(threads: Threads): void {
+    threads.post(0, null);
+  }
+
   /** Starts the threads and shows them the race, which takes them a while. Call it before any team. */
   static rouse(threads: Threads, { m, learner }: Space): void {
     const subject: Subject = {

@@ -18,6 +18,8 @@ class Frame {
   /** The process that another's move would preempt, or -1. */
   running: i32;
   preemptionsLeft: i32;
+  /** Whether it cannot be preempted here. */
+  runsAlone: i32;
   /** Whether a process that has to move has been tried. */
   moved: i32;
 }
@@ -30,7 +32,7 @@ export let boundCutsOff: bool = false;
 export function beginBounded(bound: i32): void {
   begin();
   boundCutsOff = false;
-  open(-1, bound);
+  open(-1, bound, false);
 }
 
 /** Goes on for at most so many more attempts at a transition. Returns whether the search is over. */
@@ -48,12 +50,14 @@ export function runBounded(attempts: i32): bool {
   return done;
 }
 
-function open(running: i32, preemptionsLeft: i32): void {
+function open(running: i32, preemptionsLeft: i32, runsAlone: bool): void {
   frames.reserve(depth + 1);
   const frame = frames.at(depth);
   frame.turn = frame.choice = frame.choices = frame.moved = 0;
   frame.running = running;
   frame.preemptionsLeft = preemptionsLeft;
+  frame.runsAlone = i32(runsAlone);
+  if (runsAlone && preemptionsLeft === 0) boundCutsOff = true;
 }
 
 /** Returns -1 when there is none. */
@@ -63,10 +67,7 @@ function nextActor(frame: Frame): i32 {
     frame.turn = 1;
     if (running >= 0) return running;
   }
-  if (running >= 0 && frame.turn === 1) {
-    if (frame.preemptionsLeft === 0) boundCutsOff = true;
-    if (frame.preemptionsLeft === 0 || !mayPreempt(running, poseOf(running).site)) return -1;
-  }
+  if (frame.runsAlone) return -1;
   while (frame.turn <= 2 * script + 1) {
     const turn = frame.turn++ - 1;
     const spendsFaults = turn > script;
@@ -91,9 +92,9 @@ function attempt(frame: Frame): void {
   const left = frame.preemptionsLeft - i32(frame.running >= 0 && frame.running !== actor);
   const goesOn = actor !== script && !(poseOf(actor).flags & RESTS) && canMove(actor);
   const running = goesOn ? actor : -1;
-  // With no preemption left a process runs on alone, so a few of its states do to notice a repeat.
-  const isPassed =
-    goesOn && left === 0 && step.choices === 1 && high >>> 29 !== 0 && (depth & 31) !== 0;
-  if (isPassed || improves(high, low + running * 0x2c1b3c6d, left)) open(running, left);
+  const runsAlone = goesOn && (left === 0 || !mayPreempt(actor, poseOf(actor).site));
+  // Where schedules do not part, a few of the states are enough to notice a repeat or a cycle.
+  const isPassed = runsAlone && step.choices === 1 && high >>> 29 !== 0 && (depth & 31) !== 0;
+  if (isPassed || improves(high, low + running * 0x2c1b3c6d, left)) open(running, left, runsAlone);
   else back();
 }
