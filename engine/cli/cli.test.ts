@@ -125,6 +125,12 @@ describe("explore", () => {
     expect(replayed.json().violations[0].invariant).toBe(found.json().violations[0].invariant);
   });
 
+  test("a race from standard input may use threads", () => {
+    const env = { ...process.env, SLOTLAB_THREADS: "2" };
+    const args = [bundle, "explore", "-", "--build", "master"];
+    expect(spawnSync(process.execPath, args, { input: RACE, env }).status).toBe(0);
+  });
+
   test("nothing is saved where it holds, and a limit is never a pass", () => {
     expect(slotlab("explore", race, "--build", "master", "--save", "none.yaml").status).toBe(0);
     expect(existsSync(join(cwd, "none.yaml"))).toBe(false);

@@ -61,7 +61,8 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string {
         size += chunks.at(-1)!.length;
       }
     } finally {
-      closeSync(descriptor);
+      // A thread that was given the number of standard input would abort the process at its end.
+      if (path !== "-") closeSync(descriptor);
     }
   } catch (error) {
     throw fileError(path, `cannot read the file: ${describeFailure(error)}`);

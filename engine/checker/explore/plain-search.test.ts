@@ -69,16 +69,21 @@ function plainSearch({ compile, program }, checked) {
 }
 
 const threads = bundledThreads(2);
+let headStarts = 0;
 /** Joins every search at its start, and has a head start, so that the first thread rests on its work. */
 const eager = {
   count: 1,
   joinsAtOnce: true,
   post(thread, message) {
     threads.post(thread, message);
-    const deadline = Date.now() + 2000;
-    const begun = () => message.memory.counts[0] > 0 || message.setup.control.some(Boolean);
-    while (message?.setup && !begun() && Date.now() < deadline)
-      Atomics.wait(message.setup.control, AT_WORK, 0, 2);
+    if (!message?.memory) return;
+    // The first assignment comes before the table has room.
+    if (message.setup) return void (this.control = message.setup.control);
+    const { counts } = message.memory;
+    const deadline = Date.now() + (headStarts > 0 ? 100 : 5000);
+    while (Atomics.load(counts, 0) === 0 && Date.now() < deadline)
+      Atomics.wait(this.control, AT_WORK, Atomics.load(this.control, AT_WORK), 1);
+    headStarts += Math.sign(counts[0]);
   },
 };
 
@@ -102,4 +107,5 @@ test("a plain search of generated programs meets the same states and failures", 
     { seed: RUNS, numRuns: 60 * RUNS },
   );
   expect([...seen]).toEqual(expect.arrayContaining(["holds", "assertion", "no-deadlock", "check"]));
+  expect(headStarts).toBeGreaterThan(10);
 });

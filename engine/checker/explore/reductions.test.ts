@@ -7,14 +7,18 @@ import { compileProgram } from "../compiler/compile";
 import { prepare } from "../../scenario/prepare";
 import { assets, root } from "../../service/testing";
 import { Budget, defaultLimits } from "./budget";
+import { Findings } from "./findings";
 import { prove } from "./proof";
+import { Search } from "./search";
 import { Space } from "./space";
+import { TailCache } from "./tail-cache";
+import { VisitedSet } from "./visited-set";
 import { toyRace, toyRaces } from "./testing";
 
 const RUNS = Number(process.env.SLOTLAB_PROPERTY_RUNS ?? 1);
 const seed = RUNS;
 
-function search(build, program, reductions, maxStates, watched) {
+function search(build, program, reductions, maxStates, watched, prepare) {
   const space = new Space(compileProgram(build, program, "search"), program, null, reductions);
   const ends = [];
   const budget = new Budget({ ...defaultLimits, maxStates }, build.name, undefined);
@@ -24,18 +28,18 @@ function search(build, program, reductions, maxStates, watched) {
         .map((at) => space.m.peek(at))
         .join(),
     );
+  prepare?.(space, ends);
   const proof = prove(space, budget);
   const broken = [...new Set(proof.findings.map(({ invariant }) => invariant))].sort();
   return { ...proof, broken, ends, space };
 }
 
 /** Returns null if the race is too large to be searched in full. */
-function compare(build, program, maxStates, every = 1) {
-  const watched = ({ controlStart }) =>
-    Array.from({ length: controlStart }, (_, at) => at).filter((at) => at % every === 0);
+function compare(build, program, maxStates, prepare) {
+  const watched = ({ controlStart }) => Array.from({ length: controlStart }, (_, at) => at);
   const full = search(build, program, false, maxStates, watched);
   if (full.limit !== null || !full.space.startsRacing) return null;
-  const reduced = search(build, program, true, Infinity, watched);
+  const reduced = search(build, program, true, Infinity, watched, prepare);
   expect(reduced.broken).toEqual(full.broken);
   expect(reduced.space.gaps).toEqual(full.space.gaps);
 
@@ -57,6 +61,54 @@ test("generated programs with locks, waits, polling, choices and crashes", () =>
   );
   expect([...seen]).toEqual(
     expect.arrayContaining(["holds", "assertion", "no-deadlock", "reduced"]),
+  );
+});
+
+/** Searches with the kernel's habits formed, so that the states where nothing parts are not stored. */
+function rehearse(space, ends) {
+  if (!space.startsRacing) return 0;
+  prove(space, new Budget(defaultLimits, "", undefined));
+  let unstored = 0;
+  for (let round = 0; round < 10; round++) {
+    space.learner.beginSearch();
+    const visited = VisitedSet.empty(true, false);
+    visited.makeRoom(40_000, 8, Infinity);
+    const search = new Search(space, visited, round % 3, new Findings());
+    search.run(40_000);
+    ({ unstored } = search);
+  }
+  space.tails = new TailCache(space.m);
+  ends.length = 0;
+  return unstored;
+}
+
+/** Makes the cache of steps full at every pause of a search, and pauses often. */
+function starve(space) {
+  Object.defineProperty(space.cache, "isFull", { value: true });
+  const drive = space.drive.bind(space);
+  space.drive = (driver, work) =>
+    drive(driver, (calls) => work({ ...calls, runSearch: () => calls.runSearch(7) }));
+}
+
+test("the same with states that are not stored", () => {
+  let unstored = 0;
+  fc.assert(
+    fc.property(toyRaces, (race) => {
+      const { build, program } = toyRace({ ...race, checked: false });
+      fc.pre(compare(build, program, 5000, (...all) => (unstored += rehearse(...all))) !== null);
+    }),
+    { seed: seed + 1000, numRuns: 80 * RUNS },
+  );
+  expect(unstored).toBeGreaterThan(500);
+});
+
+test("the same with a cache of steps that is emptied all the time", () => {
+  fc.assert(
+    fc.property(toyRaces, (race) => {
+      const { build, program } = toyRace({ ...race, checked: false });
+      fc.pre(compare(build, program, 3000, starve) !== null);
+    }),
+    { seed: seed + 2000, numRuns: 50 * RUNS },
   );
 });
 
