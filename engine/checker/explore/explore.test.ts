@@ -124,6 +124,19 @@ function P1(): void { if (s.a === 1) while (s.b === 0) if (fault("save")) return
     },
   );
 
+  test("a loop whose turns part only now and then is not searched over and over", () => {
+    const loop = "atomic(() => {}); for (let i = 0; i < 800; i++) choose(i % 8 === 0 ? 2 : 1);";
+    const { verdict, stats } = race(loop, "s.b = 1;").explore({ maxStates: 100_000 });
+    expect(verdict).toBe("holds");
+    expect(stats.states).toBeLessThan(10_000);
+  });
+
+  test("a spin is found at the end of a long path", () => {
+    const loop = "for (let i = 0; i < 9000; i++) choose(1); while (s.b === 0) choose(1);";
+    const { failures } = race(`atomic(() => {}); ${loop}`, "s.a = 1;").explore({ all: true });
+    expect(failures.map(({ invariant }) => invariant)).toEqual(["no-deadlock"]);
+  });
+
   test("a loop that never yields is reported", () => {
     expect(race("s.a = 1; for (;;) {}").explore().violations[0].message).toMatch(
       /spins without letting/,

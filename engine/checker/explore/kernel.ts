@@ -93,6 +93,7 @@ export interface KernelCalls {
 
 /** Its lists double when they grow, and it cannot address one of over a gigabyte. */
 export const mostKernelMegabytes = 1024;
+const manyUnfinished = 100_000;
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -119,9 +120,9 @@ export class Kernel {
     this.view = new Int32Array(this.calls.memory.buffer);
   }
 
-  /** Only a path of millions of steps comes to that. */
-  get isOvergrown(): boolean {
-    return 4 * this.words.length > mostKernelMegabytes * 2 ** 20;
+  /** Its memory never shrinks, so it matters whether the present search has many `unfinished` states. */
+  isOvergrown(unfinished: number): boolean {
+    return unfinished > manyUnfinished && 4 * this.words.length > mostKernelMegabytes * 2 ** 20;
   }
 
   /** Its memory, until the next call. The word at an address is `words[address >>> 2]`. */

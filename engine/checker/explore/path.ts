@@ -14,7 +14,9 @@ const LENGTH = 5;
 export const FLIPS = 6;
 
 /** In place of a record's address: the one that is kept for its depth. */
-const ONE_OFF = -1;
+const AT_DEPTH = -1;
+/** Likewise: that of the transition that the model is making. */
+const PENDING = -2;
 
 /**
  * The kernel's path, as far as the machine has followed it. The kernel takes most transitions and takes
@@ -27,7 +29,8 @@ export class Path {
   private words = new Int32Array(1 << 12);
   /** By depth. */
   private records = new Int32Array(256);
-  private readonly oneOffs: Int32Array<ArrayBuffer>[] = [];
+  private readonly oneOffs = new Map<number, Int32Array>();
+  private pending = new Int32Array(256);
 
   constructor(
     private readonly m: Machine,
@@ -48,38 +51,46 @@ export class Path {
 
   private flip(depth: number): void {
     const record = this.records[depth];
-    if (record === ONE_OFF) this.m.flip(this.oneOffs[depth], FLIPS, this.oneOffs[depth][LENGTH]);
-    else this.m.flip(this.words, record + FLIPS, record + this.words[record + LENGTH]);
+    const words = this.wordsAt(depth);
+    const start = Math.max(record, 0);
+    this.m.flip(words, start + FLIPS, start + words[start + LENGTH]);
+  }
+
+  private wordsAt(depth: number): Int32Array {
+    const record = this.records[depth];
+    return record >= 0 ? this.words : record === PENDING ? this.pending : this.oneOffs.get(depth)!;
   }
 
   private read(depth: number, field: number): number {
-    const record = this.records[depth];
-    return record === ONE_OFF ? this.oneOffs[depth][field] : this.words[record + field];
+    return this.wordsAt(depth)[Math.max(this.records[depth], 0) + field];
   }
 
   /** With a transition that the model makes, until `retract`. */
   extend(actor: number, choice: number, outcome: Readonly<Outcome>): void {
-    const record = (this.oneOffs[this.depth] ??= new Int32Array(16));
+    const record = this.pending;
     record[ACTOR] = actor;
     record[CHOICE] = choice;
     record[STEPS] = outcome.steps;
     record[FROM_SITE] = outcome.fromSite;
     record[OPTIONAL] = Number(outcome.optional);
-    this.records[this.depth++] = ONE_OFF;
+    this.records[this.depth++] = PENDING;
   }
 
   /** Completes that transition's record from the machine's log, and returns it. */
   retract(): Int32Array {
-    const { m, oneOffs } = this;
-    const depth = --this.depth;
-    const record = (oneOffs[depth] = atLeast(oneOffs[depth], FLIPS + m.mark()));
+    const { m } = this;
+    this.depth--;
+    const record = (this.pending = atLeast(this.pending, FLIPS + m.mark()));
     record[LENGTH] = m.listFlips(0, record, FLIPS);
     return record;
   }
 
   /** Gives that record a name for the kernel. Unless it is `lasting`, the next at its depth replaces it. */
   name(record: Int32Array, lasting: boolean): number {
-    if (!lasting) return ONE_OFF;
+    if (!lasting) {
+      this.oneOffs.set(this.depth, record.slice(0, record[LENGTH]));
+      return AT_DEPTH;
+    }
     const start = this.size;
     const words = (this.words = atLeast(this.words, (this.size += record[LENGTH])));
     for (let i = 0; i < record[LENGTH]; i++) words[start + i] = record[i];

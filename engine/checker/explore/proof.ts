@@ -84,7 +84,7 @@ class Prover {
     );
   }
 
-  private limitReached(states: number): string | null {
+  private limitReached(states: number, unfinished: number): string | null {
     const { budget, findings } = this;
     const { maxStates, maxSeconds } = budget.limits;
     const { secondsAfterBreach = Infinity } = this.options;
@@ -94,8 +94,8 @@ class Prover {
     }
     if (states >= maxStates) return `the limit of ${maxStates} states`;
     if (this.isTooLarge(states)) return TOO_LARGE;
-    if (this.space.kernel.isOvergrown)
-      return `the limit of ${mostKernelMegabytes} MB for one schedule`;
+    if (this.space.kernel.isOvergrown(unfinished))
+      return `the limit of ${mostKernelMegabytes} MB for unfinished states`;
     if (budget.spent(shareOfTime)) return `the limit of ${maxSeconds} seconds`;
     if (budget.seconds - this.firstBreachAt > secondsAfterBreach)
       return `${secondsAfterBreach} seconds past its first violation, which a given time limit replaces`;
@@ -148,7 +148,7 @@ class Prover {
     let limit: string | null = null;
     try {
       while (!search.done && !findings.suffice && !invalidated()) {
-        if ((limit = this.limitReached(states()) ?? outOfRoom())) break;
+        if ((limit = this.limitReached(states(), search.unfinished) ?? outOfRoom())) break;
         search.run(Math.min(attemptsPerSlice, maxStates - states()));
         budget.report("searching", states(), space.transitions);
         learner?.catchUp();

@@ -56,7 +56,7 @@ export class RandomWalker {
     const changes = 1 + (this.walks++ % mostChangePoints);
     space.rewind();
     const polled = space.drive({ review: () => findings.addLatest(space) }, (calls) => {
-      for (let i = 0; i < lead; i++) calls.take(moves[2 * i], moves[2 * i + 1]);
+      for (let i = 0; i < lead; i++) if (!calls.take(moves[2 * i], moves[2 * i + 1])) break;
       return calls.walk(random(2 ** 32), changes, this.length, Math.min(limit, longestWalk));
     });
     if (!polled) this.length = Math.ceil((this.length + space.depth) / 2);

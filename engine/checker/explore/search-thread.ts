@@ -73,7 +73,7 @@ function prepare(
     finished.memory = memory;
     search ??= reportingSearch(space, finished, order, log);
     const room = (): boolean =>
-      !space.kernel.isOvergrown &&
+      !space.kernel.isOvergrown(search!.unfinished) &&
       finished!.hasRoom(
         team.attemptsPerSlice * order + search!.unfinished,
         learner?.actions.words ?? 0,

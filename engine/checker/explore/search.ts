@@ -62,7 +62,7 @@ export class Search implements Driver {
     if (address === 0) return false;
     // Another thread may have met actions that this one has yet to hear of.
     if (learner.catchUp()) future = kernel.calls.future();
-    finished.addFuture(address, kernel.words, future >>> 2);
+    finished.addFuture(address, kernel.words, future >>> 2, learner.actions.words);
     return true;
   }
 
@@ -82,11 +82,11 @@ export class Search implements Driver {
     for (let process = 0; process < script; process++) learner!.notePolling(process);
   }
 
-  /** Unless the processes spin, they wait for one that is held, and the script goes on. */
+  /** Unless the processes spin, they wait for one that is held, and the script goes on. Only the first thread can tell. */
   waitsForScript(): boolean {
     const spin = this.order === 0 ? this.space.spinAhead() : null;
     if (spin) this.findings.add([spin]);
     if (this.order !== 0 || this.findings.suffice) this.stop();
-    return spin === null;
+    return this.order === 0 && spin === null;
   }
 }

@@ -70,7 +70,7 @@ export class StepCache {
       calls.setPose(process, this.poseOf(process));
   }
 
-  /** What it holds now does not count towards being full. */
+  /** Makes room for what it holds now, and as much again, so that a long path is seldom retraced. */
   keep(): void {
     this.keptWords = this.words + this.path.size;
   }

@@ -132,10 +132,10 @@ export class VisitedSet {
     return (table[at + 1] ^ address) === high ? address : 0;
   }
 
-  /** Adds that future to the set at `into[start]`. */
-  addFuture(address: number, into: Int32Array, start: number): void {
+  /** Adds that future to the set of `words` words at `into[start]`. Only a search that is void has wider ones. */
+  addFuture(address: number, into: Int32Array, start: number, words: number): void {
     const futures = this.futures!;
-    for (let i = 0, length = futures[address - 1]; i < length; i++)
+    for (let i = 0, length = Math.min(words, futures[address - 1]); i < length; i++)
       into[start + i] |= futures[address + i];
   }
 

@@ -48,7 +48,7 @@ export function ascend(
     const search = new BoundedSearch(space, bound, pauses ?? null, wanted);
     const goesOn = (): boolean =>
       search.states < mostStates &&
-      !space.kernel.isOvergrown &&
+      !space.kernel.isOvergrown(space.depth) &&
       budget.seconds < untilSeconds &&
       learner?.version === version;
     while (!search.done && goesOn()) {
@@ -116,9 +116,11 @@ export function witnessesOf(
     a.invariant === b.invariant && (!all || a.where === b.where);
   let witnesses = space.earlyBreaches.slice(0, 1).map(unscheduled);
   if (findings.length > 0) budget.announce(findings[0]);
-  const seeksFirst = shortens && !all && witnesses.length === 0 && findings.length > 0;
-  const anyBreach = (): Ascent => ({ wanted: () => true, untilSeconds: deadline() });
-  if (seeksFirst) witnesses.push(shortenNear(space, budget, findings[0], anyBreach()));
+  const seed =
+    shortens && !all && witnesses.length === 0 && findings.find(({ pauses }) => pauses !== null);
+  const anyBreach: Ascent = { wanted: () => true, untilSeconds: deadline() };
+  if (seed) witnesses.push(shortenNear(space, budget, seed, anyBreach));
+  const secondsLeft = anyBreach.untilSeconds - budget.seconds;
   const untilSeconds = deadline();
   for (const finding of findings) {
     if ([...witnesses, ...space.earlyBreaches].some((known) => alike(known, finding))) continue;
@@ -129,8 +131,9 @@ export function witnessesOf(
     else witnesses.push(shortenNear(space, budget, finding, { wanted, untilSeconds }));
   }
   // Last, since it takes shorter steps than the others, which have found theirs in the cache.
-  if (seeksFirst) {
-    const first = shortest(space, budget, witnesses[0], anyBreach());
+  if (seed) {
+    anyBreach.untilSeconds = budget.seconds + secondsLeft;
+    const first = shortest(space, budget, witnesses[0], anyBreach);
     witnesses = [first, ...witnesses.filter((other) => !alike(other, first))];
   }
   return witnesses.sort((a, b) => (a.preemptions ?? Infinity) - (b.preemptions ?? Infinity) || 0);

@@ -34,10 +34,10 @@ export function habitOf(control: i32): Habit {
 
 /**
  * Most states have one way in and one way out, and to pass one again is cheaper than to wait for the
- * table's memory. A state where schedules part counts against that, so the repeats stay in proportion.
+ * table's memory. One state in 64 is stored regardless, so that no repeat is long.
  */
-export function isWorthStoring(habit: Habit): bool {
-  return habit.quiet < MOST_QUIET;
+export function isWorthStoring(habit: Habit, hash: i32): bool {
+  return habit.quiet < MOST_QUIET || hash >>> 26 === 0;
 }
 
 export function noteQuiet(habit: Habit): void {

@@ -2,7 +2,7 @@
 import { learnStep, probe } from "./host";
 import { Records } from "./lists";
 import { actors, MAY_WAIT, Pose, poseOf, script } from "./state";
-import { knownStep, ONE_OFF, PROBE, Step } from "./steps";
+import { DEAD_END, knownStep, ONE_OFF, PROBE, Step } from "./steps";
 
 /** A transition, and what it replaced. */
 @unmanaged
@@ -82,8 +82,14 @@ export function rewind(): void {
   while (depth > 0) back();
 }
 
+/** The last mover then has no pose. */
+export function isAtDeadEnd(): bool {
+  return depth > 0 && (lastStep().flags & DEAD_END) !== 0;
+}
+
 /** Returns false if the actor cannot move. */
 export function take(actor: i32, choice: i32): bool {
+  if (isAtDeadEnd()) return false;
   const step = stepOf(actor, choice);
   if (step.choices !== 0) push(actor, step);
   return step.choices !== 0;
@@ -106,6 +112,11 @@ export function takeLowestDepth(): i32 {
   const lowest = lowestDepth;
   lowestDepth = depth;
   return lowest;
+}
+
+/** The low word of the fingerprint at an earlier depth. */
+export function lowAt(earlier: i32): i32 {
+  return levels.at(earlier).low;
 }
 
 /** Whether the path was in the present state at an earlier depth. */

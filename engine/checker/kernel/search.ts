@@ -4,9 +4,9 @@ import { setBytes } from "./actions";
 import { habitOf, isWorthStoring, noteJunction, noteQuiet, prepareHabits } from "./habits";
 import { finish, notePolling, recall, waitsForScript } from "./host";
 import { Records, Words } from "./lists";
+import { earlierDepth, enterPath, forgetPath, leavePath } from "./on-path";
 import { addOpen, closeAfter, forgetCycles, openCount, visitOfOpen } from "./open-cycles";
-import { back, control, controlAfter, depth, high, lastStep, low } from "./path";
-import { push, stepOf, wasHereAt } from "./path";
+import { back, control, controlAfter, depth, high, lastStep, low, push, stepOf } from "./path";
 import { begin, countTransitions, done, halt } from "./progress";
 import { beginReduction, enterFuture, EVERYONE, future, leaveFuture } from "./reduction";
 import { nextMember, NOBODY, noteTried, triedLength } from "./reduction";
@@ -21,7 +21,7 @@ const MOVED = 1;
 const FULL = 2;
 /** Its cycles can be left without spending a fault. */
 const LEAVES = 4;
-/** It was not looked up among the finished states. */
+/** It has not been looked up among the finished states, and will not be stored. */
 const UNLISTED = 8;
 
 /** A state on the path, and how far the trial of its actors has got. */
@@ -38,18 +38,12 @@ class Frame {
   visit: i32;
   /** The earliest visit that it is known to lead back to; above its own if it is on no cycle. */
   lowlink: i32;
-  /** One more than the depth of the previous state on the path in the same bucket of `onPath`. */
-  collider: i32;
   firstTried: i32;
   guess: i32;
 }
 
-const BUCKETS = 1 << 12;
-
 const frames = new Records<Frame>();
 const members = new Words();
-/** By a few bits of a fingerprint, one more than the depth of the last state on the path that has them. */
-const onPath = new Words();
 let reduces: bool = false;
 let order: i32 = 0;
 let unstored: i32 = 0;
@@ -61,8 +55,7 @@ export function beginSearch(reductions: bool, thread: i32): void {
   reduces = reductions;
   order = thread;
   metUnfairCycle = false;
-  onPath.release();
-  onPath.reserve(BUCKETS);
+  forgetPath();
   begin();
   beginReduction();
   if (reduces) prepareHabits();
@@ -93,7 +86,18 @@ export function takeUnstored(): i32 {
   return count;
 }
 
+/** Schedules part here after all. Were it not looked up now, each such state would double the repeats. */
+function turnsOutFinished(frame: Frame): bool {
+  frame.flags &= ~UNLISTED;
+  if (frame.lowlink <= frame.visit || !recall(high, low, future())) return false;
+  frame.flags |= FULL | MOVED | LEAVES;
+  frame.next = frame.end;
+  noteJunction(habitOf(control));
+  return true;
+}
+
 function attempt(frame: Frame): void {
+  if (frame.flags & UNLISTED && triedLength > frame.firstTried && turnsOutFinished(frame)) return;
   const actor = members.get(frame.next);
   const step = stepOf(actor, frame.choice);
   if (done) return;
@@ -121,7 +125,7 @@ function attempt(frame: Frame): void {
 /** Returns false if the state after the step is finished. Its future has then joined this one's. */
 function descend(frame: Frame, actor: i32, step: Step): bool {
   const habit = reduces && !(step.flags & ONE_OFF) ? habitOf(controlAfter(actor, step)) : null;
-  const looksUp = !habit || isWorthStoring(habit);
+  const looksUp = !habit || isWorthStoring(habit, high + step.high);
   if (looksUp && recall(high + step.high, low + step.low, future())) {
     if (habit) noteJunction(habit);
     return false;
@@ -139,8 +143,7 @@ function descend(frame: Frame, actor: i32, step: Step): bool {
 
 /** The visit of an unfinished state that is the present one, or -1. */
 function earlierVisit(): i32 {
-  let earlier = onPath.get(low & (BUCKETS - 1)) - 1;
-  while (earlier >= 0 && !wasHereAt(earlier)) earlier = frames.at(earlier).collider - 1;
+  const earlier = earlierDepth();
   return earlier < 0 ? visitOfOpen(high, low) : frames.at(earlier).visit;
 }
 
@@ -153,8 +156,7 @@ function open(start: i32, flags: i32): void {
   frame.flags = flags;
   frame.visit = unfinished();
   frame.lowlink = frame.visit + 1;
-  frame.collider = onPath.get(low & (BUCKETS - 1));
-  onPath.set(low & (BUCKETS - 1), depth + 1);
+  enterPath();
   if (reduces) {
     enterFuture();
     frame.firstTried = triedLength;
@@ -217,26 +219,25 @@ function exhausted(frame: Frame): void {
 }
 
 function leave(frame: Frame): void {
-  const parted = reduces && triedLength - frame.firstTried > 1;
   if (frame.lowlink < frame.visit) {
     const parent = frames.at(depth - 1);
     addOpen(high, low, frame.visit);
     parent.lowlink = min(parent.lowlink, frame.lowlink);
     parent.flags |= frame.flags & LEAVES;
   } else {
-    if (frame.flags & UNLISTED && !parted) unstored++;
+    if (frame.flags & UNLISTED) unstored++;
     else storeState(high, low);
     if (frame.lowlink === frame.visit) closeCycle(frame.visit);
     if (depth > 0 && !(lastStep().flags & OPTIONAL)) frames.at(depth - 1).flags |= LEAVES;
   }
   if (reduces) {
     const habit = habitOf(control);
-    if (parted) noteJunction(habit);
+    if (triedLength - frame.firstTried > 1) noteJunction(habit);
     else noteQuiet(habit);
     reviewGuess(habit, frame.guess, frame.firstTried);
     leaveFuture(frame.firstTried);
   }
-  onPath.set(low & (BUCKETS - 1), frame.collider);
+  leavePath();
   if (depth === 0) halt();
   else back();
 }

@@ -1,10 +1,9 @@
 // Probabilistic concurrency testing (PCT): the process of highest priority moves, and at a few random
 // moments the one that is moving drops to the lowest. So does one that polls.
 import { Words } from "./lists";
-import { canMove, depth, push, stepOf, wasHereBefore } from "./path";
+import { canMove, depth, isAtDeadEnd, push, stepOf, wasHereBefore } from "./path";
 import { countTransitions } from "./progress";
 import { AWAITS_FAULT, poseOf, script } from "./state";
-import { DEAD_END } from "./steps";
 
 const MOST_REPEATS = 50;
 const SHORTEST_REST = 8;
@@ -54,7 +53,7 @@ export function walk(seed: u32, changeCount: i32, usualDepth: i32, mostDepth: i3
   for (let index = 0; index < changeCount; index++) changes.set(index, depth + random(ahead));
   const faultFrom = depth + random(ahead + (ahead >> 2));
   let repeats = 0;
-  do {
+  while (depth < mostDepth && !isAtDeadEnd()) {
     let rank = depth >= faultFrom ? firstToMove(true) : -1;
     if (rank < 0) rank = firstToMove(false);
     const actor = rank < 0 ? script : order.get(rank);
@@ -63,10 +62,9 @@ export function walk(seed: u32, changeCount: i32, usualDepth: i32, mostDepth: i3
     if (step.choices === 0) break;
     push(actor, step);
     countTransitions(1);
-    if (step.flags & DEAD_END) break;
     const polls = depth > usualDepth && wasHereBefore();
     if (polls && ++repeats > MOST_REPEATS) break;
     if (rank >= 0 && (polls || changes.includes(depth, 0, changeCount))) demote(rank);
-  } while (depth < mostDepth);
+  }
   return repeats > 0;
 }
