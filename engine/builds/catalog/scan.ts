@@ -48,8 +48,8 @@ export function scanDeclarations(file: SourceFile): Scanned[] {
     const previous = all[n - 1]?.index ?? 0;
     const commentStart = previous + commentStartIn(text.slice(previous, start));
     const end = all[n + 1]?.index ?? text.length;
-    const comment = readComment(text.slice(commentStart, start));
-    return { ...comment, keyword, name, file, commentStart, start, end };
+    const { help, tags } = readComment(text.slice(commentStart, start));
+    return { help, tags, keyword, name, file, commentStart, start, end };
   });
 }
 

@@ -12,11 +12,13 @@ export class BoundedSearch implements Driver {
   constructor(
     private readonly space: Space,
     bound: number,
-    private readonly pauses: Set<number> | null,
+    pauses: Set<number> | null,
     private readonly wanted: (breach: Breach) => boolean,
   ) {
     space.rewind();
-    space.kernel.calls.beginBounded(bound);
+    const { calls } = space.kernel;
+    calls.beginBounded(bound, pauses === null);
+    for (const pause of pauses ?? []) calls.addPause(...space.placeOfPause(pause));
   }
 
   get states(): number {
@@ -41,9 +43,5 @@ export class BoundedSearch implements Driver {
 
   improves(high: number, low: number, preemptionsLeft: number): boolean {
     return this.visited.raise(high, low, preemptionsLeft);
-  }
-
-  mayPreempt(process: number, site: number): boolean {
-    return this.pauses?.has(this.space.pauseOf(process, site)) ?? true;
   }
 }

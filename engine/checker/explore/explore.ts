@@ -190,11 +190,13 @@ export function exploreProgram(
     return exploreOneRun(build, trace([], true), why, budget);
   }
 
+  let plain: Recording | undefined;
+  const plainRun = (): Recording => (plain ??= trace([], !verdictOnly));
   const proof = prove(space, budget, {
     endsAt: () => !findsAll,
     threads,
     maxStatesIfViolated: options.maxStatesIfViolated,
-    meanwhile: traced,
+    meanwhile: [traced, plainRun],
     ...(!all && options.maxSeconds === undefined && { secondsAfterBreach }),
   });
   const unsound = reductions && space.m.sawAnotherWait;
@@ -225,7 +227,7 @@ export function exploreProgram(
     return { witness, recording, schedules };
   });
   const first = examples.at(0);
-  const shown = first?.recording ?? trace([], !verdictOnly);
+  const shown = first?.recording ?? plainRun();
   const covered = new Set([...coveredLines(space.m), ...coveredLines(shown.machine)]);
   const result = summarise(build, shown, covered);
   // A check that fails before the race shows only in a trace.

@@ -22,7 +22,6 @@ export interface SearchHost {
   waitsForScript(): boolean;
   /** Whether the state has not been entered with so many preemptions left. It then has. */
   improves(high: number, low: number, preemptionsLeft: number): boolean;
-  mayPreempt(process: number, site: number): boolean;
 }
 
 /** WebAssembly has no booleans. */
@@ -80,7 +79,8 @@ export interface KernelCalls {
   takeUnstored(): number;
   metUnfairCycle: WebAssembly.Global;
 
-  beginBounded(bound: number): void;
+  beginBounded(bound: number, preemptsAnywhere: boolean): void;
+  addPause(process: number, site: number): void;
   runBounded(attempts: number): Bit;
   boundCutsOff: WebAssembly.Global;
 
@@ -112,7 +112,6 @@ export class Kernel {
       notePolling: () => this.searchHost.notePolling(),
       waitsForScript: () => this.searchHost.waitsForScript(),
       improves: (high, low, left) => this.searchHost.improves(high, low, left),
-      mayPreempt: (process, site) => this.searchHost.mayPreempt(process, site),
     };
     compiled ??= new WebAssembly.Module(kernelCode);
     const { exports } = new WebAssembly.Instance(compiled, { host: { ...host } });

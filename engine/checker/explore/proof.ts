@@ -24,8 +24,8 @@ export interface ProofOptions {
   /** A search that has met one is given up after so many states, with those of its repeats. */
   maxStatesIfViolated?: number;
   threads?: Threads;
-  /** Work that has to follow anyway, and that costs nothing when repeated. It is begun while other threads search. */
-  meanwhile?: () => void;
+  /** Work for afterwards, the surest first. A large search does it early, while other threads go on. */
+  meanwhile?: (() => void)[];
 }
 
 /** The rest of the time is for the searches that follow an unfinished one. */
@@ -33,7 +33,7 @@ const shareOfTime = 0.8;
 const firstWalks = 25;
 /** At this size a search calls in the other threads. The first to reach it, or a fourfold size, is sampled. */
 const manyStates = 10_000;
-/** By this size they have started, and have room. */
+/** By this size they are at work. A search does one of the jobs for meanwhile then, and at each sixteenfold size. */
 const statesOfBusyTeam = 100_000;
 /** For so many quiet runs. */
 const laterWalks = 150;
@@ -50,6 +50,7 @@ class Prover {
   private helpers: number;
   private firstBreachAt = Infinity;
   private samplings = 0;
+  private jobsDone = 0;
   /** Those of the searches that are over. */
   private spentStates = 0;
   private roused = false;
@@ -138,8 +139,7 @@ class Prover {
         learner?.actions.words ?? 0,
       ] as const;
       if (visited.hasRoom(...room)) return null;
-      team?.pause();
-      if (!visited.makeRoom(...room, maxMegabytes * 2 ** 20))
+      if (!visited.makeRoom(...room, maxMegabytes * 2 ** 20, () => team?.pause()))
         return `the limit of ${maxMegabytes} MB`;
       team?.resume();
       return null;
@@ -155,7 +155,8 @@ class Prover {
         if (search.done || invalidated()) break;
         if (helpers > 0) team ??= this.teamFor(visited);
         if (team?.followReports(findings)) search.restart();
-        if (team && states() >= statesOfBusyTeam) this.options.meanwhile?.();
+        if (team && states() >= statesOfBusyTeam * 16 ** this.jobsDone)
+          this.options.meanwhile?.[this.jobsDone++]?.();
         if (!sampler || states() < manyStates * 4 ** this.samplings) continue;
         this.samplings++;
         sampler.run(laterWalks);

@@ -72,7 +72,7 @@ function rehearse(space, ends) {
   for (let round = 0; round < 10; round++) {
     space.learner.beginSearch();
     const visited = VisitedSet.empty(true, false);
-    visited.makeRoom(40_000, 8, Infinity);
+    visited.makeRoom(40_000, 8, Infinity, () => {});
     const search = new Search(space, visited, round % 3, new Findings());
     search.run(40_000);
     ({ unstored } = search);

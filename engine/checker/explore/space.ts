@@ -306,7 +306,12 @@ export class Space {
   }
 
   /** One number for the process and the site where it stands. */
-  pauseOf(process: number, site: number = this.m.siteOf(process)): number {
+  private pauseOf(process: number, site: number = this.m.siteOf(process)): number {
     return site * (this.script + 1) + process;
+  }
+
+  placeOfPause(pause: number): [process: number, site: number] {
+    const site = Math.floor(pause / (this.script + 1));
+    return [pause - site * (this.script + 1), site];
   }
 }

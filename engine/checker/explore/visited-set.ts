@@ -191,8 +191,8 @@ export class VisitedSet {
     );
   }
 
-  /** No other thread may be at work. Returns false if the room would take more than `maxBytes`. */
-  makeRoom(states: number, words: number, maxBytes: number): boolean {
+  /** Returns false if the room would take more than `maxBytes`. `halt` has to stop all other threads. */
+  makeRoom(states: number, words: number, maxBytes: number, halt: () => void): boolean {
     const shared = !(this.table.buffer instanceof ArrayBuffer);
     while (!this.hasRoom(states, words)) {
       const { table, futures } = this;
@@ -213,6 +213,9 @@ export class VisitedSet {
       } catch {
         return false;
       }
+      // A page that is read before it is written faults twice.
+      if (full === table) larger.fill(0);
+      halt();
       if (full === table) this.rehash(larger);
       else (this.futures = larger).set(full);
     }
@@ -220,8 +223,6 @@ export class VisitedSet {
   }
 
   private rehash(larger: Int32Array): void {
-    // A page that is read before it is written faults twice.
-    larger.fill(0);
     const { table, stride } = this;
     const mask = ((larger.length / stride) | 0) - 1;
     for (let from = 0; from < table.length; from += stride) {

@@ -1,7 +1,8 @@
 // Every schedule with at most so many preemptions. A switch is free when the last process cannot go on,
 // or stands between two commands, since a script needs no hold for that.
-import { improves, mayPreempt } from "./host";
+import { improves } from "./host";
 import { Records } from "./lists";
+import { PairMap } from "./pair-map";
 import { back, canMove, depth, high, low, push, stepOf } from "./path";
 import { begin, countTransitions, done, halt } from "./progress";
 import { AWAITS_FAULT, poseOf, RESTS, script } from "./state";
@@ -25,14 +26,27 @@ class Frame {
 }
 
 const frames = new Records<Frame>();
+/** The pairs of a process and a site at which it may be preempted, unless `anywhere` is set. */
+const pauses = new PairMap();
+let anywhere: bool = false;
 /** Whether the bound has cut anything off. If not, these were all the schedules. */
 export let boundCutsOff: bool = false;
 
 /** Call it in the first state. */
-export function beginBounded(bound: i32): void {
+export function beginBounded(bound: i32, preemptsAnywhere: bool): void {
+  anywhere = preemptsAnywhere;
+  pauses.clear();
   begin();
   boundCutsOff = false;
   open(-1, bound, false);
+}
+
+export function addPause(process: i32, site: i32): void {
+  pauses.set(process, site, 1);
+}
+
+function mayPreempt(process: i32): bool {
+  return anywhere || pauses.get(process, poseOf(process).site) !== 0;
 }
 
 /** Goes on for at most so many more attempts at a transition. Returns whether the search is over. */
@@ -92,7 +106,7 @@ function attempt(frame: Frame): void {
   const left = frame.preemptionsLeft - i32(frame.running >= 0 && frame.running !== actor);
   const goesOn = actor !== script && !(poseOf(actor).flags & RESTS) && canMove(actor);
   const running = goesOn ? actor : -1;
-  const runsAlone = goesOn && (left === 0 || !mayPreempt(actor, poseOf(actor).site));
+  const runsAlone = goesOn && (left === 0 || !mayPreempt(actor));
   // Where schedules do not part, a few of the states are enough to notice a repeat or a cycle.
   const isPassed = runsAlone && step.choices === 1 && high >>> 29 !== 0 && (depth & 31) !== 0;
   if (isPassed || improves(high, low + running * 0x2c1b3c6d, left)) open(running, left, runsAlone);

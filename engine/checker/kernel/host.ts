@@ -12,4 +12,3 @@ export declare function notePolling(): void;
 export declare function waitsForScript(): bool;
 
 export declare function improves(high: i32, low: i32, preemptionsLeft: i32): bool;
-export declare function mayPreempt(process: i32, site: i32): bool;

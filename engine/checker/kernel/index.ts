@@ -1,7 +1,7 @@
 // The inner loops of the searches, in AssemblyScript. They know the model only by the steps that the
 // host has run for them. `../explore/kernel.ts` is the other side.
 export { addAction, addKiller, addRival, forgetActions } from "./actions";
-export { beginBounded, boundCutsOff, runBounded } from "./bounded-search";
+export { addPause, beginBounded, boundCutsOff, runBounded } from "./bounded-search";
 export { back, canMove, recordAt, rewind, take, takeLowestDepth, pathLength } from "./path";
 export { halt, takeTransitions } from "./progress";
 export { future } from "./reduction";

@@ -24,16 +24,21 @@ export let low: i32 = 0;
 /** The sum of the places. States that differ only in their data have one, and tend to behave alike. */
 export let control: i32 = 0;
 let lowestDepth: i32 = 0;
+/** The process that `canMove` last asked about in this state, or -1. Its step is mostly wanted next. */
+let asked: i32 = -1;
+let askedStep: Step | null = null;
 
 export function stepOf(actor: i32, choice: i32): Step {
   if (actor === script) return learnStep(actor, choice);
-  const known = knownStep(actor, choice);
+  const known = actor === asked && choice === 0 ? askedStep : knownStep(actor, choice);
+  asked = -1;
   return known ? known : learnStep(actor, choice);
 }
 
 export function canMove(process: i32): bool {
   if (!(poseOf(process).flags & MAY_WAIT)) return true;
-  let known = knownStep(process, 0);
+  let known = (askedStep = knownStep(process, 0));
+  asked = known ? process : -1;
   if (!known) known = knownStep(process, PROBE);
   return known ? known.choices !== 0 : probe(process);
 }
@@ -44,6 +49,7 @@ export function controlAfter(actor: i32, step: Step): i32 {
 }
 
 export function push(actor: i32, step: Step): void {
+  asked = -1;
   levels.reserve(depth + 1);
   const level = levels.at(depth++);
   const mover = actors.at(actor);
@@ -67,6 +73,7 @@ export function push(actor: i32, step: Step): void {
 }
 
 export function back(): void {
+  asked = -1;
   const level = levels.at(--depth);
   const mover = actors.at(level.actor);
   level.step.flip();
@@ -79,6 +86,7 @@ export function back(): void {
 }
 
 export function rewind(): void {
+  asked = -1;
   while (depth > 0) back();
 }
 
