@@ -16,8 +16,7 @@ const BITS = 17;
 const habits = new Records<Habit>();
 
 /** Beyond this, its states are neither looked up nor stored. */
-const MOST_QUIET = 8;
-const WEIGHT_OF_JUNCTION = 3;
+const MOST_QUIET = 2;
 
 export function prepareHabits(): void {
   habits.reserve(1 << BITS);
@@ -45,5 +44,5 @@ export function noteQuiet(habit: Habit): void {
 }
 
 export function noteJunction(habit: Habit): void {
-  habit.quiet = i8(max(habit.quiet - WEIGHT_OF_JUNCTION, -100));
+  if (habit.quiet > i8.MIN_VALUE) habit.quiet--;
 }
