@@ -2,7 +2,7 @@ import type * as ast from "../../syntax/ast";
 import { newBlock, type Enclosure, type FunctionBuilder, type Value } from "./builder";
 import { lowerAs, lowerCondition, lowerEffect, lowerExpression } from "./expressions";
 import type { Block } from "./graph";
-import { convert, follow, load, placeOf } from "./places";
+import { convert, follow, load, partOf, placeOf } from "./places";
 import { refuse, refuseSyntax } from "../../syntax/refusals";
 import { asWord, isAggregate, sizeOf } from "./types";
 
@@ -152,7 +152,6 @@ function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
   const array = follow(f, lowerExpression(f, node.array), node.array);
   if (array.type.kind !== "array") refuse(node.array, "for...of needs an array");
   const { element, size } = array.type;
-  const part = { of: array.type, field: null };
   const cursor = f.compute(array.address, asWord(array.type)).code;
   const endCode = `(${array.address}+${size})`;
   const end = /\bv\d/.test(endCode) ? f.compute(endCode, asWord(array.type)).code : endCode;
@@ -160,7 +159,7 @@ function arrayLoop(f: FunctionBuilder, node: ast.ForOfStatement): void {
     testFirst: true,
     test: (body, after) => f.branch(`${cursor}<${end}`, body, after),
     enter: () => {
-      const value = load(f, { ...array, address: cursor, type: element, part });
+      const value = load(f, partOf(array, null, cursor, element));
       bind(
         f,
         node.element,

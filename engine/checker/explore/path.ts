@@ -50,9 +50,8 @@ export class Path {
   }
 
   private flip(depth: number): void {
-    const record = this.records[depth];
     const words = this.wordsAt(depth);
-    const start = Math.max(record, 0);
+    const start = this.startAt(depth);
     this.m.flip(words, start + FLIPS, start + words[start + LENGTH]);
   }
 
@@ -61,8 +60,12 @@ export class Path {
     return record >= 0 ? this.words : record === PENDING ? this.pending : this.oneOffs.get(depth)!;
   }
 
+  private startAt(depth: number): number {
+    return Math.max(this.records[depth], 0);
+  }
+
   private read(depth: number, field: number): number {
-    return this.wordsAt(depth)[Math.max(this.records[depth], 0) + field];
+    return this.wordsAt(depth)[this.startAt(depth) + field];
   }
 
   /** With a transition that the model makes, until `retract`. */

@@ -1,4 +1,4 @@
-// What the kernel asks of the engine. The `Host` of `../explore/kernel.ts` describes each.
+// What the kernel asks of the engine. `StepHost` and `SearchHost` in `../explore/kernel.ts` describe each.
 import { Step } from "./steps";
 
 export declare function learnStep(actor: i32, choice: i32): Step;
