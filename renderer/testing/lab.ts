@@ -76,11 +76,18 @@ export class Lab {
     await expect(this.activeTab).toHaveText(name);
   }
 
-  /** Only in a browser, as is all that downloads. */
+  /**
+   * Only in a browser, as is all that downloads. The page reads the file after the chooser has
+   * closed, and until then a click or a key would go to the tab that was in front.
+   */
   async open(name: string, text: string) {
+    const [before] = await this.activeTab.elementHandles();
     const chooser = this.page.waitForEvent("filechooser");
     await this.page.keyboard.press("ControlOrMeta+O");
     await (await chooser).setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    await expect
+      .poll(() => this.activeTab.evaluate((tab, before) => tab !== before, before))
+      .toBe(true);
   }
 
   async download(action: () => Promise<unknown>) {
