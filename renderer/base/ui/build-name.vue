@@ -3,8 +3,8 @@ import { computed } from "vue";
 
 /** Cut in the middle where it must be: builds that are compared differ at the end. */
 const { build } = defineProps<{ build: string }>();
-/** Before its last patch if that is short, and else before the last word. */
-const cut = computed(() => Math.max(0, build.search(/[+~][^+~]{1,20}$|-[^-+~]+$/)));
+/** Before its last patch if that is short, else before the last word; the head must fill its 2ch. */
+const cut = computed(() => Math.max(0, build.search(/(?<=.{4})([+~][^+~]{1,20}|-[^-+~]+)$/)));
 </script>
 
 <template>
