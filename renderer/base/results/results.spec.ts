@@ -76,7 +76,16 @@ test("it is always plain which patch a build means", async ({ lab, page }) => {
     await expect(lab.results).toContainText(
       "+mine is your own patch. The trace was made with another.",
     );
+    // A mistake that is undone shows that the text was checked, which is when a live run starts.
+    await typeAtEnd(page, "oops");
+    await expect(lab.problems).toBeVisible();
+    await page.keyboard.press("ControlOrMeta+Z");
+    await expect(lab.problems).toBeHidden();
+    await expect(lab.results).toHaveAttribute("aria-busy", "false");
     await expect(lab.outdated).toContainText("the patch mine");
+    await typeAtEnd(page, "# edited");
+    await expect(lab.outdated).toBeHidden();
+    await expect(lab.verdicts.last()).not.toContainText("out of date");
     await lab.button("Open that patch").click();
     await expect(lab.button("FIRST")).toBeVisible();
   });

@@ -24,7 +24,16 @@ export function useLiveCheck(document: ScenarioDocument): { live: ComputedRef<bo
   const needsNoSearch = computed(() =>
     shown.value ? shown.value.mode === "run" : checked.value?.summary?.races === false,
   );
-  const live = computed(() => preferences.runAsYouType && needsNoSearch.value);
+  /** An opened trace is evidence, which no run replaces until this tab is edited. */
+  const keepsTrace = computed(() => {
+    const outcome = outcomes.outcomes.get(document.id);
+    return (
+      outcome?.recorded != null &&
+      outcome.task.scenario.text === document.text &&
+      outcome.task.builds.join() === diagnoses.buildsOf(document).join()
+    );
+  });
+  const live = computed(() => preferences.runAsYouType && needsNoSearch.value && !keepsTrace.value);
 
   const failed = shallowRef(false);
 
