@@ -62,6 +62,10 @@ const twoInvalidators = [
   onStandby({ release: "startup" }),
 ];
 
+const DROP_FREES_NO_WAL = [
+  "  ReplicationSlotsComputeRequiredLSN();\n\n  LWLockRelease(ReplicationSlotAllocationLock);",
+  "  LWLockRelease(ReplicationSlotAllocationLock);",
+];
 const PUBLISH = "XLogSetReplicationSlotMinimumLSN(min_required);";
 const DIRTY = "  slot.just_dirtied = true;";
 
@@ -75,7 +79,7 @@ const PAIRS = [
     [{ set: { idle_replication_slot_timeout: "1h" } }, physical, checkpoint]],
   ["invalidation-final", "a restart revives a slot", "master", "master+persist-invalidation", [...failedInvalidation, limit(-1), { crash: "primary" }]],
   ["invalidation-final", "an invalid slot streams", "17.10", "18.0", [...pastTheLimit, checkpoint, { connect: "receiver", slot: "p" }]],
-  ["resources-freed", "a drop frees no WAL", ["  ReplicationSlotsComputeRequiredLSN();\n\n  LWLockRelease(ReplicationSlotAllocationLock);", "  LWLockRelease(ReplicationSlotAllocationLock);"], "master",
+  ["resources-freed", "a drop frees no WAL", DROP_FREES_NO_WAL, "master",
     [physical, { write_wal: 2 }, { sql: "SELECT pg_drop_replication_slot('p')" }, checkpoint, checkpoint]],
   ["resources-freed", "an invalid slot keeps rows", "master~xmin-skips-invalid-slots", "master", [limit("1MB"), logical, { write_wal: 4 }, checkpoint, dropAndVacuum]],
   ["clean-restart-keeps-positions", "restart_lsn", "master~advance-dirties-slot", "master", [physical, { write_wal: 1 }, advance("p"), { restart: "primary" }]],
@@ -170,6 +174,31 @@ describe("what is no harm", () => {
     expect((await findings(steps("checkpointer", "a"), "master")).names).not.toContain(
       "missed-wakeup",
     );
+  });
+
+  it("holds kept WAL against the last slot that stood there, and no other", async () => {
+    const copy = { sql: "SELECT pg_copy_logical_replication_slot('l', 'twin')" };
+    const drop = (slot) => ({ sql: `SELECT pg_drop_replication_slot('${slot}')` });
+    const decode = { sql: "SELECT pg_logical_slot_get_changes('l', NULL, NULL)" };
+    const moveOn = [{ write_wal: 2 }, checkpoint, decode, { write_wal: 1 }, checkpoint, checkpoint];
+    const { verdict } = await findings([logical, copy, drop("twin"), ...moveOn], "17.10");
+    expect(verdict).toBe("holds");
+
+    const steps = [
+      logical,
+      copy,
+      { write_wal: 2 },
+      drop("l"),
+      drop("twin"),
+      checkpoint,
+      checkpoint,
+    ];
+    const { violations } = await judge(
+      stringify({ title: "A test", steps }),
+      "master",
+      DROP_FREES_NO_WAL,
+    );
+    expect(violations.map(({ message }) => /slot "(\w+)"/.exec(message)[1])).toEqual(["twin"]);
   });
 
   it("lets a checkpoint fail on an injected error", async () => {

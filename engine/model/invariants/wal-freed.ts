@@ -7,16 +7,26 @@ let advancedSlot: ReplicationSlot | null = null;
 let owesHorizons = false;
 
 /**
- * A consumer's progress frees WAL only when it moves catalog_xmin too, which is by design.
+ * A consumer's progress is not judged: most releases free its WAL only when catalog_xmin moves too.
  * @invariant resources-freed
  * @after store ReplicationSlot.data.restart_lsn
  */
 function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
-  if (MyBackendType !== B_BACKEND || advancedSlot !== null || slot === slotInCreation) return;
-  if (old_lsn === InvalidXLogRecPtr || IsSyncingProcess() || IsDelivering() || !slot.in_use) return;
+  if (advancedSlot !== null || slot === slotInCreation || old_lsn === InvalidXLogRecPtr) return;
 
-  advancedSlot = slot;
-  advancedFrom = old_lsn;
+  if (IsDelivering()) {
+    NoteLastToLeave(old_lsn);
+  } else if (MyBackendType === B_BACKEND && !IsSyncingProcess() && slot.in_use) {
+    advancedSlot = slot;
+    advancedFrom = old_lsn;
+  }
+}
+
+/** A slot has stood at `lsn` until now, so those that left earlier are not why the minimum is there. */
+function NoteLastToLeave(lsn: XLogRecPtr): void {
+  for (const history of slotHistories) {
+    if (history.given_up_lsn === lsn) history.given_up_lsn = InvalidXLogRecPtr;
+  }
 }
 
 /**
@@ -76,6 +86,7 @@ function NoteWalGivenUp(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
     return;
   }
 
+  NoteLastToLeave(old_lsn);
   owesHorizons = true;
   const history = HistoryOf(slot);
   history.given_up_lsn = old_lsn;
