@@ -97,6 +97,66 @@ describe("with names that the model does not have", () => {
   });
 });
 
+describe("what a cause must not blame", () => {
+  const STANDBY =
+    "nodes: { primary: { max_slot_wal_keep_size: 1MB }, standby: { follows: primary } }";
+  const causeOf = async (text, build, invariant) => {
+    const run = await engine.request("run", { scenario: { name: "a.yaml", text }, build });
+    expect(run.violations[0].invariant).toBe(invariant);
+    return explainCause(run);
+  };
+
+  test("a claim that an error left, where the violation is about something else", async () => {
+    const steps =
+      "[hold: walsender, write_wal: 3, { session: c, sql: CHECKPOINT }, release: walsender]";
+    const cause = await causeOf(`${STANDBY}\nsteps: ${steps}`, "17.10", "invalidation-final");
+    expect(cause).toMatchObject({
+      kind: "unheeded",
+      variable: expect.stringContaining("invalidated"),
+    });
+  });
+
+  test("the process that happened to move last before all stood still", () => {
+    const builder = new TraceBuilder(["a", "b"])
+      .step("a", "F", { reads: [POSITION] })
+      .step("b", "G", { writes: { [POSITION]: "0/1000028" } })
+      .step("a", "F", { judges: [POSITION], violation: HARM });
+    const [moving, resting] = [builder.result(), structuredClone(builder.result())];
+    for (const status of resting.trace.processStates.at(-1)) status.state = "idle";
+    expect(explainCause(moving).kind).toBe("stale-read");
+    expect(explainCause(resting).kind).toBe("origin");
+  });
+
+  test("a crash, for a store that came long after recovery", () => {
+    const run = (...afterCrash) => {
+      const builder = new TraceBuilder(["a", "b"])
+        .step("a", "Save", { writes: { file: "0/1000028", [POSITION]: "0/1200028" } })
+        .step("b", "Crash", { marks: [{ kind: "reset", text: "crash" }] });
+      for (const value of afterCrash)
+        builder.step("a", "F", { reads: ["file"], writes: { [POSITION]: value } });
+      const result = builder.step("a", "G", { judges: [POSITION], violation: HARM }).result();
+      for (const { reads } of result.trace.steps)
+        for (const read of reads) if (read.name === "file") read.storage = "durable";
+      return result;
+    };
+    expect(explainCause(run("0/1000028")).kind).toBe("lost-in-crash");
+    expect(explainCause(run("0/1200028", "0/1000028")).kind).not.toBe("lost-in-crash");
+  });
+
+  test("an error alone, where a race gave the failing process its value", async () => {
+    const text = `steps:
+      - SELECT pg_create_physical_replication_slot('p', true)
+      - set: { max_slot_wal_keep_size: 1MB }
+      - write_wal: 2
+      - { hold: copier, at: ReplicationSlotCreate }
+      - { session: copier, sql: "SELECT pg_copy_physical_replication_slot('p', 'new')" }
+      - CHECKPOINT
+      - release: copier`;
+    const { summary } = await causeOf(text, "17.10", "wal-retained");
+    expect(summary).toMatch(/had read p.restart_lsn .* before the checkpointer set it to unset/);
+  });
+});
+
 test("any cause keeps to the trace's order, ends in the harm, and quotes only real accesses", () => {
   const kinds = new Set();
   fc.assert(
@@ -134,6 +194,7 @@ test.each([
   ["inconsistent-slot-persisted", "master", "origin", '"f"]'],
   ["advance-during-save-keeps-wal", "master", "outdated-copy", "replicationSlotMinLSN", "CheckPointReplicationSlots", "SaveSlotToPath"],
   ["failed-copy-leaves-slot", "master", "abandoned", '"copied"]', "SearchNamedReplicationSlot", "ReplicationSlotCreate"],
+  ["failed-save-leaves-slot-clean", "master", "lost-mark", "dirty", "SaveSlotToPath", "SaveSlotToPath"],
   ["confirmed-flush-moves-backwards", "17.5", "overwritten", "confirmed_flush"],
   ["invalid-physical-slot-used-again", "17.10", "unheeded", "invalidated"],
   ["dropped-database-stops-standby", "master", "obstructed", "active_pid"],

@@ -7,6 +7,7 @@ import { deadlockCause } from "./deadlock-cause";
 import { abandonedCause, leftoverCause, obstructedCause } from "./error-cause";
 import { halfDoneCause } from "./half-done-cause";
 import { History } from "./history";
+import { lostMarkCause } from "./lost-mark-cause";
 import { originCause } from "./origin-cause";
 import { staleCause } from "./stale-cause";
 import type { Cause } from "./types";
@@ -18,6 +19,7 @@ const SHAPES = [
   deadlockCause,
   missedWakeupCause,
   crashCause,
+  lostMarkCause,
   abandonedCause,
   staleCause,
   secondLookCause,
@@ -44,7 +46,11 @@ export const explainCause = memoize((run: TracedRun): Cause | null => {
   for (const shape of SHAPES) {
     const cause = shape(history);
     if (!cause) continue;
-    const place = nodeNames(run.trace).length > 1 ? `on ${history.home}, ` : "";
+    // A violation that is judged at rest may follow the last step of a bystander on another node.
+    const isAtHome = cause.links.some(
+      ({ role, process }) => role !== "harm" && run.trace.processes[process].node === history.home,
+    );
+    const place = isAtHome && nodeNames(run.trace).length > 1 ? `on ${history.home}, ` : "";
     const summary = capitalized(place + cause.summary);
     return { ...cause, summary, conditions: cause.conditions.map(capitalized) };
   }

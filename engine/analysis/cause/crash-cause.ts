@@ -23,17 +23,26 @@ function findRollback(history: History, crash: number): Rollback | undefined {
   const lastChanges = new Map(
     stores.filter((write) => write.step < crash && changed(write)).map((w) => [w.of.name, w]),
   );
-  const rollbacks = stores.flatMap((restore) => {
-    const change = lastChanges.get(restore.of.name);
-    if (restore.step <= crash || !change || change.of.value === restore.of.value) return [];
-    const fromDisk = history
-      .readsInTask(restore.step)
-      .some(({ of }) => of.storage === "durable" && of.value === restore.of.value);
-    return fromDisk ? [{ change, restore }] : [];
-  });
+  // Any later store is the server's ordinary work, even if its value comes from the WAL.
+  const firstStores = new Map(
+    stores
+      .filter((write) => write.step > crash)
+      .reverse()
+      .map((w) => [w.of.name, w]),
+  );
+  const rollbacks = [...firstStores.values()]
+    .sort((a, b) => b.step - a.step)
+    .flatMap((restore) => {
+      const change = lastChanges.get(restore.of.name);
+      if (!change || change.of.value === restore.of.value) return [];
+      const fromDisk = history
+        .readsInTask(restore.step)
+        .some(({ of }) => of.storage === "durable" && of.value === restore.of.value);
+      return fromDisk ? [{ change, restore }] : [];
+    });
   const score = ({ change, restore }: Rollback): number =>
     Math.max(history.relevance(change.of), history.relevance(restore.of));
-  const found = best(rollbacks.reverse(), score);
+  const found = best(rollbacks, score);
   return found && score(found) >= 4 ? found : undefined;
 }
 

@@ -13,6 +13,7 @@ export function abandonedCause(history: History): Cause | null {
   const start = history.taskStart[harm];
   const failure = history.failureInTask(victim, start);
   if (failure === null) return null;
+  const judged = new Set(history.trace.steps[harm].reads.map(({ address }) => address));
   const left = history.writes.filter(
     (write) =>
       write.process === victim &&
@@ -20,18 +21,21 @@ export function abandonedCause(history: History): Cause | null {
       write.step < failure &&
       changed(write) &&
       !isBookkeeping(write.of.name) &&
+      (history.quotes(write.of.value) || judged.has(write.of.address)) &&
       history.lastChange(write.of.address, harm + 1) === write,
   );
   const change = best(left, (write) => history.weight(write));
   if (!change || history.weight(change) < 5) return null;
   const who = history.who(harm);
   const variable = variableName(change.of);
+  const race = overtaking(history, failure);
   return {
     kind: "abandoned",
     invariant: history.violation.invariant,
     variable: change.of.name,
-    summary: `${who} set ${equation(change.of)} in ${history.where(change.step)} (${stepName(change.step)}), failed in ${history.where(failure)} (${stepName(failure)}), and its error handling never set it back (${stepName(harm)}).`,
+    summary: `${who} set ${equation(change.of)} in ${history.where(change.step)} (${stepName(change.step)}), failed in ${history.where(failure)} (${stepName(failure)}), and its error handling never set it back (${stepName(harm)}).${race ? ` ${race.summary}` : ""}`,
     links: inOrder([
+      ...(race?.links ?? []),
       history.writeLink("change", change),
       history.eventLink(
         "failure",
@@ -42,6 +46,7 @@ export function abandonedCause(history: History): Cause | null {
     ]),
     window: windowOf(history, change.step, failure),
     conditions: [
+      ...(race?.conditions ?? []),
       `${history.where(failure)} must fail (${stepName(failure)}) after ${history.where(change.step)} has set ${variable} (${stepName(change.step)}).`,
       `It must be ${who} that fails: its error handling leaves ${variable} as it is.`,
     ],

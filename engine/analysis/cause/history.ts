@@ -31,6 +31,8 @@ export class History {
   readonly victim: number;
   /** The victim's node, which goes without saying. */
   readonly home: string;
+  /** The violation was found once all stood still, so the victim only happened to move last. */
+  readonly isAtRest: boolean;
   private readonly writesByAddress: Map<number, Access<Write>[]>;
   private readonly harmAddresses: Set<number>;
   private readonly harmLabels: Set<string>;
@@ -58,7 +60,9 @@ export class History {
         });
     }
     this.writesByAddress = groupBy(this.writes, (write) => write.of.address);
-    const { process, reads, writes } = trace.steps[harm];
+    const { process, reads, writes, brokeAt } = trace.steps[harm];
+    this.isAtRest =
+      !brokeAt && statusesAfter(trace, harm).every(({ state }) => state !== "runnable");
     this.victim = process;
     this.home = trace.processes[process].node;
     this.harmAddresses = new Set([...reads, ...writes].map((access) => access.address));
@@ -194,6 +198,10 @@ export class History {
 
 export function fieldOf({ name }: Read): string {
   return name.split(".").at(-1)!;
+}
+
+export function isFlag({ value }: Read): boolean {
+  return value === "true" || value === "false";
 }
 
 export function equation(of: Read): string {

@@ -9,6 +9,7 @@ import {
   equation,
   fieldOf,
   inOrder,
+  isFlag,
   ownReads,
   type Access,
   type History,
@@ -50,7 +51,7 @@ function usesOf(history: History, stale: StaleRead, pickups: Pickups): Use[] {
   const uses: Use[] = [];
   for (const step of telling) {
     const near = 2 * sharedStack(history, read.step, step);
-    if (step === history.harm && isAtStake(history, change))
+    if (step === history.harm && !history.isAtRest && isAtStake(history, change))
       uses.push({
         ...stale,
         step,
@@ -95,7 +96,7 @@ function lostUpdate(
     .filter((write) => write.process === change.process);
   const last = theirs.findLast(changed) ?? theirs.at(-1);
   // A flag has too few values to show that one was lost, and not reset by design.
-  if (!last || ["true", "false"].includes(last.of.value)) return null;
+  if (!last || isFlag(last.of)) return null;
   const seen = history.trace.steps
     .slice(last.step + 1, store.step + 1)
     .some((s) => s.process === read.process && ownReads(s).some((r) => r.address === address));

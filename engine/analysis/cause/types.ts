@@ -23,6 +23,7 @@ export interface Cause {
    * `stale-read`: a process acts on a value that another has changed since.
    * `lost-in-crash`: something lasting was done on the strength of a value that only memory had.
    * `abandoned`: an error skips the step that would have undone a change.
+   * `lost-mark`: a process resets a flag that another has set meanwhile.
    * `half-done`: a process acts on another's unfinished work.
    * `deadlock`: each process wants a lock that the next one holds.
    * `missed-wakeup`: a process waits for a release that has already happened.
@@ -36,6 +37,7 @@ export interface Cause {
     | "stale-read"
     | "lost-in-crash"
     | "abandoned"
+    | "lost-mark"
     | "half-done"
     | "deadlock"
     | "missed-wakeup"

@@ -1,6 +1,6 @@
 import { waitSpans } from "../trace/spans";
-import { shownValue, stepName, variableName, waitEventName } from "../trace/words";
-import { equation, inOrder, type History } from "./history";
+import { isBookkeeping, shownValue, stepName, variableName, waitEventName } from "../trace/words";
+import { best, equation, inOrder, type History } from "./history";
 import { findStaleReads } from "./stale-reads";
 import type { Cause } from "./types";
 import { windowOf } from "./window";
@@ -18,10 +18,11 @@ export function missedWakeupCause(history: History): Cause | null {
   );
   const staleReads = sleeps.length > 0 ? findStaleReads(history) : [];
   for (const sleep of sleeps) {
-    const stale = staleReads.findLast(
+    const missed = staleReads.filter(
       ({ read, change, blind }) =>
         blind.includes(sleep.from) && trace.pids[Number(read.of.value)] === change.process,
     );
+    const stale = best(missed, ({ read }) => Number(!isBookkeeping(read.of.name)));
     if (!stale) continue;
     const { read, change } = stale;
     const [sleeper, owner] = [history.who(read.step), history.who(change.step)];
