@@ -153,6 +153,16 @@ describe("what is no harm", () => {
     expect((await findings(advanceInCheckpoint, "master")).names).toEqual([]);
   });
 
+  it("does not call a slot within the limit whose position in memory loses its WAL too", async () => {
+    const unseen = [
+      "    InvalidateObsoleteReplicationSlots(\n",
+      "    false && InvalidateObsoleteReplicationSlots(\n",
+    ];
+    const { names } = await findings([...pastTheLimit, checkpoint], unseen);
+    expect(names).toContain("disk-image-without-wal");
+    expect(names).not.toContain("saved-position-past-limit");
+  });
+
   it("warns of fail_saves for a slot that does not exist yet", async () => {
     const failSaves = { fail_saves: "p" };
     expect((await findings([failSaves, physical], "master")).names).toEqual(["step-had-no-effect"]);

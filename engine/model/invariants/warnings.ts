@@ -72,7 +72,8 @@ function WarnOfDiskImagesWithoutWal(first: XLogSegNo, last: XLogSegNo): void {
       limit >= 0 &&
       XLByteToSeg(walCutoff.wal_end) - segno > limit &&
       slot !== null &&
-      slot.data.invalidated === RS_INVAL_NONE
+      slot.data.invalidated === RS_INVAL_NONE &&
+      XLByteToSeg(slot.data.restart_lsn) > last
     ) {
       warning(
         "saved-position-past-limit",
