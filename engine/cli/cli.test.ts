@@ -229,3 +229,24 @@ test("a patch is revised through a folder, and keeps its description", () => {
     "--- a/extra.ts\n+++ b/extra.ts\n@@ -0,0 +1,1 @@\n+const EXTRA = 1;\n",
   );
 });
+
+test.runIf(process.platform === "linux")(
+  "a race from standard input is explored under ulimit -v",
+  () => {
+    const command = [
+      'ulimit -v 12000000 && exec "$@"',
+      "sh",
+      process.execPath,
+      bundle,
+      "explore",
+      "-",
+    ];
+    const { status, stdout } = spawnSync("sh", ["-c", ...command], {
+      input: RACE,
+      encoding: "utf8",
+    });
+    const uncapped = slotlab("explore", race);
+    expect(stdout).toMatch(/: (violated|holds)/);
+    expect(status).toBe(uncapped.status);
+  },
+);

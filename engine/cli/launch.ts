@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { needsRestartUnderCap, restartUnderCap } from "./address-space";
 
 // With its defaults, V8 spends as long optimising the parsers as a command spends running them.
 // The names of these flags change between versions of Node.
@@ -15,13 +16,18 @@ if (process.versions.node.startsWith("20."))
     ].join(" "),
   );
 
-const filename = join(__dirname, "commands.cjs");
-const cache = join(__dirname, `commands-${process.version}-${process.arch}.cache`);
-const script = new Script(
-  `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`,
-  { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined },
-);
-if (process.env.SLOTLAB_RECORD_CODE_CACHE)
-  process.on("exit", () => writeFileSync(cache, script.createCachedData()));
-const start = script.runInThisContext() as (...scope: unknown[]) => void;
-start(exports, require, module, filename, __dirname);
+function launch(): void {
+  const filename = join(__dirname, "commands.cjs");
+  const cache = join(__dirname, `commands-${process.version}-${process.arch}.cache`);
+  const script = new Script(
+    `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`,
+    { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined },
+  );
+  if (process.env.SLOTLAB_RECORD_CODE_CACHE)
+    process.on("exit", () => writeFileSync(cache, script.createCachedData()));
+  const start = script.runInThisContext() as (...scope: unknown[]) => void;
+  start(exports, require, module, filename, __dirname);
+}
+
+if (needsRestartUnderCap()) void restartUnderCap();
+else launch();

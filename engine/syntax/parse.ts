@@ -43,6 +43,7 @@ class Parser extends StatementParser {
         return this.enumDeclaration(start);
       case "export":
         this.next();
+        if (this.is("export")) this.expected("a declaration");
         return this.declaration(start) ?? this.expected("a declaration");
       case "declare":
         if (!this.eatModifier("declare")) return null;

@@ -1,17 +1,10 @@
+import { AWAITS_FAULT, DEAD_END, MAY_WAIT, ONE_OFF, OPTIONAL, RESTS } from "../kernel/flags";
 import { scramble } from "../machine/fingerprint";
 import type { Machine } from "../machine/machine";
 import { FingerprintMap } from "./fingerprint-map";
 import type { Kernel } from "./kernel";
 import type { Outcome } from "./mover";
 import { endOf, FLIPS, type Path } from "./path";
-
-// The flags of a pose and of a step, as in `../kernel/`.
-const MAY_WAIT = 1;
-const AWAITS_FAULT = 2;
-const RESTS = 4;
-const OPTIONAL = 1;
-const DEAD_END = 2;
-const ONE_OFF = 4;
 
 const mostWords = 1 << 23;
 /** Roughly what a step or a pose takes beside its lists. */

@@ -1,12 +1,12 @@
 // Every schedule with at most so many preemptions. A switch is free when the last process cannot go on,
 // or stands between two commands, since a script needs no hold for that.
+import { AWAITS_FAULT, DEAD_END, OPTIONAL, RESTS } from "./flags";
 import { improves } from "./host";
 import { Records } from "./lists";
 import { PairMap } from "./pair-map";
 import { back, canMove, depth, high, low, push, stepOf } from "./path";
 import { begin, countTransitions, done, halt } from "./progress";
-import { AWAITS_FAULT, poseOf, RESTS, script } from "./state";
-import { DEAD_END, OPTIONAL } from "./steps";
+import { poseOf, script } from "./state";
 
 /** A state on the path. */
 @unmanaged

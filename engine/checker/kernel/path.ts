@@ -1,8 +1,9 @@
 // The transitions from the first state to the present one.
+import { DEAD_END, MAY_WAIT, ONE_OFF } from "./flags";
 import { learnStep, probe } from "./host";
 import { Records } from "./lists";
-import { actors, MAY_WAIT, Pose, poseOf, script } from "./state";
-import { DEAD_END, knownStep, ONE_OFF, PROBE, Step } from "./steps";
+import { actors, Pose, poseOf, script } from "./state";
+import { knownStep, PROBE, Step } from "./steps";
 
 /** A transition, and what it replaced. */
 @unmanaged

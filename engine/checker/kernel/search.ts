@@ -1,6 +1,7 @@
 // Depth-first search of every state. A state is finished only once all its successors are, so several
 // threads can share the set of finished states, each from the root and in its own order.
 import { setBytes } from "./actions";
+import { DEAD_END, ONE_OFF, OPTIONAL } from "./flags";
 import { habitOf, isWorthStoring, noteJunction, noteQuiet, prepareHabits } from "./habits";
 import { finish, notePolling, recall, waitsForScript } from "./host";
 import { Records, Words } from "./lists";
@@ -12,7 +13,7 @@ import { beginReduction, enterFuture, EVERYONE, future, leaveFuture } from "./re
 import { nextMember, NOBODY, noteTried, triedLength } from "./reduction";
 import { guessSeed, prepareSeeds, reviewGuess, seedOf } from "./seeds";
 import { poseOf, script } from "./state";
-import { DEAD_END, ONE_OFF, OPTIONAL, Step } from "./steps";
+import { Step } from "./steps";
 import { dropNeedless, metFinished } from "./successors";
 
 /** Something moved that had to, so the script cannot go on from here. */

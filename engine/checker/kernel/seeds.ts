@@ -1,11 +1,12 @@
 // Guesses which process to move first so that few others have to follow, from which places have
 // threatened which before. A poor guess costs states and nothing else.
 import { actions } from "./actions";
+import { AWAITS_FAULT } from "./flags";
 import { Habit } from "./habits";
 import { Words } from "./lists";
 import { canMove } from "./path";
 import { threatens, tried, triedLength } from "./reduction";
-import { actors, AWAITS_FAULT, poseOf } from "./state";
+import { actors, poseOf } from "./state";
 
 // A guess is one more than its seed, and whether no other process is expected to follow.
 const SEED_BITS = 0xffff;

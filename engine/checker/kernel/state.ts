@@ -1,13 +1,6 @@
 // The kernel's picture of a state: the words that processes share, and for each process only a pose.
 import { Records, Words } from "./lists";
 
-/** The process may have to wait here, or be held. Otherwise it can move. */
-export const MAY_WAIT = 1;
-/** Its next step would spend a fault, which no schedule has to do. */
-export const AWAITS_FAULT = 2;
-/** A switch to another process is no preemption here. */
-export const RESTS = 4;
-
 /** One value of all of a process's own words. The locks that it holds follow the record. */
 @unmanaged
 export class Pose {

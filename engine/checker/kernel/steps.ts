@@ -3,19 +3,13 @@
 //
 // The steps from one pose form a tree, since what a step looks at next depends only on what it has seen.
 // A branch is stored in one piece: its tests, then its `Step`, then its flips.
+import { ONE_OFF } from "./flags";
 import { Words } from "./lists";
 import { PairMap } from "./pair-map";
 import { actors, handover, Pose, poseOf, script, view } from "./state";
 
 /** In place of a choice: only whether the process can move. */
 export const PROBE = -1;
-
-/** It spends a fault. */
-export const OPTIONAL = 1;
-/** The state after it has no successors. */
-export const DEAD_END = 2;
-/** Its inputs are not known, so it is good for this state alone. It may move several processes. */
-export const ONE_OFF = 4;
 
 /** A test expects the value at the address, and a flip XORs it in. */
 @unmanaged

@@ -1,10 +1,11 @@
 // In a search without reductions, most moves are blocked or lead to a finished state. Looking them all
 // up together lets the processor wait for the table's memory once, and not once for each.
+import { OPTIONAL } from "./flags";
 import { markFinished } from "./host";
 import { Records, Words } from "./lists";
 import { high, low } from "./path";
 import { countTransitions } from "./progress";
-import { knownStep, OPTIONAL } from "./steps";
+import { knownStep } from "./steps";
 
 @unmanaged
 class Successor {

@@ -1,9 +1,10 @@
 // Probabilistic concurrency testing (PCT): the process of highest priority moves, and at a few random
 // moments the one that is moving drops to the lowest. So does one that polls.
+import { AWAITS_FAULT } from "./flags";
 import { Words } from "./lists";
 import { canMove, depth, isAtDeadEnd, push, stepOf, wasHereBefore } from "./path";
 import { countTransitions } from "./progress";
-import { AWAITS_FAULT, poseOf, script } from "./state";
+import { poseOf, script } from "./state";
 
 const MOST_REPEATS = 50;
 const SHORTEST_REST = 8;
