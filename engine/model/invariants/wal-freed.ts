@@ -6,8 +6,15 @@ let advancedSlot: ReplicationSlot | null = null;
 /** This process has made a slot give up its position, and so has the horizons to compute. */
 let owesHorizons = false;
 
+interface Unpublished {
+  /** A logical consumer was the last to leave this position, and no other minimum has been stored since. */
+  lsn: XLogRecPtr;
+}
+
+const unpublished = ghost<Unpublished>();
+
 /**
- * A consumer's progress is not judged: most releases free its WAL only when catalog_xmin moves too.
+ * A logical consumer is not judged: most releases free its WAL only when catalog_xmin moves too.
  * @invariant resources-freed
  * @after store ReplicationSlot.data.restart_lsn
  */
@@ -15,18 +22,25 @@ function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   if (advancedSlot !== null || slot === slotInCreation || old_lsn === InvalidXLogRecPtr) return;
 
   if (IsDelivering()) {
-    NoteLastToLeave(old_lsn);
+    if (unpublished.lsn !== XLogCtl.replicationSlotMinLSN) unpublished.lsn = old_lsn;
   } else if (MyBackendType === B_BACKEND && !IsSyncingProcess() && slot.in_use) {
     advancedSlot = slot;
     advancedFrom = old_lsn;
+    EndConsumersExcuse();
   }
 }
 
-/** A slot has stood at `lsn` until now, so those that left earlier are not why the minimum is there. */
-function NoteLastToLeave(lsn: XLogRecPtr): void {
-  for (const history of slotHistories) {
-    if (history.given_up_lsn === lsn) history.given_up_lsn = InvalidXLogRecPtr;
-  }
+/**
+ * @invariant resources-freed
+ * @after store XLogCtl.replicationSlotMinLSN
+ */
+function NoteMinimumPublished(): void {
+  if (XLogCtl.replicationSlotMinLSN !== unpublished.lsn) EndConsumersExcuse();
+}
+
+/** Seldom a store, which would make all who call it rivals. */
+function EndConsumersExcuse(): void {
+  if (unpublished.lsn !== InvalidXLogRecPtr) unpublished.lsn = InvalidXLogRecPtr;
 }
 
 /**
@@ -46,7 +60,7 @@ function NoteAdvanceDone(): void {
 function ExcuseStaleHorizons(): void {
   if (!owesHorizons && MyBackendType !== B_CHECKPOINTER) return;
 
-  for (const history of slotHistories) history.given_up_lsn = InvalidXLogRecPtr;
+  for (const history of slotHistories) clear(history.given_up);
   failures.excused = true;
 }
 
@@ -82,14 +96,21 @@ function NoteWalGivenUp(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   if (old_lsn === InvalidXLogRecPtr) {
     if (slot.data.invalidated !== RS_INVAL_NONE) return;
     old_lsn = PositionBeforeInvalidation(slot);
+    EndConsumersExcuse();
   } else if (XLByteToSeg(old_lsn) === XLByteToSeg(slot.data.restart_lsn)) {
     return;
   }
 
-  NoteLastToLeave(old_lsn);
+  // Those that left it earlier are not why the minimum is there.
+  for (const other of slotHistories) {
+    if (other.given_up.first_lsn === old_lsn) other.given_up.first_lsn = InvalidXLogRecPtr;
+    if (other.given_up.last_lsn === old_lsn) other.given_up.last_lsn = InvalidXLogRecPtr;
+  }
+
   owesHorizons = true;
   const history = HistoryOf(slot);
-  history.given_up_lsn = old_lsn;
+  if (history.given_up.first_lsn === InvalidXLogRecPtr) history.given_up.first_lsn = old_lsn;
+  history.given_up.last_lsn = old_lsn;
   history.first_checkpoint = false;
   history.second_checkpoint = false;
 }
@@ -117,14 +138,19 @@ function JudgeWalFreed(): void {
 
   for (let i = 0; i < MAX_SLOT_NAMES; i++) {
     const history = slotHistories[i];
-    const lsn = history.second_checkpoint ? history.given_up_lsn : InvalidXLogRecPtr;
-    if (lsn === InvalidXLogRecPtr) continue;
+    if (!history.second_checkpoint) continue;
 
-    history.given_up_lsn = InvalidXLogRecPtr;
+    const first_lsn = history.given_up.first_lsn;
+    const last_lsn = history.given_up.last_lsn;
+    if (first_lsn === InvalidXLogRecPtr && last_lsn === InvalidXLogRecPtr) continue;
+
+    clear(history.given_up);
+    const lsn = XLogCtl.replicationSlotMinLSN;
+    if (lsn === InvalidXLogRecPtr || (lsn !== first_lsn && lsn !== last_lsn)) continue;
 
     // max_slot_wal_keep_size may have capped what the position keeps.
     const oldest_kept = Max(XLByteToSeg(lsn), WalFiles.oldestSegNo);
-    if (XLogCtl.replicationSlotMinLSN === lsn && !SegmentIsAccountedFor(oldest_kept)) {
+    if (lsn !== unpublished.lsn && !SegmentIsAccountedFor(oldest_kept)) {
       violation(
         "resources-freed",
         `Two checkpoints after slot "${KnownSlotNames[i].name}" let go of ${lsn}, that position still keeps WAL that nothing needs.`,
