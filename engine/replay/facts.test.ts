@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { factsOf, SLOT_COLUMNS } from "./facts";
 
-function outcomeOf(sql, column, value) {
-  const results = [{ node: "primary", session: "main", sql, columns: [column], rows: [[value]] }];
+function outcomeOf(sql, columns, row) {
+  const results = [{ node: "primary", session: "main", sql, columns, rows: [row] }];
   const nodes = { primary: { state: "down" } };
   return factsOf({ results, nodes, log: [], processes: [], holds: [] }, SLOT_COLUMNS).outcome;
 }
@@ -17,9 +17,18 @@ test.each([
   ["restart_lsn IS NULL AS unset", "unset", "t", "f", false],
   ["active_pid AS owner", "owner", "21001", null, false],
   ["count(restart_lsn)", "count", "1", "2", false],
-  ["count(*) AS slots", "slots", "1", "2", false],
+  ["count(DISTINCT restart_lsn) AS n", "n", "1", "2", false],
+  ["count(*) AS n", "n", "1", "2", false],
+  ["(restart_lsn IS NULL)::int AS gone", "gone", "0", "1", false],
+  ["coalesce(restart_lsn, '0/0') AS position", "position", "0/8001E8", "0/7001D8", true],
 ])("SELECT %s: in its column %s, %s and %s agree: %s", (item, column, model, server, agree) => {
-  const sql = `SELECT ${item} FROM pg_replication_slots`;
-  const [a, b] = [model, server].map((value) => JSON.stringify(outcomeOf(sql, column, value)));
+  const sql = `SELECT ${item} FROM pg_replication_slots WHERE slot_name = 'rapid' OR xmin IS NULL OR active_pid > 0`;
+  const [a, b] = [model, server].map((value) => JSON.stringify(outcomeOf(sql, [column], [value])));
   expect(a === b).toBe(agree);
+});
+
+test("a column beside a position keeps its value", () => {
+  const sql = "SELECT coalesce(active_pid, 0) AS owner, slot_name FROM pg_replication_slots";
+  const outcome = outcomeOf(sql, ["owner", "slot_name"], ["4711", "2"]);
+  expect(Object.values(outcome)).toContain("(N,2)");
 });

@@ -120,10 +120,26 @@ function listRows(rows: StatementResult["rows"]): string {
   return shown.sort().join(" ") || "no rows";
 }
 
-function describeResult(
-  { sql, columns, rows, error }: StatementResult,
-  compared: string[],
-): string {
+/** For each column, whether an alias or a function may hide a position, an xid or a PID in it. */
+function renamedColumns(sql: string, columns: string[]): boolean[] {
+  let list = sql
+    .toLowerCase()
+    .replace(/'[^']*'|\bcount\s*\([^()]*\)|\w+\s+is\s+(not\s+)?null\b/g, "")
+    .replace(/\bfilter\s*\([^()]*\)/g, "");
+  // The commas and the FROM that are left are the outermost query's.
+  while (/\([^()]*\)/.test(list))
+    list = list.replace(
+      /\(([^()]*)\)/g,
+      (_, inner: string) => ` ${inner.replace(/,|\bfrom\b/g, " ")} `,
+    );
+  const items = list.split(/\bfrom\b/)[0].split(",");
+  const hides = (item: string): boolean => !item.split(/\W+/).every(isPortableColumn);
+  return columns.map((_, index) =>
+    hides(items.length === columns.length ? items[index] : items.join()),
+  );
+}
+
+function describeResult({ sql, columns, rows, error }: StatementResult): string {
   // These are the client library's own words.
   if (error?.code.startsWith("08") && /^(connection to server|server closed)/.test(error.message))
     return "no connection";
@@ -138,22 +154,20 @@ function describeResult(
     isPortableColumn(name) && !name.startsWith("?") ? [index] : [],
   );
   if (!/\bpg_replication_slots\b/i.test(sql) || stable.length === 0) return "done";
-  // An alias or a function can give a position, an xid or a PID any name.
-  const mayRename = !sql.toLowerCase().split(/\W+/).every(isPortableColumn);
-  const counters = ["count", ...compared.filter((name) => !SLOT_COLUMNS.includes(name))];
-  const shown = (value: string | null, column: string): string | null =>
-    value && mayRename && !counters.includes(column) ? plain(value) : value;
-  return listRows(rows.map((row) => stable.map((index) => shown(row[index], columns[index]))));
+  const renamed = renamedColumns(sql, columns);
+  const shown = (value: string | null, index: number): string | null =>
+    value && renamed[index] ? plain(value) : value;
+  return listRows(rows.map((row) => stable.map((index) => shown(row[index], index))));
 }
 
-function addResults(facts: Facts, results: StatementResult[], columns: string[]): void {
+function addResults(facts: Facts, results: StatementResult[]): void {
   const repeats = new Map<string, number>();
   for (const result of results) {
     const statement = `${result.node}/${result.session}: ${result.sql.replace(/\s+/g, " ")}`;
     const count = (repeats.get(statement) ?? 0) + 1;
     repeats.set(statement, count);
     const subject = `sql ${statement}${count > 1 ? ` (#${count})` : ""}`;
-    facts.outcome[subject] = describeResult(result, columns);
+    facts.outcome[subject] = describeResult(result);
     if (result.error?.detail) facts.details[`${subject}: detail`] = plain(result.error.detail);
     // These views also show the lab's own connections and recycled files.
     if (/pg_stat_|pg_ls_waldir|pg_replication_slots/i.test(result.sql)) continue;
@@ -194,7 +208,7 @@ export function factsOf(observed: Observed, columns: string[]): Facts {
   addNodes(facts, observed, columns);
   for (const [client, changes] of Object.entries(Object.values(observed.nodes)[0].received ?? {}))
     if (changes.length > 0) facts.outcome[`client ${client}`] = `received [${changes.join(", ")}]`;
-  addResults(facts, results, columns);
+  addResults(facts, results);
   addLog(facts, log);
   for (const { kind, scenarioStep, outcome } of holds) {
     const subject = `${kind} in step ${scenarioStep + 1}`;
