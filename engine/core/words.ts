@@ -7,8 +7,9 @@ export function listed(items: readonly string[], conjunction: "and" | "or" = "an
   return `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
+/** An identifier of the C keeps its case. */
 export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^\w*[_(]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function indent(lines: string[], by: string = "  "): string[] {

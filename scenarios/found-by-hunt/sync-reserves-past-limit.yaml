@@ -1,13 +1,14 @@
 format: 1
 title: A new synced slot reserves WAL that a restartpoint is about to remove
 about: |
-  A new synced slot may reserve WAL back to the slots' minimum.
-  A restartpoint that has just invalidated the slot at that
-  minimum, for max_slot_wal_keep_size, has not yet computed a
-  new one, and has no lock that keeps the sync out. The sync
-  takes the old position, and the restartpoint removes its WAL
-  without looking at the slots again. Until the next one, the
-  slot shows as reserved and ready for a failover.
+  A new synced slot may take the remote position if that is
+  not behind the slots' minimum. A restartpoint that has just
+  invalidated the slot at that minimum, for
+  max_slot_wal_keep_size, has not yet computed a new one, and
+  has no lock that keeps the sync out. The new slot is past the
+  limit too, so its WAL goes, but the restartpoint is done with
+  invalidating. Until the next one, the slot shows as reserved
+  and ready for a failover.
 
   Replayed on 17.10 and 18.6, which do the same.
 source: slotlab hunt

@@ -152,8 +152,9 @@ describe("what a cause must not blame", () => {
       - { session: copier, sql: "SELECT pg_copy_physical_replication_slot('p', 'new')" }
       - CHECKPOINT
       - release: copier`;
-    const { summary } = await causeOf(text, "17.10", "wal-retained");
+    const { summary, conditions } = await causeOf(text, "17.10", "wal-retained");
     expect(summary).toMatch(/had read p.restart_lsn .* before the checkpointer set it to unset/);
+    expect(conditions[1]).toMatch(/^copy_replication_slot\(\) must fail/);
   });
 });
 

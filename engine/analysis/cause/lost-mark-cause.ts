@@ -49,7 +49,12 @@ export function lostMarkCause(history: History): Cause | null {
     window: windowOf(history, opens.step, reset.step),
     conditions: [
       `${marker} must set ${variableName(mark.of)} (${stepName(mark.step)}) after ${resetter} has begun in ${history.where(opens.step)} (${stepName(opens.step)}), and before it resets that (${stepName(reset.step)}).`,
-      ...(failedLater ? [`${history.where(failure)} must fail (${stepName(failure)}).`] : []),
+      ...(guard
+        ? [`It must also set ${equation(guard.of)} in that time (${stepName(guard.step)}).`]
+        : []),
+      ...(failedLater
+        ? [`It must then fail in ${history.where(failure)} (${stepName(failure)}).`]
+        : []),
     ],
   };
 }
