@@ -2,7 +2,7 @@
 import { isLsn } from "../../core/lsn";
 import { labelOf, shownValue, stepName, variableName } from "../trace/words";
 import { changed, equation, inOrder, type Access, type History } from "./history";
-import { overtaking } from "./overtaking";
+import { overtaking, withRace } from "./overtaking";
 import type { Cause } from "./types";
 
 /** A summary of the objects, such as a minimum, is not computed again when one of them moves on. */
@@ -23,20 +23,19 @@ export function outdatedCopyCause(history: History): Cause | null {
     if (!change) continue;
     const [copied, source] = [variableName(of), variableName(change.of)];
     const race = overtaking(history, change.step);
-    return {
+    return withRace(race, {
       kind: "outdated-copy",
       invariant: history.violation.invariant,
       variable: name,
-      summary: `${history.who(copy.step)} copied ${source} = ${value} to ${copied} (${stepName(copy.step)}); ${history.who(change.step)} then set ${source} to ${shownValue(change.of.value)} in ${history.where(change.step)} (${stepName(change.step)}), and nothing had stored ${copied} again when ${history.who(harm)} went by it (${stepName(harm)}).${race ? ` ${race.summary}` : ""}`,
+      summary: `${history.who(copy.step)} copied ${source} = ${value} to ${copied} (${stepName(copy.step)}); ${history.who(change.step)} then set ${source} to ${shownValue(change.of.value)} in ${history.where(change.step)} (${stepName(change.step)}), and nothing had stored ${copied} again when ${history.who(harm)} went by it (${stepName(harm)}).`,
       links: inOrder([
-        ...(race?.links ?? []),
         history.link("spread", copy, `stores ${equation(copy.of)}`),
         history.writeLink("change", change, `, and leaves ${copied} as it is`),
         history.harmLink(),
       ]),
       window: race?.window ?? null,
-      conditions: race?.conditions ?? [],
-    };
+      conditions: [],
+    });
   }
   return null;
 }

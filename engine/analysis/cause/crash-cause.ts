@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections";
 import { walPosition, SEGMENT_BYTES } from "../../core/lsn";
 import type { Write } from "../../core/trace";
 import { isCleanStop, nodeChanges } from "../trace/node-changes";
@@ -23,26 +24,22 @@ function findRollback(history: History, crash: number): Rollback | undefined {
   const lastChanges = new Map(
     stores.filter((write) => write.step < crash && changed(write)).map((w) => [w.of.name, w]),
   );
-  // Any later store is the server's ordinary work, even if its value comes from the WAL.
-  const firstStores = new Map(
-    stores
-      .filter((write) => write.step > crash)
-      .reverse()
-      .map((w) => [w.of.name, w]),
+  // Any store but the first is the server's ordinary work, even if its value comes from the WAL.
+  const afterCrash = groupBy(
+    stores.filter(({ step }) => step > crash),
+    ({ of }) => of.name,
   );
-  const rollbacks = [...firstStores.values()]
-    .sort((a, b) => b.step - a.step)
-    .flatMap((restore) => {
-      const change = lastChanges.get(restore.of.name);
-      if (!change || change.of.value === restore.of.value) return [];
-      const fromDisk = history
-        .readsInTask(restore.step)
-        .some(({ of }) => of.storage === "durable" && of.value === restore.of.value);
-      return fromDisk ? [{ change, restore }] : [];
-    });
+  const rollbacks = [...afterCrash.values()].flatMap(([restore]) => {
+    const change = lastChanges.get(restore.of.name);
+    if (!change || change.of.value === restore.of.value) return [];
+    const fromDisk = history
+      .readsInTask(restore.step)
+      .some(({ of }) => of.storage === "durable" && of.value === restore.of.value);
+    return fromDisk ? [{ change, restore }] : [];
+  });
   const score = ({ change, restore }: Rollback): number =>
     Math.max(history.relevance(change.of), history.relevance(restore.of));
-  const found = best(rollbacks, score);
+  const found = best(rollbacks.reverse(), score);
   return found && score(found) >= 4 ? found : undefined;
 }
 
@@ -52,7 +49,6 @@ function findDamage(
   { change }: Rollback,
   crash: number,
 ): Access<Write> | undefined {
-  const judged = new Set(history.trace.steps[history.harm].reads.map((read) => read.address));
   return history.writes.findLast(
     (write) =>
       write.step > change.step &&
@@ -60,7 +56,7 @@ function findDamage(
       write.of.storage === "durable" &&
       changed(write) &&
       labelOf(write.of.name) === null &&
-      judged.has(write.of.address),
+      history.isJudged(write.of.address),
   );
 }
 
@@ -160,13 +156,7 @@ export function crashCause(history: History): Cause | null {
     links: inOrder([
       missed && history.readLink("read", missed.read, ", too early to save what follows"),
       history.writeLink("change", change, ", in memory only"),
-      failure === null
-        ? undefined
-        : history.eventLink(
-            "failure",
-            failure,
-            `${history.who(failure)} fails in ${history.where(failure)}.`,
-          ),
+      failure === null ? undefined : history.failureLink(failure),
       trust && history.readLink("spread", trust, ", a value that no state file has"),
       damage && damageLink(history, damage),
       history.eventLink(

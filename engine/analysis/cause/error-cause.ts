@@ -3,7 +3,7 @@ import type { Write } from "../../core/trace";
 import { isBookkeeping, stepName, variableName } from "../trace/words";
 import { best, changed, equation, inOrder, type Access, type History } from "./history";
 import { quotedStores } from "./origin-cause";
-import { overtaking } from "./overtaking";
+import { overtaking, withRace } from "./overtaking";
 import type { Cause } from "./types";
 import { windowOf } from "./window";
 
@@ -13,7 +13,6 @@ export function abandonedCause(history: History): Cause | null {
   const start = history.taskStart[harm];
   const failure = history.failureInTask(victim, start);
   if (failure === null) return null;
-  const judged = new Set(history.trace.steps[harm].reads.map(({ address }) => address));
   const left = history.writes.filter(
     (write) =>
       write.process === victim &&
@@ -21,7 +20,7 @@ export function abandonedCause(history: History): Cause | null {
       write.step < failure &&
       changed(write) &&
       !isBookkeeping(write.of.name) &&
-      (history.quotes(write.of.value) || judged.has(write.of.address)) &&
+      (history.quotes(write.of.value) || history.isJudged(write.of.address)) &&
       history.lastChange(write.of.address, harm + 1) === write,
   );
   const change = best(left, (write) => history.weight(write));
@@ -29,28 +28,22 @@ export function abandonedCause(history: History): Cause | null {
   const who = history.who(harm);
   const variable = variableName(change.of);
   const race = overtaking(history, failure);
-  return {
+  return withRace(race, {
     kind: "abandoned",
     invariant: history.violation.invariant,
     variable: change.of.name,
-    summary: `${who} set ${equation(change.of)} in ${history.where(change.step)} (${stepName(change.step)}), failed in ${history.where(failure)} (${stepName(failure)}), and its error handling never set it back (${stepName(harm)}).${race ? ` ${race.summary}` : ""}`,
+    summary: `${who} set ${equation(change.of)} in ${history.where(change.step)} (${stepName(change.step)}), failed in ${history.where(failure)} (${stepName(failure)}), and its error handling never set it back (${stepName(harm)}).`,
     links: inOrder([
-      ...(race?.links ?? []),
       history.writeLink("change", change),
-      history.eventLink(
-        "failure",
-        failure,
-        `${who} fails in ${history.where(failure)}, and skips the rest of ${history.where(change.step)}.`,
-      ),
+      history.failureLink(failure, `, and skips the rest of ${history.where(change.step)}`),
       history.harmLink(),
     ]),
     window: windowOf(history, change.step, failure),
     conditions: [
-      ...(race?.conditions ?? []),
       `${history.where(failure)} must fail (${stepName(failure)}) after ${history.where(change.step)} has set ${variable} (${stepName(change.step)}).`,
       `It must be ${who} that fails: its error handling leaves ${variable} as it is.`,
     ],
-  };
+  });
 }
 
 /** The failure of the task that made a store, if that was not the harm's own and named the object. */
@@ -73,22 +66,19 @@ export function leftoverCause(history: History): Cause | null {
     if (failure === null) continue;
     const who = history.who(store.step);
     const race = overtaking(history, failure);
-    return {
+    return withRace(race, {
       kind: "abandoned",
       invariant: history.violation.invariant,
       variable: store.of.name,
-      summary: `${who} failed in ${history.where(failure)} (${stepName(failure)}) and left behind ${equation(store.of)}, set in ${history.where(store.step)} (${stepName(store.step)}). That was still there when ${history.who(harm)} came to ${history.where(harm)} (${stepName(harm)}).${race ? ` ${race.summary}` : ""}`,
+      summary: `${who} failed in ${history.where(failure)} (${stepName(failure)}) and left behind ${equation(store.of)}, set in ${history.where(store.step)} (${stepName(store.step)}). That was still there when ${history.who(harm)} came to ${history.where(harm)} (${stepName(harm)}).`,
       links: inOrder([
-        ...(race?.links ?? []),
         history.writeLink("change", store),
-        history.eventLink("failure", failure, `${who} fails in ${history.where(failure)}.`),
+        history.failureLink(failure),
         history.harmLink(),
       ]),
       window: race?.window ?? null,
-      conditions: race?.conditions ?? [
-        `${history.where(failure)} must fail (${stepName(failure)}).`,
-      ],
-    };
+      conditions: race ? [] : [`${history.where(failure)} must fail (${stepName(failure)}).`],
+    });
   }
   return null;
 }
@@ -112,7 +102,7 @@ export function obstructedCause(history: History): Cause | null {
     links: inOrder([
       history.writeLink("change", change),
       history.readLink("read", read),
-      history.eventLink("failure", failure, `${who} fails in ${history.where(failure)}.`),
+      history.failureLink(failure),
       history.harmLink(),
     ]),
     window: null,

@@ -2,7 +2,7 @@ import type { Write } from "../../core/trace";
 import { statusesAfter } from "../trace/traced-run";
 import { stepName, variableName } from "../trace/words";
 import { best, equation, inOrder, type Access, type History } from "./history";
-import { overtaking } from "./overtaking";
+import { overtaking, withRace } from "./overtaking";
 import type { Cause } from "./types";
 import { windowOf } from "./window";
 
@@ -26,10 +26,13 @@ function sourcesOf(history: History): { read: Access; change: Access<Write> }[] 
 
 export function halfDoneCause(history: History): Cause | null {
   const { harm, victim, trace } = history;
+  const lastStepOf = (process: number, before: number): number =>
+    trace.steps.slice(0, before).findLastIndex((step) => step.process === process);
   const midTask = ({ process, step }: Access, at: number): boolean => {
     const { state } = statusesAfter(trace, at)[process];
-    const last = trace.steps.slice(0, at).findLastIndex((other) => other.process === process);
-    return state !== "idle" && state !== "finished" && history.taskStart[last] <= step;
+    return (
+      state !== "idle" && state !== "finished" && history.taskStart[lastStepOf(process, at)] <= step
+    );
   };
   const sources = sourcesOf(history).filter(
     ({ read, change }) =>
@@ -46,25 +49,20 @@ export function halfDoneCause(history: History): Cause | null {
     ({ writes }, index) => index > read.step && writes.some((w) => w.address === read.of.address),
   );
   const ownUndo = undone >= 0 && trace.steps[undone].process === change.process;
-  const race = overtaking(
-    history,
-    trace.steps.slice(0, read.step).findLastIndex(({ process }) => process === change.process),
-  );
-  return {
+  const race = overtaking(history, lastStepOf(change.process, read.step));
+  return withRace(race, {
     kind: "half-done",
     invariant: history.violation.invariant,
     variable: read.of.name,
-    summary: `${changer} set ${equation(change.of)} (${stepName(change.step)}) and had not finished when ${reader} read it (${stepName(read.step)}) and acted on it (${stepName(harm)}).${race ? ` ${race.summary}` : ""}`,
+    summary: `${changer} set ${equation(change.of)} (${stepName(change.step)}) and had not finished when ${reader} read it (${stepName(read.step)}) and acted on it (${stepName(harm)}).`,
     links: inOrder([
-      ...(race?.links ?? []),
       history.writeLink("change", change),
       history.readLink("read", read, `, while ${changer} is still at work`),
       history.harmLink(),
     ]),
     window: ownUndo ? windowOf(history, change.step, undone) : null,
     conditions: [
-      ...(race?.conditions ?? []),
       `${reader} must read ${variableName(read.of)} in ${history.where(read.step)} (${stepName(read.step)}) after ${changer} has set it in ${history.where(change.step)} (${stepName(change.step)}), and before ${changer} is done.`,
     ],
-  };
+  });
 }

@@ -126,6 +126,11 @@ export class History {
     return this.harmLabels.has(labelOf(variable) ?? "");
   }
 
+  /** Whether the harm step, or an invariant that judged it, read this variable. */
+  isJudged(address: number): boolean {
+    return this.trace.steps[this.harm].reads.some((read) => read.address === address);
+  }
+
   /** How much a variable, at this value, has to do with the harm: from 0 to 10. */
   relevance({ address, name, value }: Read): number {
     const label = labelOf(name);
@@ -187,6 +192,14 @@ export class History {
   eventLink(role: CauseLink["role"], step: number, text: string): CauseLink {
     const { process } = this.trace.steps[step];
     return { role, step, process, text: capitalized(text), brief: "", variable: null };
+  }
+
+  failureLink(step: number, remark = ""): CauseLink {
+    return this.eventLink(
+      "failure",
+      step,
+      `${this.who(step)} fails in ${this.where(step)}${remark}.`,
+    );
   }
 
   harmLink(): CauseLink {

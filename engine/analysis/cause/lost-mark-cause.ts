@@ -41,9 +41,7 @@ export function lostMarkCause(history: History): Cause | null {
       history.writeLink("change", mark),
       guard && history.writeLink("spread", guard),
       history.writeLink("use", reset),
-      failedLater
-        ? history.eventLink("failure", failure, `${marker} fails in ${history.where(failure)}.`)
-        : undefined,
+      failedLater ? history.failureLink(failure) : undefined,
       history.harmLink(),
     ]),
     window: windowOf(history, opens.step, reset.step),

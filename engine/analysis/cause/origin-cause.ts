@@ -10,7 +10,6 @@ const MOST_ORIGINS = 3;
 
 /** The stores of the values that the violation's message quotes, oldest first. */
 export function quotedStores(history: History): Access<Write>[] {
-  const judged = new Set(history.trace.steps[history.harm].reads.map(({ address }) => address));
   const quoted = history
     .standingChanges()
     .filter(({ of }) => history.quotes(of.value) && history.concerns(of.name));
@@ -19,7 +18,7 @@ export function quotedStores(history: History): Access<Write>[] {
     .flatMap(
       (stores) =>
         stores.find(({ of }) => history.mentions(fieldOf(of))) ??
-        stores.find(({ of }) => judged.has(of.address) && isLsn(of.value)) ??
+        stores.find(({ of }) => history.isJudged(of.address) && isLsn(of.value)) ??
         [],
     )
     .sort((a, b) => a.step - b.step)

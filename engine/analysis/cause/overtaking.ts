@@ -1,18 +1,28 @@
 import { capitalized } from "../../core/words";
 import { labelOf, shownValue, stepName, variableName } from "../trace/words";
-import { best, equation, type History } from "./history";
+import { best, equation, inOrder, type History } from "./history";
 import { findStaleReads } from "./stale-reads";
 import type { Cause } from "./types";
 import { windowOf } from "./window";
+
+type Race = Pick<Cause, "summary" | "links" | "window" | "conditions">;
+
+/** Tells the race as part of a cause, which chooses its own window. */
+export function withRace(race: Race | null, cause: Cause): Cause {
+  if (!race) return cause;
+  return {
+    ...cause,
+    summary: `${cause.summary} ${race.summary}`,
+    links: inOrder([...race.links, ...cause.links]),
+    conditions: [...race.conditions, ...cause.conditions],
+  };
+}
 
 /**
  * The race behind a step, if there is one: earlier in the same task its process read a field of some
  * object, which another process then changed.
  */
-export function overtaking(
-  history: History,
-  step: number,
-): Pick<Cause, "summary" | "links" | "window" | "conditions"> | null {
+export function overtaking(history: History, step: number): Race | null {
   const { process } = history.trace.steps[step];
   const overtaken = findStaleReads(history).filter(
     ({ read, change }) =>
