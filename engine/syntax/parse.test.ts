@@ -110,6 +110,10 @@ test.each([
   expect(() => inFunction(line)).toThrow(message);
 });
 
+test("a doubled export is refused at the second", () => {
+  expect(() => parsed("export export const A = 1;")).toThrow(/^p:10:8: expected a declaration/);
+});
+
 test("any text gives a tree, or an error with a place in the text", () => {
   const pieces =
     "function f ( ) { } < > >> : ; , = => ? . ` ${ \" ' \\ /* */ // \n if for case default let const of as type enum interface export declare a 1 0x | ! é \ud83d";

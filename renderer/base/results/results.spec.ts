@@ -64,6 +64,7 @@ test("a race is out of date through its next search, and a script is never searc
 test("it is always plain which patch a build means", async ({ lab, page }) => {
   await lab.start();
   await lab.open("mine.slotpatch", patchAdding("FIRST"));
+  await expect(lab.activeTab).toHaveText("mine.slotpatch");
   await lab.open("a.yaml", `compare: [master, master+mine]\n${scenarioTitled("Mine")}`);
   await lab.expectVerdicts({ master: "holds", "master+mine": "holds" });
   const trace = await lab.export("JSON trace");
@@ -72,6 +73,7 @@ test("it is always plain which patch a build means", async ({ lab, page }) => {
     await lab.tabs.filter({ hasText: "mine.slotpatch" }).click();
     await page.keyboard.press("Alt+W");
     await lab.open("mine.slotpatch", patchAdding("SECOND"));
+    await expect(lab.activeTab).toHaveText("mine.slotpatch");
     await lab.open(trace.name, trace.text);
     await expect(lab.results).toContainText(
       "+mine is your own patch. The trace was made with another.",
@@ -91,6 +93,7 @@ test("it is always plain which patch a build means", async ({ lab, page }) => {
   });
 
   await lab.open("min-lsn-under-lock.slotpatch", patchAdding("THIRD"));
+  await expect(lab.activeTab).toHaveText("min-lsn-under-lock.slotpatch");
   await lab.open("b.yaml", `compare: [${PATCHED}]\n${scenarioTitled("Hidden")}`);
   await expect(lab.results).toContainText("hides the library's patch of that name");
 

@@ -69,6 +69,7 @@ test("what is pasted from a mail or a diff is mended, and the lines around it st
 }) => {
   await lab.start();
   await lab.open("a.yaml", scenarioTitled("Mine"));
+  await expect(lab.activeTab).toHaveText("a.yaml");
   for (const mark of ["> ", "+"]) {
     await lab.setScenario(`title: Mine\n# Keep ${mark}me.\n${mark}steps:\n${mark}  - CHECKPOINT\n`);
     await lab.problems.getByRole("button", { name: /^Remove the/ }).click();

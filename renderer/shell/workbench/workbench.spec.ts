@@ -96,6 +96,7 @@ test("the keyboard reaches the library, the tabs and the panes, which are rememb
 test("unsaved text survives a reload, and closing it asks", async ({ lab, page }) => {
   await lab.start();
   await lab.open("a.yaml", scenarioTitled("Mine"));
+  await expect(lab.activeTab).toHaveText("a.yaml");
   await typeAtEnd(page, "# unsaved");
   await lab.expectVerdicts({ master: "holds" });
   await page.reload();
