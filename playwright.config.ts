@@ -3,6 +3,13 @@ import { join } from "node:path";
 import { findChromium } from "./build/chromium";
 import { dist } from "./build/paths";
 
+// No page lives long enough to win back the time that V8 would spend optimising it.
+const V8_FLAGS = [
+  "--wasm-tiering-budget=200000000",
+  "--invocation-count-for-maglev=2000",
+  "--invocation-count-for-turbofan=30000",
+];
+
 export default defineConfig({
   outputDir: join(dist, "test-results"),
   globalSetup: "./build/serve-for-tests.ts",
@@ -17,7 +24,10 @@ export default defineConfig({
     viewport: { width: 1280, height: 720 },
     screenshot: "only-on-failure",
     actionTimeout: 60_000,
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", `--js-flags=${V8_FLAGS.join(" ")}`],
+    },
   },
   projects: [
     { name: "browser", testDir: "renderer" },

@@ -5,16 +5,9 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { needsRestartUnderCap, restartUnderCap } from "./address-space";
+import { V8_FLAGS } from "./v8-flags.mts";
 
-// With its defaults, V8 spends as long optimising the parsers as a command spends running them.
-// The names of these flags change between versions of Node.
-if (process.versions.node.startsWith("20."))
-  setFlagsFromString(
-    [
-      "--wasm-tiering-budget=20000000 --interrupt-budget=200000 --no-baseline-batch-compilation",
-      "--max-inlined-bytecode-size-cumulative=100 --semi-space-growth-factor=16",
-    ].join(" "),
-  );
+for (const flag of V8_FLAGS) setFlagsFromString(flag);
 
 function launch(): void {
   const filename = join(__dirname, "commands.cjs");
