@@ -230,23 +230,26 @@ test("a patch is revised through a folder, and keeps its description", () => {
   );
 });
 
-test.runIf(process.platform === "linux")(
-  "a race from standard input is explored under ulimit -v",
-  () => {
-    const command = [
-      'ulimit -v 12000000 && exec "$@"',
+describe.runIf(process.platform === "linux")("under ulimit -v", () => {
+  const capped = (kilobytes, words, input = "") =>
+    spawnSync(
       "sh",
-      process.execPath,
-      bundle,
-      "explore",
-      "-",
-    ];
-    const { status, stdout } = spawnSync("sh", ["-c", ...command], {
-      input: RACE,
-      encoding: "utf8",
-    });
-    const uncapped = slotlab("explore", race);
-    expect(stdout).toMatch(/: (violated|holds)/);
-    expect(status).toBe(uncapped.status);
-  },
-);
+      ["-c", `ulimit -v ${kilobytes} && exec "$@"`, "sh", process.execPath, bundle, ...words],
+      { input, encoding: "utf8" },
+    );
+
+  test.each([2_000_000, 8_000_000])("of %d, a large race from standard input is proven", (cap) => {
+    const text = readFileSync(join(root, "engine/bench/reach/logical4.yaml"), "utf8");
+    const build = "master+min-lsn-under-lock+recompute-after-save";
+    const { status, stdout } = capped(cap, ["explore", "-", "--build", build], text);
+    expect(stdout).toContain("holds in every schedule");
+    expect(status).toBe(0);
+  });
+
+  test("a hunt gets through all its races", () => {
+    const words = ["hunt", "--only", "create_physical,drop_physical", "--max-size", "2", "--json"];
+    const { status, stdout } = capped(2_000_000, words);
+    expect(status).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({ completedSize: 2, unfinished: 0 });
+  });
+});

@@ -1,4 +1,5 @@
 import { formatDiagnostic, InputError, type Diagnostic } from "../core/diagnostics";
+import { CAP_AS_CAUSE, capMegabytes } from "./address-space";
 import type { Cli } from "./context";
 import { complain } from "./terminal";
 
@@ -27,6 +28,8 @@ export function reportError(cli: Cli, error: unknown): number {
   }
   const { message, stack } = error instanceof Error ? error : new Error(String(error));
   complain(`slotlab: internal error: ${process.env.SLOTLAB_DEBUG ? stack : message}`);
+  const mayLackRoom = error instanceof RangeError || error instanceof WebAssembly.RuntimeError;
+  if (mayLackRoom && capMegabytes < Infinity) complain(CAP_AS_CAUSE);
   if (!process.env.SLOTLAB_DEBUG)
     complain("Set SLOTLAB_DEBUG=1 for the details that a report needs.");
   return EXIT.fault;

@@ -1,5 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { defaultLimits } from "../checker/explore/budget";
 import type { Shard } from "../service/protocol";
+import { megabytesUnderCap } from "./address-space";
 
 export const FILE_HELP = "a scenario's path or library name; - reads standard input";
 export const BUILD_HELP =
@@ -49,6 +51,11 @@ export function withLimits(command: Command): Command {
       positiveInteger,
     )
     .option("--max-seconds <n>", "end a search as incomplete after this long", positiveNumber)
-    .option("--max-megabytes <n>", "end a search as incomplete at this much memory", positiveNumber)
+    .option(
+      "--max-megabytes <n>",
+      "end a search as incomplete at this much memory",
+      positiveNumber,
+      Math.min(defaultLimits.maxMegabytes, megabytesUnderCap),
+    )
     .option("--seed <n>", "for the random search that follows an incomplete one", seed);
 }

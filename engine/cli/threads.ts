@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Threads } from "../checker/explore/team";
 import type { Workers } from "../core/assets";
+import { threadsUnderCap } from "./address-space";
 
 /** Beyond this, threads mostly repeat each other's work. */
 const mostThreads = 16;
@@ -12,7 +13,9 @@ const mostThreads = 16;
 function wantedThreads(): number {
   const wanted = Number(process.env.SLOTLAB_THREADS);
   return Math.min(
-    Number.isInteger(wanted) && wanted > 0 ? wanted : availableParallelism(),
+    Number.isInteger(wanted) && wanted > 0
+      ? wanted
+      : Math.min(availableParallelism(), threadsUnderCap),
     mostThreads,
   );
 }

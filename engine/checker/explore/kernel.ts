@@ -113,6 +113,8 @@ export class Kernel {
       waitsForScript: () => this.searchHost.waitsForScript(),
       improves: (high, low, left) => this.searchHost.improves(high, low, left),
     };
+    // A host that is short of address space exposes this, so that earlier kernels give theirs back.
+    globalThis.gc?.();
     compiled ??= new WebAssembly.Module(kernelCode);
     const { exports } = new WebAssembly.Instance(compiled, { host: { ...host } });
     this.calls = exports as unknown as KernelCalls;

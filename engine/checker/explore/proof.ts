@@ -139,8 +139,13 @@ class Prover {
         learner?.actions.words ?? 0,
       ] as const;
       if (visited.hasRoom(...room)) return null;
-      if (!visited.makeRoom(...room, maxMegabytes * 2 ** 20, () => team?.pause()))
-        return `the limit of ${maxMegabytes} MB`;
+      try {
+        if (!visited.makeRoom(...room, maxMegabytes * 2 ** 20, () => team?.pause()))
+          return `the limit of ${maxMegabytes} MB`;
+      } catch (error) {
+        if (error instanceof RangeError) return "the end of the memory that the system gave it";
+        throw error;
+      }
       team?.resume();
       return null;
     }

@@ -191,7 +191,10 @@ export class VisitedSet {
     );
   }
 
-  /** Returns false if the room would take more than `maxBytes`. `halt` has to stop all other threads. */
+  /**
+   * Returns false if the room would take more than `maxBytes`, and throws RangeError if the system
+   * refuses it. `halt` has to stop all other threads.
+   */
   makeRoom(states: number, words: number, maxBytes: number, halt: () => void): boolean {
     const shared = !(this.table.buffer instanceof ArrayBuffer);
     while (!this.hasRoom(states, words)) {
@@ -207,12 +210,7 @@ export class VisitedSet {
         full.length >= 2 ** 29
       )
         return false;
-      let larger: Int32Array;
-      try {
-        larger = allocate(full.length * factor, shared);
-      } catch {
-        return false;
-      }
+      const larger = allocate(full.length * factor, shared);
       // A page that is read before it is written faults twice.
       if (full === table) larger.fill(0);
       halt();
