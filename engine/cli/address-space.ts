@@ -23,7 +23,7 @@ export const threadsUnderCap: number = Math.floor(capMegabytes / megabytesPerThr
 /** For visited states. While their table grows, the smaller ones before it are still there. */
 export const megabytesUnderCap: number = Math.floor(capMegabytes / 8);
 
-export const CAP_AS_CAUSE: string = `The cause may be ulimit -v, which allows ${Math.floor(capMegabytes)} MB. The lab needs 2 GB or more.`;
+export const CAP_AS_CAUSE: string = `The cause may be ulimit -v, which allows ${Math.floor(capMegabytes)} MB. Raise it, or cap memory with a cgroup.`;
 
 export function needsRestartUnderCap(): boolean {
   return (

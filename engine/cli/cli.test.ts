@@ -246,6 +246,37 @@ describe.runIf(process.platform === "linux")("under ulimit -v", () => {
     expect(status).toBe(0);
   });
 
+  test("a search that only gets deeper is incomplete, and names its limit", () => {
+    const counting = `=== add count in extra.ts
+const count = shared<Count>();
+
+=== add Count in extra.ts
+interface Count {
+  n: number;
+}
+
+=== add pg_count in extra.ts
+/** @sql pg_count() -> void */
+function pg_count(): void {
+  for (let i = 0; i < 100000000; i++) if (count.n++ < 0) break;
+}
+
+=== end`;
+    const patch = write("count.slotpatch", UNREACHED.replace(/=== add[^]*=== end/, counting));
+    const words = [
+      "explore",
+      "-",
+      "--build",
+      `master+${join(cwd, patch)}`,
+      "--max-states",
+      "300000",
+    ];
+    const text = "steps: [race: { a: [SELECT pg_count()], b: [SELECT pg_count()] }]";
+    const { status, stdout } = capped(2_000_000, words, text);
+    expect(stdout).toContain("MB for unfinished states");
+    expect(status).toBe(3);
+  });
+
   test("a hunt gets through all its races", () => {
     const words = ["hunt", "--only", "create_physical,drop_physical", "--max-size", "2", "--json"];
     const { status, stdout } = capped(2_000_000, words);

@@ -91,8 +91,14 @@ export interface KernelCalls {
   memory: WebAssembly.Memory;
 }
 
-/** Its lists double when they grow, and it cannot address one of over a gigabyte. */
-export const mostKernelMegabytes = 1024;
+/** What a WebAssembly memory can grow to: 4 GB, unless Node was started with less. */
+function memoryMegabytes(): number {
+  const flags = globalThis.process?.execArgv?.join(" ") ?? "";
+  return Number(/--wasm-max-mem-pages=(\d+)/.exec(flags)?.[1] ?? 65_536) / 16;
+}
+
+/** Its lists double when they grow, and move. */
+export const mostKernelMegabytes: number = Math.floor(memoryMegabytes() / 4);
 const manyUnfinished = 100_000;
 
 let compiled: WebAssembly.Module | undefined;
