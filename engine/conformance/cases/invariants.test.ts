@@ -11,6 +11,11 @@ const checkpoint = { sql: "CHECKPOINT" };
 const advance = (slot) => ({
   sql: `SELECT pg_replication_slot_advance('${slot}', pg_current_wal_lsn())`,
 });
+const drop = (slot) => ({ sql: `SELECT pg_drop_replication_slot('${slot}')` });
+const decode = { sql: "SELECT pg_logical_slot_get_changes('l', NULL, NULL)" };
+const twin = { sql: "SELECT pg_copy_logical_replication_slot('l', 'twin')" };
+const snapshot = { sql: "SELECT pg_log_standby_snapshot()" };
+const smallAdvance = [{ sql: "INSERT INTO t VALUES (1)" }, advance("p")];
 const limit = (size) => ({ set: { max_slot_wal_keep_size: size } });
 const inSession = (session, step) => ({ ...step, session });
 const onStandby = (step) => ({ ...step, node: "standby" });
@@ -47,6 +52,14 @@ const staleMinimum = [
   { hold: "advancer", at: ["FreeDecodingContext", "XLogSetReplicationSlotMinimumLSN"] },
   inSession("advancer", advance("l")),
   inSession("creator", physical),
+  { release: "advancer" },
+];
+const dropBesideAdvance = [
+  { write_wal: 3 },
+  logical,
+  { hold: "advancer", at: "XLogSetReplicationSlotMinimumLSN" },
+  inSession("advancer", advance("l")),
+  drop("p"),
   { release: "advancer" },
 ];
 const twoInvalidators = [
@@ -87,16 +100,24 @@ const PAIRS = [
     [physical, { sql: "SELECT pg_copy_physical_replication_slot('p', 'q')" }, { write_wal: 2 }, advance("q"), advance("p"), { write_wal: 1 }, advance("p"), checkpoint, checkpoint]],
   ["resources-freed", "a drop overwrites the minimum of a consumer beside it", "18.6", "master+min-lsn-under-lock", [
     logical,
-    { sql: "SELECT pg_copy_logical_replication_slot('l', 'twin')" },
+    twin,
     { write_wal: 2 },
     { sql: ["INSERT INTO t VALUES (1)", "SELECT pg_log_standby_snapshot()"] },
     { hold: "dropper", at: "XLogSetReplicationSlotMinimumLSN" },
-    inSession("dropper", { sql: "SELECT pg_drop_replication_slot('twin')" }),
-    inSession("consumer", { sql: "SELECT pg_logical_slot_get_changes('l', NULL, NULL)" }),
+    inSession("dropper", drop("twin")),
+    inSession("consumer", decode),
     { release: "dropper" },
     checkpoint,
     checkpoint,
   ]],
+  ["resources-freed", "a large advance frees no WAL after a small one", "17.5~advance-recomputes-horizons", "17.5",
+    [physical, ...smallAdvance, { write_wal: 2 }, advance("p"), checkpoint, checkpoint]],
+  ["resources-freed", "the minimum stays between a slot's first and last advance", "17.5~advance-recomputes-horizons", "17.5",
+    [physical, { write_wal: 2 }, advance("p"), logical, drop("l"), { write_wal: 2 }, advance("p"), { write_wal: 2 }, advance("p"), checkpoint, checkpoint]],
+  ["resources-freed", "the minimum stays at a dropped slot's saved position", "18.6", "master+min-lsn-under-lock",
+    [physical, checkpoint, ...smallAdvance, ...dropBesideAdvance, checkpoint, checkpoint]],
+  ["resources-freed", "a new slot takes the dropped one's name", "18.6", "master+min-lsn-under-lock",
+    [physical, ...dropBesideAdvance, checkpoint, { sql: "SELECT pg_create_physical_replication_slot('p')" }, checkpoint]],
   ["resources-freed", "an invalid slot keeps rows", "master~xmin-skips-invalid-slots", "master", [limit("1MB"), logical, { write_wal: 4 }, checkpoint, dropAndVacuum]],
   ["clean-restart-keeps-positions", "restart_lsn", "master~advance-dirties-slot", "master", [physical, { write_wal: 1 }, advance("p"), { restart: "primary" }]],
   ["clean-restart-keeps-positions", "confirmed_flush", ["is_shutdown && SlotIsLogical(s)", "false"], "master",
@@ -203,16 +224,13 @@ describe("what is no harm", () => {
   });
 
   it("holds kept WAL against the last slot that stood there, and no other", async () => {
-    const copy = { sql: "SELECT pg_copy_logical_replication_slot('l', 'twin')" };
-    const drop = (slot) => ({ sql: `SELECT pg_drop_replication_slot('${slot}')` });
-    const decode = { sql: "SELECT pg_logical_slot_get_changes('l', NULL, NULL)" };
     const moveOn = [{ write_wal: 2 }, checkpoint, decode, { write_wal: 1 }, checkpoint, checkpoint];
-    const { verdict } = await findings([logical, copy, drop("twin"), ...moveOn], "17.10");
+    const { verdict } = await findings([logical, twin, drop("twin"), ...moveOn], "17.10");
     expect(verdict).toBe("holds");
 
     const steps = [
       logical,
-      copy,
+      twin,
       { write_wal: 2 },
       drop("l"),
       drop("twin"),
@@ -225,6 +243,43 @@ describe("what is no harm", () => {
       DROP_FREES_NO_WAL,
     );
     expect(violations.map(({ message }) => /slot "(\w+)"/.exec(message)[1])).toEqual(["twin"]);
+  });
+
+  it("excuses WAL that a consumer has left twice while a drop was about to publish", async () => {
+    const moveOn = [{ write_wal: 2 }, snapshot, decode];
+    const steps = [
+      physical,
+      logical,
+      twin,
+      drop("twin"),
+      { hold: "dropper", at: "XLogSetReplicationSlotMinimumLSN" },
+      inSession("dropper", drop("p")),
+      ...moveOn,
+      ...moveOn,
+      { release: "dropper" },
+      checkpoint,
+      checkpoint,
+    ];
+    expect((await findings(steps, "18.6")).verdict).toBe("holds");
+  });
+
+  it("still excuses a consumer's WAL after an advance that failed", async () => {
+    const other = { sql: "SELECT pg_create_logical_replication_slot('m', 'test_decoding')" };
+    const failedAdvance = [{ fail_saves: "m" }, advance("m"), { allow_saves: "m" }];
+    const steps = [
+      logical,
+      twin,
+      other,
+      drop("twin"),
+      { write_wal: 2 },
+      snapshot,
+      decode,
+      ...failedAdvance,
+      { write_wal: 1 },
+      checkpoint,
+      checkpoint,
+    ];
+    expect((await findings(steps, "17.10")).verdict).toBe("holds");
   });
 
   it("lets a checkpoint fail on an injected error", async () => {

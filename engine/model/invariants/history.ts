@@ -1,11 +1,5 @@
 // What the invariants remember of a slot. It survives crashes, and the server cannot see it.
 
-/** The positions that a slot has left by an advance, a drop or an invalidation, and that await judgement. */
-interface GivenUp {
-  first_lsn: XLogRecPtr;
-  last_lsn: XLogRecPtr;
-}
-
 interface SlotHistory {
   /** Its reservation is made, so its WAL must stay. */
   reserved: boolean;
@@ -18,10 +12,6 @@ interface SlotHistory {
   /** Its positions when the last clean shutdown began. */
   shutdown_restart_lsn: XLogRecPtr;
   shutdown_confirmed_flush: XLogRecPtr;
-  given_up: GivenUp;
-  /** A checkpoint has begun since the last of those, and another. */
-  first_checkpoint: boolean;
-  second_checkpoint: boolean;
 }
 
 const slotHistories = ghost<FixedArray<SlotHistory, typeof MAX_SLOT_NAMES>>();

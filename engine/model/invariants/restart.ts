@@ -27,7 +27,7 @@ function NoteSlotsAtStop(): void {
     const history = HistoryOf(slot);
 
     if (slot.data.invalidated !== RS_INVAL_NONE) history.invalid_at_stop = slot.data.invalidated;
-    clear(history.given_up);
+    clear(GivenUpBy(slot).left);
 
     if (ControlFile.state !== DB_SHUTDOWNED) {
       history.shutdown_restart_lsn = InvalidXLogRecPtr;

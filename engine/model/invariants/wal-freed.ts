@@ -6,12 +6,44 @@ let advancedSlot: ReplicationSlot | null = null;
 /** This process has made a slot give up its position, and so has the horizons to compute. */
 let owesHorizons = false;
 
-interface Unpublished {
-  /** A logical consumer was the last to leave this position, and no other minimum has been stored since. */
-  lsn: XLogRecPtr;
+/** The lowest and the highest of some positions. Both are unset if there is none. */
+interface Positions {
+  first_lsn: XLogRecPtr;
+  last_lsn: XLogRecPtr;
 }
 
-const unpublished = ghost<Unpublished>();
+interface GivenUp {
+  /** Left by an advance, a drop or an invalidation, and not yet judged. */
+  left: Positions;
+  /** A checkpoint has begun since the last of those, and another. */
+  first_checkpoint: boolean;
+  second_checkpoint: boolean;
+}
+
+/** By name. Unlike the rest of a slot's history, it outlasts a new slot of that name. */
+const givenUp = ghost<FixedArray<GivenUp, typeof MAX_SLOT_NAMES>>();
+
+/** Left by a logical consumer or a failed advance, and nobody has had to publish a minimum since. */
+const unpublished = ghost<Positions>();
+/** What this session's advance has taken out of those. */
+const takenOver = local<Positions>();
+
+function GivenUpBy(slot: ReplicationSlot): GivenUp {
+  return givenUp[SlotNameIndex(slot.data.name)];
+}
+
+function AddPosition(positions: Positions, lsn: XLogRecPtr): void {
+  if (lsn === InvalidXLogRecPtr) return;
+
+  if (positions.first_lsn === InvalidXLogRecPtr || lsn < positions.first_lsn)
+    positions.first_lsn = lsn;
+  if (lsn > positions.last_lsn) positions.last_lsn = lsn;
+}
+
+function AddPositions(positions: Positions, more: Positions): void {
+  AddPosition(positions, more.first_lsn);
+  AddPosition(positions, more.last_lsn);
+}
 
 /**
  * A logical consumer is not judged: most releases free its WAL only when catalog_xmin moves too.
@@ -22,10 +54,11 @@ function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   if (advancedSlot !== null || slot === slotInCreation || old_lsn === InvalidXLogRecPtr) return;
 
   if (IsDelivering()) {
-    if (unpublished.lsn !== XLogCtl.replicationSlotMinLSN) unpublished.lsn = old_lsn;
+    AddPosition(unpublished, old_lsn);
   } else if (MyBackendType === B_BACKEND && !IsSyncingProcess() && slot.in_use) {
     advancedSlot = slot;
     advancedFrom = old_lsn;
+    AddPositions(takenOver, unpublished);
     EndConsumersExcuse();
   }
 }
@@ -35,12 +68,16 @@ function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
  * @after store XLogCtl.replicationSlotMinLSN
  */
 function NoteMinimumPublished(): void {
-  if (XLogCtl.replicationSlotMinLSN !== unpublished.lsn) EndConsumersExcuse();
+  if (unpublished.last_lsn === InvalidXLogRecPtr) return;
+
+  const lsn = XLogCtl.replicationSlotMinLSN;
+  if (lsn === InvalidXLogRecPtr || lsn > unpublished.last_lsn) clear(unpublished);
+  else if (lsn > unpublished.first_lsn) unpublished.first_lsn = lsn;
 }
 
 /** Seldom a store, which would make all who call it rivals. */
 function EndConsumersExcuse(): void {
-  if (unpublished.lsn !== InvalidXLogRecPtr) unpublished.lsn = InvalidXLogRecPtr;
+  if (unpublished.last_lsn !== InvalidXLogRecPtr) clear(unpublished);
 }
 
 /**
@@ -50,7 +87,13 @@ function EndConsumersExcuse(): void {
 function NoteAdvanceDone(): void {
   if (advancedSlot === null) return;
 
-  if (!errorRaised) NoteWalGivenUp(advancedSlot, advancedFrom);
+  if (errorRaised) {
+    AddPositions(unpublished, takenOver);
+    AddPosition(unpublished, advancedFrom);
+  } else {
+    NoteWalGivenUp(advancedSlot, advancedFrom);
+  }
+  clear(takenOver);
   owesHorizons = false;
   advancedSlot = null;
   advancedFrom = InvalidXLogRecPtr;
@@ -60,7 +103,7 @@ function NoteAdvanceDone(): void {
 function ExcuseStaleHorizons(): void {
   if (!owesHorizons && MyBackendType !== B_CHECKPOINTER) return;
 
-  for (const history of slotHistories) clear(history.given_up);
+  for (const history of givenUp) clear(history.left);
   failures.excused = true;
 }
 
@@ -102,15 +145,15 @@ function NoteWalGivenUp(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   }
 
   // Those that left it earlier are not why the minimum is there.
-  for (const other of slotHistories) {
-    if (other.given_up.first_lsn === old_lsn) other.given_up.first_lsn = InvalidXLogRecPtr;
-    if (other.given_up.last_lsn === old_lsn) other.given_up.last_lsn = InvalidXLogRecPtr;
+  for (const other of givenUp) {
+    if (old_lsn === InvalidXLogRecPtr || other.left.last_lsn !== old_lsn) continue;
+    if (other.left.first_lsn === old_lsn) clear(other.left);
+    else other.left.last_lsn = old_lsn - 1;
   }
 
   owesHorizons = true;
-  const history = HistoryOf(slot);
-  if (history.given_up.first_lsn === InvalidXLogRecPtr) history.given_up.first_lsn = old_lsn;
-  history.given_up.last_lsn = old_lsn;
+  const history = GivenUpBy(slot);
+  AddPosition(history.left, old_lsn);
   history.first_checkpoint = false;
   history.second_checkpoint = false;
 }
@@ -123,7 +166,7 @@ function NoteCheckpointBegun(): void {
   slotEra.second_checkpoint = slotEra.first_checkpoint;
   slotEra.first_checkpoint = slotEra.begun;
 
-  for (const history of slotHistories) {
+  for (const history of givenUp) {
     if (slotEra.second_checkpoint) history.second_checkpoint = history.first_checkpoint;
     history.first_checkpoint = true;
   }
@@ -136,26 +179,31 @@ function NoteCheckpointBegun(): void {
 function JudgeWalFreed(): void {
   if (!slotEra.second_checkpoint) return;
 
+  let blamed = -1;
   for (let i = 0; i < MAX_SLOT_NAMES; i++) {
-    const history = slotHistories[i];
-    if (!history.second_checkpoint) continue;
+    const history = givenUp[i];
+    if (!history.second_checkpoint || history.left.last_lsn === InvalidXLogRecPtr) continue;
 
-    const first_lsn = history.given_up.first_lsn;
-    const last_lsn = history.given_up.last_lsn;
-    if (first_lsn === InvalidXLogRecPtr && last_lsn === InvalidXLogRecPtr) continue;
+    const first_lsn = history.left.first_lsn;
+    const last_lsn = history.left.last_lsn;
+    clear(history.left);
 
-    clear(history.given_up);
+    // A move within a segment is not noted, so the slot may have stood earlier in its first.
     const lsn = XLogCtl.replicationSlotMinLSN;
-    if (lsn === InvalidXLogRecPtr || (lsn !== first_lsn && lsn !== last_lsn)) continue;
+    if (lsn === InvalidXLogRecPtr || lsn > last_lsn) continue;
+    if (lsn >= first_lsn || (blamed < 0 && XLByteToSeg(lsn) === XLByteToSeg(first_lsn))) blamed = i;
+  }
+  if (blamed < 0) return;
 
-    // max_slot_wal_keep_size may have capped what the position keeps.
-    const oldest_kept = Max(XLByteToSeg(lsn), WalFiles.oldestSegNo);
-    if (lsn !== unpublished.lsn && !SegmentIsAccountedFor(oldest_kept)) {
-      violation(
-        "resources-freed",
-        `Two checkpoints after slot "${KnownSlotNames[i].name}" let go of ${lsn}, that position still keeps WAL that nothing needs.`,
-      );
-    }
+  const lsn = XLogCtl.replicationSlotMinLSN;
+  if (lsn >= unpublished.first_lsn && lsn <= unpublished.last_lsn) return;
+
+  // max_slot_wal_keep_size may have capped what the position keeps.
+  if (!SegmentIsAccountedFor(Max(XLByteToSeg(lsn), WalFiles.oldestSegNo))) {
+    violation(
+      "resources-freed",
+      `Two checkpoints after slot "${KnownSlotNames[blamed].name}" let go of ${lsn}, that position still keeps WAL that nothing needs.`,
+    );
   }
 }
 
