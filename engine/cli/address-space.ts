@@ -40,17 +40,26 @@ function flagsUnderCap(): string[] {
   return [NO_GUARDS, `--wasm-max-mem-pages=${pages}`, "--expose-gc"];
 }
 
+/** The standard three, and those that an argument names, as /dev/fd/7 does. */
+function descriptors(): ("inherit" | "ignore")[] {
+  const named = [...process.argv.join(" ").matchAll(/\/fd\/(\d+)/g)]
+    .map(([, descriptor]) => Number(descriptor))
+    .filter((descriptor) => existsSync(`/proc/self/fd/${descriptor}`));
+  return Array.from({ length: Math.max(2, ...named) + 1 }, (_, descriptor) =>
+    descriptor <= 2 || named.includes(descriptor) ? "inherit" : "ignore",
+  );
+}
+
 export async function restartUnderCap(): Promise<void> {
   const { spawn } = await import("node:child_process");
   const words = [...flagsUnderCap(), ...process.execArgv, ...process.argv.slice(1)];
   const child = spawn(process.execPath, words, {
-    stdio: "inherit",
+    stdio: descriptors(),
     // The C library reserves 64 MB for each thread that allocates, up to this many.
     env: { MALLOC_ARENA_MAX: "2", ...process.env },
   });
-  // A terminal sends this to the child itself, and a second one would cut its clean-up short.
-  process.on("SIGINT", () => undefined);
-  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const)
+    process.on(signal, () => child.kill(signal));
   child.on("exit", (status, signal) => {
     if (signal === "SIGABRT" || signal === "SIGTRAP") console.error(CAP_AS_CAUSE);
     process.exit(status ?? 128 + constants.signals[signal!]);

@@ -246,6 +246,12 @@ describe.runIf(process.platform === "linux")("under ulimit -v", () => {
     expect(status).toBe(0);
   });
 
+  test("a scenario is read from an inherited descriptor", () => {
+    const line = 'ulimit -v 2000000 && exec "$0" "$1" run /dev/fd/7 7<"$2"';
+    const words = ["-c", line, process.execPath, bundle, script];
+    expect(spawnSync("sh", words, { cwd, timeout: 200_000 }).status).toBe(1);
+  });
+
   test("a search that only gets deeper is incomplete, and names its limit", () => {
     const counting = `=== add count in extra.ts
 const count = shared<Count>();

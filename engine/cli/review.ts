@@ -66,17 +66,21 @@ export async function reviewPatch(cli: Cli, what: string[], options: ReviewOptio
       }
     }
   };
-  let stopping = false;
-  const stop = (): void => void (stopping = true);
+  let stoppedAt: number | undefined;
+  const stop = (signal: NodeJS.Signals): void => {
+    // A second signal ends it at once, unless it is the first one again, passed on by a parent.
+    stoppedAt ??= Date.now();
+    if (Date.now() - stoppedAt > 1000) process.off(signal, stop).kill(process.pid, signal);
+  };
   const onProgress = (progress: ReviewProgress): void => {
-    if (stopping) throw new Stopped(progress);
+    if (stoppedAt) throw new Stopped(progress);
     announce(progress);
     const { seconds, coverage, races, activity } = progress;
     showStatus(
       `${seconds.toFixed(0)} of ${maxSeconds} s, ${coverage.ran}/${coverage.changed} lines, ${races.decided} scenarios: ${activity}`,
     );
   };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
+  process.on("SIGINT", stop).on("SIGTERM", stop);
   const review = await cli.engine
     .request(
       "review",
