@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
+import { loadModule } from "libpg-query";
+import { beforeAll, expect, test } from "vitest";
 import { factsOf, SLOT_COLUMNS } from "./facts";
+
+beforeAll(loadModule);
 
 function outcomeOf(sql, columns, row) {
   const results = [{ node: "primary", session: "main", sql, columns, rows: [row] }];
@@ -21,6 +24,13 @@ test.each([
   ["count(*) AS n", "n", "1", "2", false],
   ["(restart_lsn IS NULL)::int AS gone", "gone", "0", "1", false],
   ["coalesce(restart_lsn, '0/0') AS position", "position", "0/8001E8", "0/7001D8", true],
+  ["sum(CASE WHEN restart_lsn < '0/800000' THEN 1 ELSE 0 END) AS n", "n", "0", "1", false],
+  ["count(*) AS n_oversized", "n_oversized", "1", "2", false],
+  ["restart_lsn IS NULL AS no_lsn", "no_lsn", "t", "f", false],
+  ["coalesce(restart_lsn::text, 'none') AS pos", "pos", "none", "0/7001D8", false],
+  ["inactive_since AS idle", "idle", "2025-01-01 00:00:00+00", "2026-03-04 05:06:07.89-03:30", true],
+  ["inactive_since AS idle", "idle", "2025-01-01 00:00:00+00", null, false],
+  ["pg_size_pretty(safe_wal_size) AS room", "room", "9000 bytes", "11 kB", true],
 ])("SELECT %s: in its column %s, %s and %s agree: %s", (item, column, model, server, agree) => {
   const sql = `SELECT ${item} FROM pg_replication_slots WHERE slot_name = 'rapid' OR xmin IS NULL OR active_pid > 0`;
   const [a, b] = [model, server].map((value) => JSON.stringify(outcomeOf(sql, [column], [value])));

@@ -12,6 +12,7 @@ import type {
   StatementResult,
 } from "../core/result";
 import type { Comparison, RealNode } from "./report";
+import { varyingColumns } from "./varying-columns";
 
 /** What a model run and a real one both have. */
 export interface Observed {
@@ -120,24 +121,8 @@ function listRows(rows: StatementResult["rows"]): string {
   return shown.sort().join(" ") || "no rows";
 }
 
-/** For each column, whether an alias or a function may hide a position, an xid or a PID in it. */
-function renamedColumns(sql: string, columns: string[]): boolean[] {
-  let list = sql
-    .toLowerCase()
-    .replace(/'[^']*'|\bcount\s*\([^()]*\)|\w+\s+is\s+(not\s+)?null\b/g, "")
-    .replace(/\bfilter\s*\([^()]*\)/g, "");
-  // The commas and the FROM that are left are the outermost query's.
-  while (/\([^()]*\)/.test(list))
-    list = list.replace(
-      /\(([^()]*)\)/g,
-      (_, inner: string) => ` ${inner.replace(/,|\bfrom\b/g, " ")} `,
-    );
-  const items = list.split(/\bfrom\b/)[0].split(",");
-  const hides = (item: string): boolean => !item.split(/\W+/).every(isPortableColumn);
-  return columns.map((_, index) =>
-    hides(items.length === columns.length ? items[index] : items.join()),
-  );
-}
+/** A time shows a fraction only if it has one, and a size's unit follows its number. */
+const TIME_OR_SIZE = /\d{4}-\d\d-\d\d [\d:.]+(?:[+-][\d:]+)?|\d+ (?:bytes|[kMGTP]B)\b/g;
 
 function describeResult({ sql, columns, rows, error }: StatementResult): string {
   // These are the client library's own words.
@@ -150,13 +135,14 @@ function describeResult({ sql, columns, rows, error }: StatementResult): string 
     return `decoded [${short.join(", ")}]`;
   }
   if (readsOnlyTables(sql)) return listRows(rows);
+  if (!/\bpg_replication_slots\b/i.test(sql)) return "done";
+  const varies = varyingColumns(sql, columns);
   const stable = columns.flatMap((name, index) =>
-    isPortableColumn(name) && !name.startsWith("?") ? [index] : [],
+    (isPortableColumn(name) || !varies[index]) && !name.startsWith("?") ? [index] : [],
   );
-  if (!/\bpg_replication_slots\b/i.test(sql) || stable.length === 0) return "done";
-  const renamed = renamedColumns(sql, columns);
+  if (stable.length === 0) return "done";
   const shown = (value: string | null, index: number): string | null =>
-    value && renamed[index] ? plain(value) : value;
+    value && varies[index] ? plain(value.replace(TIME_OR_SIZE, "N")) : value;
   return listRows(rows.map((row) => stable.map((index) => shown(row[index], index))));
 }
 
