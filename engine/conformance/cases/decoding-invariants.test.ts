@@ -156,3 +156,21 @@ describe("changes that the server does not owe", () => {
     expect(await warningsOf(steps)).toEqual([]);
   });
 });
+
+it("does not blame another slot for the WAL that a failed sync has left", async () => {
+  const steps = [
+    sql(CREATE),
+    standby(sql(SYNC)),
+    standby(session("creator", "SELECT pg_create_logical_replication_slot('l', 'test_decoding')")),
+    sql(SNAPSHOT),
+    { write_wal: 2 },
+    sql("CHECKPOINT", ADVANCE),
+    standby(sql("SELECT pg_replication_slot_advance('l', pg_last_wal_replay_lsn())")),
+    standby({ fail_saves: "s" }),
+    standby(sql(SYNC)),
+    standby({ allow_saves: "s" }),
+    standby(sql("CHECKPOINT", PROMOTE)),
+  ];
+  const nodes = { primary: {}, standby: { follows: "primary" } };
+  expect((await judge(stringify({ nodes, steps }), "17.10")).violations).toEqual([]);
+});

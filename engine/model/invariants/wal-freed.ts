@@ -23,7 +23,7 @@ interface GivenUp {
 /** By name. Unlike the rest of a slot's history, it outlasts a new slot of that name. */
 const givenUp = ghost<FixedArray<GivenUp, typeof MAX_SLOT_NAMES>>();
 
-/** Left by a logical consumer or a failed advance, and nobody has had to publish a minimum since. */
+/** Left by a logical consumer, a sync or a failed advance, and nobody has had to publish a minimum since. */
 const unpublished = ghost<Positions>();
 /** What this session's advance has taken out of those. */
 const takenOver = local<Positions>();
@@ -47,15 +47,16 @@ function AddPositions(positions: Positions, more: Positions): void {
 
 /**
  * A logical consumer is not judged: most releases free its WAL only when catalog_xmin moves too.
+ * Nor is a sync, which may fail before it publishes.
  * @invariant resources-freed
  * @after store ReplicationSlot.data.restart_lsn
  */
 function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   if (advancedSlot !== null || slot === slotInCreation || old_lsn === InvalidXLogRecPtr) return;
 
-  if (IsDelivering()) {
+  if (IsDelivering() || IsSyncingProcess()) {
     AddPosition(unpublished, old_lsn);
-  } else if (MyBackendType === B_BACKEND && !IsSyncingProcess() && slot.in_use) {
+  } else if (MyBackendType === B_BACKEND && slot.in_use) {
     advancedSlot = slot;
     advancedFrom = old_lsn;
     AddPositions(takenOver, unpublished);
