@@ -116,9 +116,9 @@ function readsOnlyTables(sql: string): boolean {
   return /^\s*SELECT\b.*\bFROM\b/is.test(sql) && !/\b(?:pg_|txid_|age\b)|:'/i.test(sql);
 }
 
-function listRows(rows: StatementResult["rows"]): string {
+function listRows(rows: StatementResult["rows"], distinct: boolean = false): string {
   const shown = rows.map((row) => `(${row.join(",")})`);
-  return shown.sort().join(" ") || "no rows";
+  return (distinct ? [...new Set(shown)] : shown).sort().join(" ") || "no rows";
 }
 
 /** A time shows a fraction only if it has one, and a size's unit follows its number. */
@@ -143,7 +143,9 @@ function describeResult({ sql, columns, rows, error }: StatementResult): string 
   if (stable.length === 0) return "done";
   const shown = (value: string | null, index: number): string | null =>
     value && varies[index] ? plain(value.replace(TIME_OR_SIZE, "N")) : value;
-  return listRows(rows.map((row) => stable.map((index) => shown(row[index], index))));
+  const compared = rows.map((row) => stable.map((index) => shown(row[index], index)));
+  // A join has a row for each recycled file too.
+  return listRows(compared, /\bpg_ls_waldir\b/i.test(sql));
 }
 
 function addResults(facts: Facts, results: StatementResult[]): void {

@@ -14,7 +14,7 @@ import { obstaclesIn } from "./obstacles";
 import type { RealNode, RealResult } from "./report";
 
 export interface RealOptions {
-  /** The segment in which the model starts. Sightings count their positions from there too. */
+  /** The segment in which the model starts. The servers start there too, unless they are past it. */
   firstSegment?: number;
   onStep?: (index: number, step: Step) => void;
 }
@@ -37,7 +37,7 @@ async function observe(cluster: Cluster): Promise<RealResult> {
   };
 }
 
-/** How much WAL initdb writes depends on the release, and the model's first segment does not. */
+/** A server's set-up may write more WAL than lies before the model's first segment. */
 function renumbered(real: RealResult, segments: number): Observations {
   const moved = <T extends object>(row: T): T =>
     Object.fromEntries(
@@ -68,7 +68,7 @@ export async function runOnServers(
   if (refused.length > 0) throw new InputError(refused);
   const cluster = new Cluster(lab, prepared);
   try {
-    await setUp(cluster);
+    await setUp(cluster, firstSegment ?? 0);
     const start = segmentOf((await observeNode(cluster, cluster.servers[0])).wal_end_lsn);
     const sightings: Sightings = new Map();
     for (const [index, step] of prepared.scenario.steps.entries()) {

@@ -62,6 +62,20 @@ describe.skipIf(whySkipped)(onServers("replay on a stock server"), () => {
       patchFiles: [{ name: "./later.slotpatch", text: SAVES_LATER }],
     });
 
+  test("a position in a query, and the list of WAL files, mean the same as in the model", async () => {
+    const result = await replay(`
+  - SELECT pg_create_physical_replication_slot('s', true)
+  - write_wal: 2
+  - CHECKPOINT
+  - SELECT restart_lsn >= '0/800000' AS a, restart_lsn < '0/900000' AS b FROM pg_replication_slots
+  - SELECT pg_replication_slot_advance('s', '0/A00000')
+  - sql: [CHECKPOINT, CHECKPOINT]
+  - SELECT slot_name, name FROM pg_replication_slots, pg_ls_waldir()
+  - SELECT slot_name, (SELECT count(*) FROM pg_ls_waldir()) AS files FROM pg_replication_slots`);
+    expect(result).toMatchObject({ outcome: "agrees", differences: [] });
+    expect(result.real.results[2].rows).toEqual([["t", "t"]]);
+  });
+
   test("it does not pass for a patched one, though only the WAL kept tells them apart", async () => {
     const result = await replay(ADVANCE_IN_CHECKPOINT, "+./later.slotpatch");
     expect(result).toMatchObject({ outcome: "differs", patches: [{ behavesAs: "unpatched" }] });

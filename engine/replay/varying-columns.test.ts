@@ -37,6 +37,10 @@ test.each([
   ["SELECT (pg_replication_slot_advance('p', '0/1')).end_lsn AS pos FROM SLOTS", "~pos"],
   ["SELECT :'saved' AS pos, count(*) FROM SLOTS WHERE restart_lsn > :'saved'", "~pos count"],
   ["SELECT pg_current_xact_id() a, pg_switch_wal() b, pg_replication_slot_advance('p', '0/1') c FROM SLOTS", "~a ~b ~c"],
+  ["SELECT slot_name, redo_wal_file FROM SLOTS, pg_control_checkpoint()", "slot_name ~redo_wal_file"],
+  ["SELECT count(*) a, (SELECT min(name) FROM pg_ls_waldir()) b, (SELECT count(*) FROM pg_ls_waldir()) c FROM SLOTS", "a ~b ~c"],
+  ["SELECT slot_name, f.name FROM SLOTS, pg_ls_waldir() f", "slot_name ~name"],
+  ["SELECT EXISTS (SELECT FROM pg_ls_waldir() WHERE name = pg_walfile_name(restart_lsn)) AS kept FROM SLOTS", "kept"],
   ["READ_REPLICATION_SLOT SLOTS", "slot_type ~restart_lsn"],
 ])("%s gives %s", (sql, marked) => {
   const names = marked.replaceAll("~", "").split(" ");

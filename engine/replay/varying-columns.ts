@@ -12,6 +12,8 @@ interface Column {
   table?: string;
   /** Stands for all the columns of a view or a function, which the query does not list. */
   open?: boolean;
+  /** Of pg_ls_waldir, which on a server lists recycled files too. */
+  listsFiles?: boolean;
 }
 
 interface Scope {
@@ -25,10 +27,12 @@ const VARYING_FUNCTION =
   /^(?:now|age)$|_(?:timestamp|xact_id|switch_wal|standby_snapshot|emit_message|restore_point|replication_slot|slot_advance)$/;
 /** These only convert their arguments, though their names suggest more. */
 const CONVERSIONS = ["pg_size_pretty", "pg_wal_lsn_diff"];
+const FILE_COLUMNS = ["name", "size", "modification"];
 const VALUE_OPERATORS = ["+", "-", "*", "/", "%", "||"];
 
 function named(name: string, columns: Column[]): Column {
-  return columns.find((each) => each.name === name) ?? { name, varies: !isPortableColumn(name) };
+  const varies = !isPortableColumn(name) || name.endsWith("_wal_file");
+  return columns.find((each) => each.name === name) ?? { name, varies };
 }
 
 function qualifiedBy(fields: string[], columns: Column[]): Column[] {
@@ -55,7 +59,8 @@ function valueOf(node: Node | undefined, scope: Scope): Column {
     const name = words(node.FuncCall.funcname).at(-1)!;
     const byName = !isPortableColumn(name) && !CONVERSIONS.includes(name);
     if (byName || VARYING_FUNCTION.test(name)) return { name, varies: true };
-    return madeFrom(name === "count" ? [] : node.FuncCall.args, name);
+    if (name !== "count") return madeFrom(node.FuncCall.args, name);
+    return { name, varies: scope.columns.some(({ listsFiles }) => listsFiles) };
   }
   if ("CaseExpr" in node) {
     const { args = [], defresult } = node.CaseExpr;
@@ -101,7 +106,11 @@ function fromColumns(item: Node, scope: Scope): Column[] {
   const { functions, alias } = item.RangeFunction;
   const call = valueOf(listItems(functions![0])[0], scope);
   const name = alias?.aliasname ?? call.name;
-  return renamed([{ ...call, name, open: true }], alias?.colnames, name);
+  const columns =
+    call.name === "pg_ls_waldir"
+      ? FILE_COLUMNS.map((each) => ({ name: each, varies: true, listsFiles: true }))
+      : [{ ...call, name, open: true }];
+  return renamed(columns, alias?.colnames, name);
 }
 
 function selectColumns(select: SelectStmt, outer: Scope): Column[] {

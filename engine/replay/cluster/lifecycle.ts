@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { escapeIdentifier, escapeLiteral } from "pg";
+import { SEGMENT_BYTES } from "../../core/lsn";
 import { allSteps, type Scenario, type ScenarioNode, originOf } from "../../scenario/scenario";
 import { callsInjectionFunction, isInjectionPoint } from "../debugger/points";
 import { ReplayError } from "../errors";
@@ -152,13 +153,20 @@ async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
   }
 }
 
+/** So that a position which a statement spells out lies in the same segment as in the model. */
+async function switchWal(server: Server, firstSegment: number): Promise<void> {
+  const isBefore = `pg_current_wal_lsn() - '0/0' < ${firstSegment * SEGMENT_BYTES}`;
+  const skip = `WHILE ${isBefore} LOOP PERFORM pg_logical_emit_message(false, '', ''), pg_switch_wal(); END LOOP`;
+  await prepare(server, "template1", ["SELECT pg_switch_wal()", `DO $$ BEGIN ${skip}; END $$`]);
+}
+
 /** Brings every node to where a scenario starts: just after a checkpoint, early in a segment. */
-export async function setUp(cluster: Cluster): Promise<void> {
+export async function setUp(cluster: Cluster, firstSegment: number): Promise<void> {
   const { nodes } = cluster.scenario;
   // A follower starts from the template, so its upstream must keep all WAL until it has caught up.
   for (const node of nodes) await createNode(cluster, node);
   for (const server of cluster.servers) {
-    if (server.upstream === null) await prepare(server, "template1", ["SELECT pg_switch_wal()"]);
+    if (server.upstream === null) await switchWal(server, firstSegment);
     await settle(cluster);
     await prepare(server, "template1", ["CHECKPOINT"]);
   }
