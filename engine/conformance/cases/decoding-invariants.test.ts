@@ -174,3 +174,20 @@ it("does not blame another slot for the WAL that a failed sync has left", async 
   const nodes = { primary: {}, standby: { follows: "primary" } };
   expect((await judge(stringify({ nodes, steps }), "17.10")).violations).toEqual([]);
 });
+
+it("blames a synced invalidation for the WAL that it keeps, and not a slot nearby", async () => {
+  const restartpoint = [{ write_wal: 1 }, sql("CHECKPOINT"), standby(sql("CHECKPOINT"))];
+  const { violations } = await run([
+    sql(CREATE),
+    standby(sql(SYNC)),
+    sql("CHECKPOINT"),
+    standby(sql("CHECKPOINT", "SELECT pg_create_physical_replication_slot('z', true)")),
+    { set: { max_slot_wal_keep_size: "2MB" } },
+    { write_wal: 4 },
+    sql("CHECKPOINT"),
+    standby(sql("SELECT pg_drop_replication_slot('z')", SYNC)),
+    ...restartpoint,
+    ...restartpoint,
+  ]);
+  expect(violations).toMatchObject([{ message: expect.stringContaining('slot "s" let go') }]);
+});

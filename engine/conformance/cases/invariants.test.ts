@@ -116,6 +116,8 @@ const PAIRS = [
     [physical, { write_wal: 2 }, advance("p"), logical, drop("l"), { write_wal: 2 }, advance("p"), { write_wal: 2 }, advance("p"), checkpoint, checkpoint]],
   ["resources-freed", "the minimum stays at a dropped slot's saved position", "18.6", "master+min-lsn-under-lock",
     [physical, checkpoint, ...smallAdvance, ...dropBesideAdvance, checkpoint, checkpoint]],
+  ["resources-freed", "the minimum stays where a client's slot was last saved", "18.6", "master+min-lsn-under-lock",
+    [physical, checkpoint, { write_wal: 2 }, { connect: "c", slot: "p" }, { ack: "c" }, { disconnect: "c" }, ...dropBesideAdvance, checkpoint, checkpoint]],
   ["resources-freed", "a new slot takes the dropped one's name", "18.6", "master+min-lsn-under-lock",
     [physical, ...dropBesideAdvance, checkpoint, { sql: "SELECT pg_create_physical_replication_slot('p')" }, checkpoint]],
   ["resources-freed", "an invalid slot keeps rows", "master~xmin-skips-invalid-slots", "master", [limit("1MB"), logical, { write_wal: 4 }, checkpoint, dropAndVacuum]],
@@ -261,6 +263,26 @@ describe("what is no harm", () => {
       checkpoint,
     ];
     expect((await findings(steps, "18.6")).verdict).toBe("holds");
+  });
+
+  const whileSaving = (step) => [
+    { hold: "consumer", at: "SaveSlotToPath" },
+    inSession("consumer", decode),
+    step,
+    { release: "consumer" },
+  ];
+  const unsaved = (step) => [{ fail_saves: "l" }, step, { allow_saves: "l" }];
+  // prettier-ignore
+  it.each([
+    ["a drop beside it", whileSaving(drop("twin"))],
+    ["an advance beside it", whileSaving(advance("twin"))],
+    ["its own failure and a drop", [...unsaved(decode), drop("twin"), { write_wal: 1 }, snapshot, decode]],
+    ["a failed advance and a drop", [...unsaved(advance("l")), drop("twin"), decode]],
+    ["a drop at any moment", [{ race: { a: [decode], b: [drop("twin")] } }]],
+  ])("excuses WAL that a consumer's save has left after %s", async (_what, steps) => {
+    const before = [logical, twin, { write_wal: 2 }, snapshot];
+    const after = [{ write_wal: 1 }, checkpoint, checkpoint];
+    expect((await findings([...before, ...steps, ...after], "18.6")).verdict).toBe("holds");
   });
 
   it("still excuses a consumer's WAL after an advance that failed", async () => {

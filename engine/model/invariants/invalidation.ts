@@ -77,8 +77,8 @@ function JudgeNewCause(slot: ReplicationSlot, cause: ReplicationSlotInvalidation
       "invalidation-final",
       `Slot "${slot.data.name}" is made valid again, although it was invalidated as ${NameOfCause(slot.data.invalidated)}.`,
     );
-  } else if (slot.data.invalidated === RS_INVAL_NONE && !IsSyncingProcess()) {
-    JudgeInvalidation(slot, cause);
+  } else if (slot.data.invalidated === RS_INVAL_NONE) {
+    if (!IsSyncingProcess()) JudgeInvalidation(slot, cause);
     NoteWalGivenUp(slot, InvalidXLogRecPtr);
   }
   clearedRestartLsn = InvalidXLogRecPtr;

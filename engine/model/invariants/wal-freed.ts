@@ -65,6 +65,20 @@ function NoteAdvance(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
 }
 
 /**
+ * Until a move is saved, the minimum rightly stays behind. So the save leaves that position once more,
+ * and only a checkpoint or an advance has to publish after it.
+ * @invariant resources-freed
+ * @change last-saved-restart-lsn
+ * @after store ReplicationSlot.last_saved_restart_lsn
+ */
+function NotePositionSaved(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
+  if (MyBackendType === B_CHECKPOINTER || advancedSlot !== null) return;
+
+  if (slot !== slotInCreation && slot.in_use && slot.last_saved_restart_lsn > old_lsn)
+    AddPosition(unpublished, old_lsn);
+}
+
+/**
  * @invariant resources-freed
  * @after store XLogCtl.replicationSlotMinLSN
  */
@@ -155,6 +169,10 @@ function NoteWalGivenUp(slot: ReplicationSlot, old_lsn: XLogRecPtr): void {
   owesHorizons = true;
   const history = GivenUpBy(slot);
   AddPosition(history.left, old_lsn);
+  if (change("last-saved-restart-lsn")) {
+    if (slot.last_saved_restart_lsn < old_lsn)
+      AddPosition(history.left, slot.last_saved_restart_lsn);
+  }
   history.first_checkpoint = false;
   history.second_checkpoint = false;
 }
@@ -173,6 +191,20 @@ function NoteCheckpointBegun(): void {
   }
 }
 
+const NOT_THERE = 0;
+/** A move within a segment is not noted, so the slot may have stood earlier in its first. */
+const SAME_SEGMENT = 1;
+const IN_BETWEEN = 2;
+const EXACTLY_THERE = 3;
+
+/** How sure it is that a slot which has left these positions has stood at `lsn`. */
+function NearnessOf(left: Positions, lsn: XLogRecPtr): number {
+  if (lsn === InvalidXLogRecPtr || lsn > left.last_lsn) return NOT_THERE;
+  if (lsn === left.first_lsn || lsn === left.last_lsn) return EXACTLY_THERE;
+  if (lsn > left.first_lsn) return IN_BETWEEN;
+  return XLByteToSeg(lsn) === XLByteToSeg(left.first_lsn) ? SAME_SEGMENT : NOT_THERE;
+}
+
 /**
  * At the end of each checkpoint. One checkpoint of lag is by design.
  * @invariant
@@ -181,18 +213,16 @@ function JudgeWalFreed(): void {
   if (!slotEra.second_checkpoint) return;
 
   let blamed = -1;
+  let closest = NOT_THERE;
   for (let i = 0; i < MAX_SLOT_NAMES; i++) {
     const history = givenUp[i];
     if (!history.second_checkpoint || history.left.last_lsn === InvalidXLogRecPtr) continue;
 
-    const first_lsn = history.left.first_lsn;
-    const last_lsn = history.left.last_lsn;
+    const nearness = NearnessOf(history.left, XLogCtl.replicationSlotMinLSN);
     clear(history.left);
-
-    // A move within a segment is not noted, so the slot may have stood earlier in its first.
-    const lsn = XLogCtl.replicationSlotMinLSN;
-    if (lsn === InvalidXLogRecPtr || lsn > last_lsn) continue;
-    if (lsn >= first_lsn || (blamed < 0 && XLByteToSeg(lsn) === XLByteToSeg(first_lsn))) blamed = i;
+    if (nearness === NOT_THERE || nearness < closest) continue;
+    closest = nearness;
+    blamed = i;
   }
   if (blamed < 0) return;
 
