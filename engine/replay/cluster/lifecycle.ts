@@ -10,6 +10,8 @@ import type { Server } from "./server";
 import { MONITOR } from "./server-log";
 import { settle, WORKER_RESTART_MS } from "./settle";
 
+/** A switch does nothing in an empty segment. */
+export const FILL_SEGMENT = "pg_logical_emit_message(false, '', ''), pg_switch_wal()";
 const LINK_USERS = ["walreceiver", "walsender", "slotsync"];
 
 /** Otherwise followers connect directly, which is quicker. */
@@ -156,7 +158,7 @@ async function createNode(cluster: Cluster, node: ScenarioNode): Promise<void> {
 /** So that a position which a statement spells out lies in the same segment as in the model. */
 async function switchWal(server: Server, firstSegment: number): Promise<void> {
   const isBefore = `pg_current_wal_lsn() - '0/0' < ${firstSegment * SEGMENT_BYTES}`;
-  const skip = `WHILE ${isBefore} LOOP PERFORM pg_logical_emit_message(false, '', ''), pg_switch_wal(); END LOOP`;
+  const skip = `WHILE ${isBefore} LOOP PERFORM ${FILL_SEGMENT}; END LOOP`;
   await prepare(server, "template1", ["SELECT pg_switch_wal()", `DO $$ BEGIN ${skip}; END $$`]);
 }
 

@@ -5,7 +5,7 @@ import { effectsOf, perform, type Effect, type Performer } from "../../scenario/
 import type { Step } from "../../scenario/scenario";
 import type { Cluster } from "./cluster";
 import { BASE_SETTINGS } from "./configuration";
-import { follow, finishStop, stopServer } from "./lifecycle";
+import { FILL_SEGMENT, follow, finishStop, stopServer } from "./lifecycle";
 import type { Server } from "./server";
 import { settle } from "./settle";
 
@@ -18,8 +18,6 @@ interface Context {
 
 /** A check only looks, and a race has been rewritten with holds. */
 type Performed = Exclude<Effect["kind"], "check" | "race" | "schedule">;
-
-const WRITE_SEGMENT = "SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()";
 
 /** These wait their turn behind a shutdown that hangs, as in the model. */
 const BY_PG_CTL: Effect["kind"][] = ["shutdown", "startup", "follow", "set", "link", "saves"];
@@ -34,7 +32,7 @@ async function writeWal(segments: number, { cluster, server }: Context): Promise
   const canPark = paced && checkpointer !== null && !cluster.holds.tracerOf(checkpointer);
   for (let written = 0; written < segments; written++) {
     if (canPark) server.park(checkpointer);
-    await server.ask(WRITE_SEGMENT);
+    await server.ask(`SELECT ${FILL_SEGMENT}`);
     if (paced) await cluster.drain();
     if (canPark) server.unpark(checkpointer);
     if (paced) await cluster.drain();
